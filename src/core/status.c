@@ -1,0 +1,29 @@
+#include <offbench/status.h>
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+static _Thread_local char message[1024];
+
+void ob_set_message(const char *format, ...) {
+    char text[sizeof message];
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    memcpy(message, text, sizeof message);
+}
+
+const char *ob_message(void) {
+    return message;
+}
+
+void ob_note(const char *format, ...) {
+    char text[sizeof message];
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    (void)fprintf(stderr, "offbench: %s\n", text);
+}

@@ -1,0 +1,48 @@
+// For per-element maths that one header gives to the CPU, to OpenMP target regions and to CUDA alike.
+#ifndef OFFBENCH_KERNEL_H
+#define OFFBENCH_KERNEL_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+// A function that is inlined into whichever kernel calls it, and so takes on that caller's target.
+#ifdef __CUDACC__
+#define OB_INLINE static __host__ __device__ __forceinline__
+#else
+#define OB_INLINE static inline __attribute__((always_inline))
+#endif
+
+// Unrolls the next loop whole, which keeps the small arrays that it indexes in registers.
+#if defined(__CUDA_ARCH__) || defined(__clang__)
+#define OB_UNROLL _Pragma("unroll")
+#elif defined(__CUDACC__)
+#define OB_UNROLL
+#else
+#define OB_UNROLL _Pragma("GCC unroll 16")
+#endif
+
+// Floats that move in one 8-byte or 16-byte access.
+typedef struct __attribute__((aligned(8))) ob_float2 {
+    float x, y;
+} ob_float2;
+typedef struct __attribute__((aligned(16))) ob_float4 {
+    float x, y, z, w;
+} ob_float4;
+
+OB_INLINE int64_t ob_min(int64_t a, int64_t b) {
+    return a < b ? a : b;
+}
+OB_INLINE int64_t ob_max(int64_t a, int64_t b) {
+    return a > b ? a : b;
+}
+OB_INLINE int64_t ob_clamp(int64_t value, int64_t low, int64_t high) {
+    return ob_min(ob_max(value, low), high);
+}
+
+// How many pieces of `size` cover `count`.
+OB_INLINE int64_t ob_pieces(int64_t count, int64_t size) {
+    return (count + size - 1) / size;
+}
+
+#endif

@@ -1,0 +1,69 @@
+// A variant: one implementation of a workload on one backend. It only does the work. The core allocates,
+// copies, resets, synchronises, times and checks.
+#ifndef OFFBENCH_VARIANT_H
+#define OFFBENCH_VARIANT_H
+
+#include <offbench/workload.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct ob_run {
+    const void *problem;
+    ob_scenario scenario;
+    int threads; // how many a CPU variant uses
+    int device;  // for OpenMP's device() clause; CUDA's current device is already set
+
+    // The plan's buffers in the backend's memory, 256-byte aligned. A variant may exchange two of one size:
+    // the result is what each slot points to at the end.
+    void *buffers[OB_MAX_BUFFERS];
+    // The host's side of them, NULL for spares: for variants that copy for themselves or relocate pointers.
+    void *host[OB_MAX_BUFFERS];
+    void *state; // the variant's own
+
+    // The variant counts these, so that the core can tell which ceiling binds it.
+    int64_t passes;   // over the data in memory
+    int64_t launches; // kernels, parallel regions and barriers
+} ob_run;
+
+// Only `strategy` and `step` are required.
+typedef struct ob_variant {
+    const char *strategy;
+    const char *summary;
+
+    // Advances by `steps`. It may return with GPU work still queued.
+    ob_status (*step)(ob_run *run, int64_t steps);
+
+    // Allocation and set-up that don't depend on the data: measured, but outside the clock.
+    // OB_SKIPPED declines the case. `release` follows even a failed `prepare`.
+    ob_status (*prepare)(ob_run *run);
+    void (*release)(ob_run *run);
+
+    // Conversion to and from a layout of the variant's own: in the clock, except in `resident`.
+    ob_status (*enter)(ob_run *run);
+    ob_status (*leave)(ob_run *run);
+
+    ob_accuracy accuracy;
+    bool copies_itself; // works from run->host, gets no buffers on the device, and sits out `resident`
+    bool solves;        // its backend's fastest in general, which `solve` takes by default
+} ob_variant;
+
+// Guarded, poisoned memory of the run's backend, for `prepare`. The core frees it.
+ob_status ob_scratch(ob_run *run, size_t bytes, void **memory);
+
+static inline void ob_exchange(ob_run *run, int a, int b) {
+    void *const held = run->buffers[a];
+    run->buffers[a] = run->buffers[b];
+    run->buffers[b] = held;
+}
+
+// Each variant file defines this array, ending in an empty entry. The build gives it a name of its own.
+#ifdef OB_VARIANTS
+extern const ob_variant OB_VARIANTS[];
+#endif
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,126 @@
+// A workload: a computation's parameters, input, buffers, cost model and checker.
+//
+// Its state is one struct of its own, the "problem". The core allocates it zeroed, parses the parameters
+// into it, and calls load (with --input), plan, fill and reference, once for each parameter point.
+#ifndef OFFBENCH_WORKLOAD_H
+#define OFFBENCH_WORKLOAD_H
+
+#include <offbench/status.h>
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+enum { OB_MAX_BUFFERS = 8 };
+
+typedef enum ob_param_kind {
+    OB_COUNT,  // int64_t, typed as 300, 1e8, 64k or 2^20
+    OB_REAL,   // double
+    OB_CHOICE, // an enum whose values index `choices`
+    OB_TEXT,   // const char *, which lives as long as the problem
+} ob_param_kind;
+
+// `steps`, `threads` and `copy` belong to the core, and every workload has them.
+typedef struct ob_param {
+    const char *name;
+    ob_param_kind kind;
+    size_t offset;       // of its field in the problem
+    const char *initial; // the default, as a user would type it
+    const char *help;
+    double low, high;           // the range of a count or a real
+    const char *const *choices; // ends with NULL
+    bool from_input;            // an input file decides it: `load` sets the field
+} ob_param;
+
+typedef enum ob_scenario {
+    OB_RESIDENT = 1,   // the steps alone
+    OB_ROUND_TRIP = 2, // input copied in, all steps, result copied out
+    OB_EVERY_STEP = 4, // the host needs each step's result before the next
+    OB_ALL_SCENARIOS = 7,
+} ob_scenario;
+
+typedef enum ob_role {
+    OB_INPUT,  // filled once; a variant that changes it is wrong
+    OB_STATE,  // changed by the steps, and restored before each run
+    OB_OUTPUT, // poisoned before each run
+    OB_SPARE,  // poisoned before each run, and never seen by the host or the checker
+} ob_role;
+
+// When a buffer crosses the link within the clock, outside `resident`. Inputs and state always go in once.
+typedef enum ob_transfer {
+    OB_OUT_AT_END = 1,
+    OB_IN_EACH_STEP = 2,  // in `every-step`
+    OB_OUT_EACH_STEP = 4, // in `every-step`
+} ob_transfer;
+
+typedef struct ob_buffer {
+    const char *name;
+    size_t bytes; // work it out with ob_size_mul
+    ob_role role;
+    unsigned transfers; // ob_transfer flags
+} ob_buffer;
+
+typedef struct ob_plan {
+    ob_buffer buffers[OB_MAX_BUFFERS]; // the first without a name ends the list
+    size_t reference_bytes;
+    size_t checker_bytes; // the most that `reference` or `check` allocates for itself
+    int64_t early_steps;  // if not 0, a longer run is also checked after this many steps
+    const char *item;     // what rates count: "cell"
+    double step_items;
+    double step_flops; // a multiply-add counts two
+    double pass_bytes; // the least that one pass over the data moves through memory
+} ob_plan;
+
+typedef enum ob_accuracy {
+    OB_EXACT,     // held to the workload's strictest check
+    OB_REORDERED, // sums in an order of its own, and is held to a derived tolerance
+    OB_LOSSY,     // may miss the workload's bound: it is then `inexact`, not `wrong`
+} ob_accuracy;
+
+// A result to check. All pointers are to host memory, and indexed like the plan's buffers.
+typedef struct ob_answer {
+    void *const *input;
+    void *const *result;
+    const void *reference;
+    int64_t steps;
+    ob_accuracy accuracy;
+} ob_answer;
+
+// A parameter point of a suite: "KEY=VALUE KEY=VALUE", over the defaults.
+typedef struct ob_point {
+    const char *settings;
+    unsigned scenarios; // those worth timing unless the user names one; 0 for all
+} ob_point;
+
+typedef struct ob_workload {
+    const char *name;
+    const char *summary;
+    const ob_param *params; // ends with an empty entry, as do the suites
+    size_t problem_bytes;
+    const ob_point *awkward, *quick, *full;
+
+    // Reads the user's file into the problem. Optional.
+    ob_status (*load)(void *problem, const char *path);
+    // Validates the parameters together, and declares buffers and costs. Quick, and allocates nothing.
+    ob_status (*plan)(void *problem, ob_plan *plan);
+    // Writes the inputs and the initial state, from what was loaded or else from the seed.
+    ob_status (*fill)(void *problem, uint64_t seed, void *const *input);
+    // Computes what `check` compares with, sharing no code with the variants.
+    ob_status (*reference)(const void *problem, void *const *input, int64_t steps, void *reference);
+    // Looks at every element. Returns OB_WRONG with the place, and always sets the largest error.
+    ob_status (*check)(const void *problem, const ob_answer *answer, double *max_error);
+    // Refuses an output path that `save` would, before the work is done.
+    ob_status (*can_save)(const char *path);
+    ob_status (*save)(const void *problem, void *const *result, const char *path);
+    // Frees what `load` or `fill` left in the problem. Optional.
+    void (*close)(void *problem);
+} ob_workload;
+
+#ifdef __cplusplus
+}
+#endif
+#endif
