@@ -4,7 +4,8 @@
 #include <stdio.h>
 #include <string.h>
 
-static _Thread_local char message[1024];
+static _Thread_local char message[2048];
+static bool muted;
 
 void ob_set_message(const char *format, ...) {
     char text[sizeof message];
@@ -19,7 +20,13 @@ const char *ob_message(void) {
     return message;
 }
 
+void ob_mute_notes(bool mute) {
+    muted = mute;
+}
+
 void ob_note(const char *format, ...) {
+    if (muted)
+        return;
     char text[sizeof message];
     va_list arguments;
     va_start(arguments, format);

@@ -22,7 +22,7 @@ bool ob_has_extension(const char *path, const char *extension) {
     return length >= tail && strcasecmp(path + length - tail, extension) == 0;
 }
 
-ob_status ob_buffer_reserve(ob_buffer *buffer, size_t bytes, const char *what) {
+ob_status ob_growable_reserve(ob_growable *buffer, size_t bytes, const char *what) {
     const size_t needed = ob_size_add(buffer->used_bytes, bytes);
     if (needed <= buffer->capacity_bytes)
         return OB_OK;

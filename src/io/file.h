@@ -17,12 +17,12 @@ ob_status ob_file_can_replace(const char *path);
 ob_status ob_file_write_error(const char *path);
 
 // Memory that grows in amortised linear time. It starts zeroed, and `data` is for free().
-typedef struct ob_buffer {
+typedef struct ob_growable {
     void *data;
     size_t used_bytes, capacity_bytes;
-} ob_buffer;
+} ob_growable;
 
 // Makes room for `bytes` after those in use, if the host has it. `what` names the buffer in the message.
-ob_status ob_buffer_reserve(ob_buffer *buffer, size_t bytes, const char *what);
+ob_status ob_growable_reserve(ob_growable *buffer, size_t bytes, const char *what);
 
 #endif

@@ -5,11 +5,11 @@
 
 #include <stdlib.h>
 
-static ob_status append_row(ob_table *table, const char *path, ob_buffer *values, ob_array *array) {
+static ob_status append_row(ob_table *table, const char *path, ob_growable *values, ob_array *array) {
     OB_TRY(ob_table_require_width(table));
     const size_t width = array->shape[1];
     const size_t row_bytes = width * ob_element_bytes(array->element);
-    OB_TRY(ob_buffer_reserve(values, row_bytes, path));
+    OB_TRY(ob_growable_reserve(values, row_bytes, path));
     array->values = values->data;
     for (size_t column = 0; column < width; column++) {
         double value = 0;
@@ -48,7 +48,7 @@ static ob_status read_rows(ob_table *table, const char *path, ob_array *array) {
     const ob_table_layout *layout = ob_table_describe(table);
     array->rank = 2;
     array->shape[1] = layout->columns;
-    ob_buffer values = {0}; // owned through array->values
+    ob_growable values = {0}; // owned through array->values
     size_t gap_line = 0;
     for (;;) {
         const ob_row *row;

@@ -78,11 +78,11 @@ ob_status ob_records_rewind(ob_records *records) {
 
 // Not getline(): a line may also end in a lone CR, and its length is checked against memory.
 static ob_status read_line(ob_records *records, bool *found) {
-    ob_buffer *text = &records->text;
+    ob_growable *text = &records->text;
     int byte;
     for (text->used_bytes = 0;; text->used_bytes++) {
         if (text->used_bytes == text->capacity_bytes)
-            OB_TRY(ob_buffer_reserve(text, 1, records->path));
+            OB_TRY(ob_growable_reserve(text, 1, records->path));
         byte = getc_unlocked(records->file);
         if (byte == EOF || byte == '\n' || byte == '\r')
             break;
@@ -149,7 +149,7 @@ static void on_cell(void *cell, size_t bytes, void *context) {
         else
             break;
     }
-    records->failure = ob_buffer_reserve(&records->storage, bytes + 1, records->path);
+    records->failure = ob_growable_reserve(&records->storage, bytes + 1, records->path);
     if (records->failure != OB_OK)
         return;
     char *to = (char *)records->storage.data + records->storage.used_bytes;
@@ -200,7 +200,7 @@ static ob_status parse_line(ob_records *records, bool *valid) {
 }
 
 static ob_status index_cells(ob_records *records) {
-    OB_TRY(ob_buffer_reserve(&records->starts, records->count * sizeof *records->cells, records->path));
+    OB_TRY(ob_growable_reserve(&records->starts, records->count * sizeof *records->cells, records->path));
     records->cells = records->starts.data;
     const char *text = records->storage.data;
     for (size_t i = 0; i < records->count; i++, text += strlen(text) + 1)

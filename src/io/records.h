@@ -8,14 +8,14 @@ typedef struct ob_records {
     const char *path;
     FILE *file;
     struct csv_parser *parser;
-    long start_bytes;  // past the byte-order mark
-    size_t lines_read; // from the file's start
-    ob_buffer text;    // the latest line, without its end
-    ob_buffer storage; // the cells' text
-    ob_buffer starts;  // pointers into `storage`
-    char delimiter;    // ' ' stands for any run of spaces and tabs
-    bool complete;     // whether the parser has seen the record's end
-    ob_status failure; // from within the parser's callbacks
+    long start_bytes;    // past the byte-order mark
+    size_t lines_read;   // from the file's start
+    ob_growable text;    // the latest line, without its end
+    ob_growable storage; // the cells' text
+    ob_growable starts;  // pointers into `storage`
+    char delimiter;      // ' ' stands for any run of spaces and tabs
+    bool complete;       // whether the parser has seen the record's end
+    ob_status failure;   // from within the parser's callbacks
 
     // The current record, valid until the next call.
     size_t line; // where it starts, from 1; 0 at the end of the file

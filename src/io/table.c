@@ -19,7 +19,7 @@ struct ob_table {
     ob_records records;
     ob_dialect dialect;
     ob_table_layout layout;
-    ob_buffer names; // the pointers, then their text
+    ob_growable names; // the pointers, then their text
     ob_row row;
     bool row_waits; // opening reads the first row, to count the columns
 
@@ -61,8 +61,8 @@ static ob_status keep_names(ob_table *table) {
     const ob_records *records = &table->records;
     const size_t skipped = table->dialect.header_indexed;
     const size_t columns = records->width > skipped ? records->width - skipped : 0;
-    OB_TRY(ob_buffer_reserve(&table->names, columns * sizeof(char *) + records->storage.used_bytes,
-                             records->path));
+    OB_TRY(ob_growable_reserve(&table->names, columns * sizeof(char *) + records->storage.used_bytes,
+                               records->path));
     const char **names = table->names.data;
     char *text = (char *)(names + columns);
     for (size_t i = 0; i < columns; i++) {

@@ -43,6 +43,9 @@ void ob_pool_run(ob_task *task, void *argument);
 // Within a task: waits until every thread of the pool has arrived.
 void ob_pool_barrier(void);
 
+// memcpy on every thread of the pool.
+void ob_pool_copy(void *to, const void *from, size_t bytes);
+
 typedef struct ob_range {
     size_t begin, end;
 } ob_range;

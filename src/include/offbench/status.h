@@ -2,6 +2,8 @@
 #ifndef OFFBENCH_STATUS_H
 #define OFFBENCH_STATUS_H
 
+#include <stdbool.h>
+
 #ifdef __cplusplus
 extern "C" {
 #endif
@@ -26,6 +28,9 @@ const char *ob_message(void);
 
 // Tells the user of a choice made for them, on standard error. For readers and writers, not variants.
 void ob_note(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+// Silences ob_note while a file is read for the second time.
+void ob_mute_notes(bool mute);
 
 // `return ob_fail(OB_BAD_INPUT, "...")`. A macro, so that analysers see which status comes back.
 #define ob_fail(status, ...) (ob_set_message(__VA_ARGS__), (status))

@@ -12,13 +12,15 @@ extern "C" {
 typedef struct ob_run {
     const void *problem;
     ob_scenario scenario;
-    int threads; // how many a CPU variant uses
-    int device;  // for OpenMP's device() clause; CUDA's current device is already set
+    int threads;         // how many a CPU variant uses
+    int device;          // for OpenMP's device() clause; CUDA's current device is already set
+    int multiprocessors; // the GPU's, for sizing launches; 1 elsewhere
 
-    // The plan's buffers in the backend's memory, 256-byte aligned. A variant may exchange two of one size:
-    // the result is what each slot points to at the end.
+    // The plan's buffers in the backend's memory, at least 16-byte aligned. A variant may exchange two of one
+    // size: the result is what each slot points to at the end.
     void *buffers[OB_MAX_BUFFERS];
-    // The host's side of them, NULL for spares: for variants that copy for themselves or relocate pointers.
+    // On a GPU backend the host's side of them, but for spares: for variants that copy for themselves or
+    // relocate pointers.
     void *host[OB_MAX_BUFFERS];
     void *state; // the variant's own
 

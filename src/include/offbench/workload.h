@@ -33,7 +33,7 @@ typedef struct ob_param {
     const char *help;
     double low, high;           // the range of a count or a real
     const char *const *choices; // ends with NULL
-    bool from_input;            // an input file decides it: `load` sets the field
+    bool from_input;            // an input file decides it: `load` sets a count, and anything else is dropped
 } ob_param;
 
 typedef enum ob_scenario {
@@ -78,7 +78,7 @@ typedef struct ob_plan {
 typedef enum ob_accuracy {
     OB_EXACT,     // held to the workload's strictest check
     OB_REORDERED, // sums in an order of its own, and is held to a derived tolerance
-    OB_LOSSY,     // may miss the workload's bound: it is then `inexact`, not `wrong`
+    OB_LOSSY,     // may miss the bound by rounding alone, which `check` reports as OB_INEXACT
 } ob_accuracy;
 
 // A result to check. All pointers are to host memory, and indexed like the plan's buffers.

@@ -1,0 +1,18 @@
+# Before project(): prefers a Clang that can offload, unless the user has chosen a compiler.
+# 19 goes first, since it is the one for which Debian and Ubuntu ship the GPU runtime.
+if(NOT CMAKE_C_COMPILER AND NOT DEFINED ENV{CC} AND NOT CMAKE_CXX_COMPILER AND NOT DEFINED ENV{CXX})
+  foreach(suffix -19 -20 -21 -22 "")
+    find_program(clang clang${suffix} NO_CACHE)
+    find_program(clangxx clang++${suffix} NO_CACHE)
+    if(clang AND clangxx)
+      execute_process(COMMAND ${clang} -dumpversion OUTPUT_VARIABLE version OUTPUT_STRIP_TRAILING_WHITESPACE)
+      if(version VERSION_GREATER_EQUAL 19)
+        set(CMAKE_C_COMPILER ${clang} CACHE FILEPATH "C compiler")
+        set(CMAKE_CXX_COMPILER ${clangxx} CACHE FILEPATH "C++ compiler")
+        break()
+      endif()
+    endif()
+    unset(clang)
+    unset(clangxx)
+  endforeach()
+endif()

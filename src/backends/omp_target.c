@@ -1,0 +1,101 @@
+// OpenMP target offload through libomptarget: on a GPU, or else on the host offload device.
+#include "backends/backends.h"
+#include "core/pool.h"
+
+#include <omp.h>
+#include <string.h>
+
+static int device;
+
+// omp_is_initial_device() is 0 on the host offload device too, so ask which image the region runs from.
+static ob_place probe(int number) {
+    int place = OB_ON_CPU;
+#pragma omp target device(number) map(from : place)
+    {
+#if defined(__NVPTX__) || defined(__AMDGCN__)
+        place = OB_ON_GPU;
+#else
+        place = omp_is_initial_device() ? OB_ON_CPU : OB_ON_HOST_OFFLOAD;
+#endif
+    }
+    return (ob_place)place;
+}
+
+static ob_status open_device(int gpu, ob_device *found) {
+    *found = (ob_device){.place = OB_ON_CPU};
+    for (int number = 0, gpus = 0; number < omp_get_num_devices() && found->place != OB_ON_GPU; number++) {
+        const ob_place place = probe(number);
+        if (place == OB_ON_GPU ? gpus++ == gpu : found->place == OB_ON_CPU)
+            *found = (ob_device){place, number};
+    }
+    if (found->place == OB_ON_CPU)
+        return ob_fail(OB_UNAVAILABLE, "libomptarget finds no device for the images in this build");
+    device = found->number;
+    omp_set_default_device(device); // pinned memory comes from the default device
+    return OB_OK;
+}
+
+static ob_status allocate(size_t bytes, void **memory) {
+    *memory = omp_target_alloc(bytes, device);
+    return *memory ? OB_OK : ob_fail(OB_TOO_BIG, "omp_target_alloc can't allocate %zu bytes", bytes);
+}
+
+static ob_status release(void *memory) {
+    omp_target_free(memory, device);
+    return OB_OK;
+}
+
+static ob_status allocate_pinned(size_t bytes, void **memory) {
+    *memory = omp_alloc(bytes, llvm_omp_target_host_mem_alloc);
+    return *memory ? OB_OK : ob_fail(OB_TOO_BIG, "can't pin %zu bytes of host memory", bytes);
+}
+
+static ob_status release_pinned(void *memory) {
+    omp_free(memory, llvm_omp_target_host_mem_alloc);
+    return OB_OK;
+}
+
+static ob_status copy(void *to, const void *from, size_t bytes, ob_direction direction) {
+    const int host = omp_get_initial_device();
+    if (bytes && omp_target_memcpy(to, from, bytes, 0, 0, direction == OB_TO_HOST ? host : device,
+                                   direction == OB_TO_DEVICE ? host : device) != 0)
+        return ob_fail(OB_FAILED, "omp_target_memcpy of %zu bytes failed", bytes);
+    return OB_OK;
+}
+
+static ob_status fill(void *memory, unsigned char byte, size_t bytes) {
+    const uint64_t word = byte * UINT64_C(0x0101010101010101);
+    const size_t words = bytes / sizeof word;
+#pragma omp target teams distribute parallel for device(device) is_device_ptr(memory)
+    for (size_t i = 0; i < words + bytes % sizeof word; i++) {
+        if (i < words)
+            ((uint64_t *)memory)[i] = word;
+        else
+            ((unsigned char *)memory)[words * sizeof word + (i - words)] = byte;
+    }
+    return OB_OK;
+}
+
+// Target regions end before they return, unless a variant says nowait.
+static ob_status synchronise(void) {
+#pragma omp taskwait
+    return OB_OK;
+}
+
+static const ob_offload offload = {
+    .allocate = allocate,
+    .release = release,
+    .allocate_pinned = allocate_pinned,
+    .release_pinned = release_pinned,
+    .copy = copy,
+    .fill = fill,
+    .synchronise = synchronise,
+};
+
+const ob_backend ob_omp_target_backend = {
+    .open = open_device,
+    .wake = ob_pool_wake,
+    .rest = ob_pool_rest,
+    .parallel = ob_pool_run,
+    .offload = &offload,
+};

@@ -1,0 +1,25 @@
+// Fast copies from and to pageable memory, for any GPU backend. The runtime's own copy moves the bytes
+// through pinned memory with one thread, at a fraction of the link's rate. Here every thread of the pool
+// moves chunks through a pinned buffer of its own.
+#ifndef OB_BACKENDS_STAGING_H
+#define OB_BACKENDS_STAGING_H
+
+#include <offbench/backend.h>
+
+typedef struct ob_staging {
+    const ob_offload *offload;
+    int threads;
+    char *pinned;
+} ob_staging;
+
+// The threads worth waking for copies of up to `bytes`, out of `threads`.
+int ob_staging_threads(size_t bytes, int threads);
+
+ob_status ob_staging_open(ob_staging *staging, const ob_offload *offload, int threads);
+ob_status ob_staging_close(ob_staging *staging);
+
+// Complete on return. `direction` is OB_TO_DEVICE or OB_TO_HOST.
+ob_status ob_staged_copy(const ob_staging *staging, void *to, const void *from, size_t bytes,
+                         ob_direction direction);
+
+#endif

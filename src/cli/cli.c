@@ -1,0 +1,86 @@
+// Finds the subcommand, and turns its status into the exit code.
+#include "cli/cli.h"
+
+#include "build_info.h"
+#include "core/json.h"
+#include "core/machine.h"
+#include "run/session.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <unistd.h>
+
+static const ob_command commands[] = {
+    {"list", OB_LIST, NULL, "Workloads, parameters and variants, and why any is unavailable.",
+     ob_list_command},
+    {"doctor", OB_DOCTOR, NULL, "What works on this machine, its ceilings, and how to mend what doesn't.",
+     ob_doctor_command},
+    {"check", OB_CHECK, "[WORKLOAD...]", "Correctness alone, on awkward sizes.", ob_check_command},
+    {"run", OB_RUN, "[WORKLOAD...]", "Check and time the variants, and say who wins.", ob_run_command},
+    {"solve", OB_SOLVE, "WORKLOAD --output FILE", "Compute once, check, and write the answer.",
+     ob_solve_command},
+};
+enum { COMMANDS = sizeof commands / sizeof *commands };
+
+static void print_usage(FILE *file, const char *program) {
+    (void)fprintf(
+        file,
+        "Is the GPU worth it for this computation, copies included?\n\nUsage: %s COMMAND [OPTION...]\n\n",
+        program);
+    for (int i = 0; i < COMMANDS; i++)
+        (void)fprintf(file, "  %-8s%s\n", commands[i].name, commands[i].summary);
+    (void)fprintf(file, "\n`%s COMMAND --help` lists a command's options.\n", program);
+}
+
+// The worker program has the whole command line too, and keeps argv[0] for its messages.
+static ob_status become_worker(char **argv) {
+    ob_text program;
+    OB_TRY(ob_worker_program(&program));
+    execv(program.s, argv);
+    return ob_fail(OB_FAILED, "can't run %s: %s", program.s, strerror(errno));
+}
+
+static ob_status dispatch(ob_options *options) {
+    const char *program = ob_base_name(options->argv[0]), *name = options->argc > 1 ? options->argv[1] : "";
+    if (strcmp(name, "--version") == 0) {
+        printf("offbench %s (%s)\n", OB_VERSION, ob_commit);
+        return OB_OK;
+    }
+    if (!*name || strcmp(name, "--help") == 0 || strcmp(name, "-h") == 0 || strcmp(name, "help") == 0) {
+        print_usage(*name ? stdout : stderr, program);
+        return *name ? OB_OK : ob_fail(OB_BAD_INPUT, "name a command");
+    }
+    const char *names[COMMANDS + 1] = {NULL};
+    for (int i = 0; i < COMMANDS; i++)
+        names[i] = commands[i].name;
+    int index = 0;
+    bool helped = false;
+    OB_TRY(ob_choose("command", name, names, &index));
+    OB_TRY(ob_parse_options(&commands[index], options, &helped));
+    if (helped)
+        return OB_OK;
+    if (options->in_process && !options->handler)
+        return become_worker(options->argv);
+    OB_TRY(ob_machine_open());
+    return commands[index].perform(options);
+}
+
+int ob_cli_main(int argc, char **argv, ob_handler *handler) {
+    ob_json_start();
+    ob_options options = {.selection = json_object(),
+                          .required_backends = json_array(),
+                          .argc = argc,
+                          .argv = argv,
+                          .handler = handler};
+    ob_status status = dispatch(&options);
+    json_decref(options.selection);
+    json_decref(options.required_backends);
+    if ((fflush(stdout) != 0 || ferror(stdout)) && status == OB_OK)
+        status = ob_fail(OB_FAILED, "can't write to standard output");
+    if (status == OB_OK)
+        return 0;
+    ob_note("%s", ob_message());
+    return status == OB_UNAVAILABLE                                                 ? 3
+           : status == OB_BAD_INPUT || status == OB_TOO_BIG || status == OB_SKIPPED ? 2
+                                                                                    : 1;
+}

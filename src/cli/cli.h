@@ -1,0 +1,40 @@
+// The command line.
+#ifndef OB_CLI_CLI_H
+#define OB_CLI_CLI_H
+
+#include "run/options.h"
+
+#include <offbench/status.h>
+
+// Returns the exit code. `handler` is NULL but in the worker program.
+int ob_cli_main(int argc, char **argv, ob_handler *handler);
+
+typedef enum ob_command_bit {
+    OB_LIST = 1,
+    OB_DOCTOR = 2,
+    OB_CHECK = 4,
+    OB_RUN = 8,
+    OB_SOLVE = 16
+} ob_command_bit;
+
+typedef struct ob_command {
+    const char *name;
+    ob_command_bit bit;
+    const char *arguments, *summary;
+    ob_status (*perform)(ob_options *options);
+} ob_command;
+
+// Fills `options`, whose argv[1] is the command's name. `*helped` says that it only printed the help.
+ob_status ob_parse_options(const ob_command *command, ob_options *options, bool *helped);
+
+ob_status ob_list_command(ob_options *options);
+ob_status ob_doctor_command(ob_options *options);
+ob_status ob_check_command(ob_options *options);
+ob_status ob_run_command(ob_options *options);
+ob_status ob_solve_command(ob_options *options);
+
+// Refuses, before the work, an output path that can't be written or that is `other`, the file of `option`.
+// Either path may be NULL.
+ob_status ob_check_output(const char *path, const char *other, const char *option);
+
+#endif

@@ -1,0 +1,223 @@
+// The options of all subcommands.
+#include "cli/cli.h"
+
+#include "core/json.h"
+#include "core/params.h"
+
+#include <argp.h>
+#include <stdlib.h>
+
+enum {
+    VARIANT = 256,
+    SET,
+    INPUT,
+    THREADS,
+    DEVICE,
+    SEED,
+    REQUIRE_GPU,
+    REQUIRE_BACKEND,
+    IN_PROCESS,
+    TIMEOUT,
+    SUITE,
+    SWEEP,
+    BUDGET,
+    SCENARIO,
+    HOST_MEMORY,
+    OUT,
+    CSV,
+    LABEL,
+    RESUME,
+    WAIT,
+    OUTPUT,
+    JSON,
+    HELP = 'h',
+};
+enum { CASES = OB_CHECK | OB_RUN | OB_SOLVE, ALL = CASES | OB_LIST | OB_DOCTOR };
+
+static const struct {
+    unsigned commands;
+    const char *name;
+    int key;
+    const char *argument, *help;
+} table[] = {
+    {CASES, "variant", VARIANT, "GLOB", "only these variants: cuda/fused, omp, '*/plain'; repeatable"},
+    {CASES, "set", SET, "KEY=VALUE", "fix a parameter; repeatable"},
+    {CASES, "input", INPUT, "FILE", "use this file instead of generated data"},
+    {CASES | OB_DOCTOR, "threads", THREADS, "N", "CPU threads (default: all that this process may use)"},
+    {ALL, "device", DEVICE, "N", "which GPU, as CUDA counts them (default 0)"},
+    {CASES, "seed", SEED, "N", "for generated data (default 1)"},
+    {CASES, "require-gpu", REQUIRE_GPU, NULL, "exit 3 unless every selected GPU backend has a GPU"},
+    {CASES, "require-backend", REQUIRE_BACKEND, "NAME", "exit 3 unless this backend is built; repeatable"},
+    {CASES, "in-process", IN_PROCESS, NULL, "no separate worker, for debuggers and profilers"},
+    {CASES, "timeout", TIMEOUT, "SECONDS", "when a case counts as hung (default: from the size of the work)"},
+    {OB_CHECK | OB_RUN, "scenario", SCENARIO, "NAME", "resident, round-trip or every-step; repeatable"},
+    {OB_CHECK | OB_RUN, "host-memory", HOST_MEMORY, "KIND", "pageable or pinned; repeatable"},
+    {OB_RUN, "suite", SUITE, "NAME", "quick (default) or full"},
+    {OB_RUN, "sweep", SWEEP, "KEY=VALUES", "A,B,C, or LO..HI by doubling; repeatable"},
+    {OB_RUN, "budget", BUDGET, "SECONDS", "start no case after this long"},
+    {OB_RUN, "out", OUT, "FILE.json", "the result file (default: a new one in results/local)"},
+    {OB_RUN, "csv", CSV, "FILE", "also write the cases as CSV"},
+    {OB_RUN, "label", LABEL, "TEXT", "a name for this run, kept in the result file"},
+    {OB_RUN, "resume", RESUME, NULL, "complete the run in the file of --out"},
+    {OB_RUN | OB_DOCTOR, "wait", WAIT, "POLICY", "how the host waits for the GPU: spin (default) or block"},
+    {OB_SOLVE, "output", OUTPUT, "FILE", "where the answer goes"},
+    {OB_LIST, "json", JSON, NULL, "as JSON"},
+    {ALL, "help", HELP, NULL, "show this help"},
+};
+enum { OPTIONS = sizeof table / sizeof *table };
+
+typedef struct parse {
+    const ob_command *command;
+    ob_options *options;
+    ob_status status;
+    bool helped;
+} parse;
+
+static json_t *part(json_t *selection, const char *key, json_t *(*make)(void)) {
+    if (!json_object_get(selection, key))
+        json_object_set_new(selection, key, make());
+    return json_object_get(selection, key);
+}
+
+// `names` is NULL where anything goes.
+static ob_status add_name(json_t *list, const char *what, const char *text, const char *const *names) {
+    int index = 0;
+    if (names)
+        OB_TRY(ob_choose(what, text, names, &index));
+    json_array_append_new(list, ob_json_text(text));
+    return OB_OK;
+}
+
+static ob_status set_name(json_t *selection, const char *key, const char *text, const char *const *names) {
+    int index = 0;
+    OB_TRY(ob_choose(key, text, names, &index));
+    json_object_set_new(selection, key, json_string(text));
+    return OB_OK;
+}
+
+static ob_status set_count(json_t *selection, const char *key, const char *text, int64_t most) {
+    int64_t count = 0;
+    OB_TRY(ob_parse_count(key, text, &count));
+    json_object_set_new(selection, key, json_integer(count));
+    return count <= most ? OB_OK : ob_fail(OB_BAD_INPUT, "%s: %s is too large", key, text);
+}
+
+static ob_status set_seconds(const char *what, const char *text, double *seconds) {
+    OB_TRY(ob_parse_real(what, text, seconds));
+    return *seconds > 0 ? OB_OK : ob_fail(OB_BAD_INPUT, "%s: give a number of seconds above 0", what);
+}
+
+static ob_status add_pair(json_t *selection, const char *key, const char *text) {
+    const char *equals = strchr(text, '=');
+    if (!equals || equals == text)
+        return ob_fail(OB_BAD_INPUT, "--%s takes KEY=VALUE, not '%s'", key, text);
+    json_auto_t *name = ob_json_text(ob_format("%.*s", (int)(equals - text), text).s);
+    json_object_set_new(part(selection, key, json_object), json_string_value(name), ob_json_text(equals + 1));
+    return OB_OK;
+}
+
+static ob_status apply(ob_options *o, int key, const char *text) {
+    static const char *const backends[] = {"serial", "pthreads", "omp", "omp-target", "cuda", NULL};
+    static const char *const suites[] = {"quick", "full", NULL}, *const waits[] = {"spin", "block", NULL};
+    json_t *s = o->selection;
+    switch (key) {
+    case ARGP_KEY_ARG:
+        return add_name(part(s, "workloads", json_array), "workload", text, NULL);
+    case VARIANT:
+        return add_name(part(s, "variants", json_array), "variant", text, NULL);
+    case SCENARIO:
+        return add_name(part(s, "scenarios", json_array), "scenario", text, ob_scenario_names);
+    case HOST_MEMORY:
+        return add_name(part(s, "host_memory", json_array), "host memory", text, ob_host_memory_names);
+    case REQUIRE_BACKEND:
+        return add_name(o->required_backends, "backend", text, backends);
+    case SET:
+        return add_pair(s, "set", text);
+    case SWEEP:
+        return add_pair(s, "sweep", text);
+    case THREADS:
+        return add_pair(s, "set", ob_format("threads=%s", text).s);
+    case DEVICE:
+        return set_count(s, "device", text, 1023);
+    case SEED:
+        return set_count(s, "seed", text, INT64_MAX);
+    case SUITE:
+        return set_name(s, "suite", text, suites);
+    case WAIT:
+        return set_name(s, "wait", text, waits);
+    case BUDGET:
+        return set_seconds("budget", text, &o->budget_s);
+    case TIMEOUT:
+        return set_seconds("timeout", text, &o->timeout_s);
+    case INPUT:
+        o->input = text;
+        break;
+    case OUTPUT:
+        o->output = text;
+        break;
+    case OUT:
+        o->out = text;
+        break;
+    case CSV:
+        o->csv = text;
+        break;
+    case LABEL:
+        o->label = text;
+        break;
+    default:
+        o->require_gpu |= key == REQUIRE_GPU;
+        o->in_process |= key == IN_PROCESS;
+        o->resume |= key == RESUME;
+        o->json |= key == JSON;
+    }
+    return OB_OK;
+}
+
+static ob_status refuse(const ob_command *command, const char *word) {
+    json_auto_t *known = json_array();
+    const ob_text name = ob_format("%.*s", (int)strcspn(word, "="), word);
+    for (int i = 0; i < OPTIONS; i++) {
+        const ob_text option = ob_format("--%s", table[i].name);
+        if (strcmp(option.s, name.s) == 0 && !(table[i].commands & command->bit))
+            return ob_fail(OB_BAD_INPUT, "`%s` takes no %s", command->name, name.s);
+        if (strcmp(option.s, name.s) == 0)
+            return ob_fail(OB_BAD_INPUT, "%s takes %s", name.s,
+                           table[i].argument ? table[i].argument : "no value");
+        if (table[i].commands & command->bit)
+            json_array_append_new(known, json_string(option.s));
+    }
+    return ob_unknown("option", name.s, known);
+}
+
+static error_t parse_one(int key, char *text, struct argp_state *state) {
+    parse *p = state->input;
+    if (key == HELP)
+        p->helped = true;
+    else if (key == ARGP_KEY_ERROR && p->status == OB_OK)
+        p->status = refuse(p->command, state->argv[state->next > 1 ? state->next - 1 : 1]);
+    else if (key == ARGP_KEY_ARG && !p->command->arguments)
+        p->status = ob_fail(OB_BAD_INPUT, "`%s` takes no argument such as '%s'", p->command->name, text);
+    else if (key == ARGP_KEY_ARG || (key >= VARIANT && key <= JSON))
+        p->status = apply(p->options, key, text);
+    else
+        return ARGP_ERR_UNKNOWN;
+    return p->status == OB_OK ? 0 : EINVAL;
+}
+
+ob_status ob_parse_options(const ob_command *command, ob_options *options, bool *helped) {
+    struct argp_option offered[OPTIONS + 1] = {{0}};
+    for (int i = 0, count = 0; i < OPTIONS; i++)
+        if (table[i].commands & command->bit)
+            offered[count++] =
+                (struct argp_option){table[i].name, table[i].key, table[i].argument, 0, table[i].help, 0};
+    const struct argp parser = {offered, parse_one, command->arguments, .doc = command->summary};
+    parse p = {command, options, OB_OK, false};
+    const unsigned flags = ARGP_IN_ORDER | ARGP_SILENT;
+    if (argp_parse(&parser, options->argc - 1, options->argv + 1, flags, NULL, &p) != 0)
+        return p.status == OB_OK ? ob_fail(OB_BAD_INPUT, "can't read the options") : p.status;
+    *helped = p.helped;
+    if (p.helped)
+        argp_help(&parser, stdout, ARGP_HELP_SHORT_USAGE | ARGP_HELP_DOC | ARGP_HELP_LONG,
+                  ob_format("%s %s", ob_base_name(options->argv[0]), command->name).s);
+    return OB_OK;
+}

@@ -1,0 +1,67 @@
+#include "core/json.h"
+
+#include "core/text.h"
+
+#include <limits.h>
+#include <math.h>
+#include <stdlib.h>
+
+static void *allocate_or_abort(size_t bytes) {
+    void *memory = malloc(bytes);
+    if (!memory) {
+        ob_note("out of memory");
+        abort();
+    }
+    return memory;
+}
+
+void ob_json_start(void) {
+    json_set_alloc_funcs(allocate_or_abort, free);
+}
+
+json_t *ob_json_text(const char *text) {
+    json_t *string = json_string(text);
+    if (string)
+        return string;
+    ob_text plain = ob_format("%s", text);
+    for (char *c = plain.s; *c; c++)
+        if ((unsigned char)*c > 127)
+            *c = '?';
+    return json_string(plain.s);
+}
+
+json_t *ob_json_real(double value) {
+    return isfinite(value) ? json_real(value) : json_null();
+}
+
+json_t *ob_json_figure(double value) {
+    return ob_json_real(strtod(ob_format("%.6g", value).s, NULL));
+}
+
+json_t *ob_path_json(const char *path) {
+    json_t *bytes = json_array();
+    for (; *path; path++)
+        json_array_append_new(bytes, json_integer(*path));
+    return bytes;
+}
+
+const char *ob_json_path(const json_t *bytes, char *path) {
+    size_t i = 0;
+    for (; i < json_array_size(bytes) && i < PATH_MAX - 1; i++)
+        path[i] = (char)json_integer_value(json_array_get(bytes, i));
+    path[i] = '\0';
+    return bytes ? path : NULL;
+}
+
+json_t *ob_json_section(json_t *parent, const char *key) {
+    if (!json_object_get(parent, key))
+        json_object_set_new(parent, key, json_object());
+    return json_object_get(parent, key);
+}
+
+bool ob_json_contains(const json_t *array, const json_t *value) {
+    for (size_t i = 0; i < json_array_size(array); i++)
+        if (json_equal(json_array_get(array, i), value))
+            return true;
+    return false;
+}

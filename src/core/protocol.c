@@ -1,0 +1,62 @@
+#include "core/protocol.h"
+
+#include "core/machine.h"
+
+#include <errno.h>
+#include <math.h>
+#include <poll.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/socket.h>
+
+ob_status ob_send(int fd, const json_t *message) {
+    char *text = json_dumps(message, JSON_COMPACT);
+    if (!text)
+        return ob_fail(OB_FAILED, "can't encode a message");
+    const size_t bytes = strlen(text) + 1;
+    text[bytes - 1] = '\n';
+    ob_status status = OB_OK;
+    for (size_t sent = 0; sent < bytes && status == OB_OK;) {
+        const ssize_t count = send(fd, text + sent, bytes - sent, MSG_NOSIGNAL);
+        if (count >= 0)
+            sent += (size_t)count;
+        else if (errno != EINTR)
+            status = ob_fail(OB_FAILED, "can't send a message: %s", strerror(errno));
+    }
+    free(text);
+    return status;
+}
+
+typedef struct reader {
+    int fd;
+    double deadline_s;
+    bool ended;
+    ob_status status;
+} reader;
+
+static size_t read_more(void *buffer, size_t bytes, void *data) {
+    reader *r = data;
+    while (!r->ended) {
+        const double left_s = r->deadline_s - ob_now_s();
+        if (left_s <= 0) {
+            r->status = OB_TIMEOUT;
+            break;
+        }
+        struct pollfd waiting = {.fd = r->fd, .events = POLLIN};
+        const int ready = poll(&waiting, 1, (int)ceil(1000 * fmin(left_s, 3600)));
+        if (ready == 0 || (ready < 0 && errno == EINTR))
+            continue;
+        const ssize_t count = ready < 0 ? -1 : recv(r->fd, buffer, bytes, 0);
+        if (count <= 0)
+            break;
+        r->ended = ((const char *)buffer)[count - 1] == '\n';
+        return (size_t)count;
+    }
+    return 0;
+}
+
+ob_status ob_receive(int fd, double timeout_s, json_t **message) {
+    reader r = {fd, ob_now_s() + timeout_s, false, OB_FAILED};
+    *message = json_load_callback(read_more, &r, 0, NULL);
+    return *message ? OB_OK : ob_fail(r.status, "no message came");
+}

@@ -1,0 +1,109 @@
+#include "run/cases.h"
+
+#include "core/json.h"
+#include "core/params.h"
+
+#include <stdio.h>
+
+static bool wants_memory(const ob_job *job, const char *kind) {
+    const json_t *kinds = json_object_get(job->options->selection, "host_memory");
+    json_auto_t *name = json_string(kind);
+    return !kinds || ob_json_contains(kinds, name);
+}
+
+static void add_case(json_t *cases, const json_t *point, const json_t *variant, int scenario,
+                     const char *memory, json_int_t threads, const char *copy) {
+    json_t *params = json_deep_copy(json_object_get(point, "params"));
+    json_object_set_new(params, "threads", json_integer(threads));
+    if (copy)
+        json_object_set_new(params, "copy", json_string(copy));
+    const char *workload = ob_text_at(point, "workload"), *name = ob_text_at(variant, "name");
+    const ob_text full = ob_format("%s/%s/%s/%s/%s", workload, name, ob_scenario_names[scenario], memory,
+                                   ob_params_text(params, "/").s);
+    json_array_append_new(cases, json_pack("{so ss ss so ss ss ss}", "name", ob_json_text(full.s), "workload",
+                                           workload, "variant", name, "params", params, "scenario",
+                                           ob_scenario_names[scenario], "host_memory", memory, "device",
+                                           ob_text_at(variant, "device")));
+}
+
+// Nothing crosses the link in `resident`, so one kind of host memory stands for both.
+static void add_offloaded(json_t *cases, const ob_job *job, const json_t *point, const json_t *variant,
+                          int scenario) {
+    const bool pageable = wants_memory(job, "pageable");
+    if (1 << scenario == OB_RESIDENT) {
+        add_case(cases, point, variant, scenario, pageable ? "pageable" : "pinned", 1, NULL);
+        return;
+    }
+    const json_t *copies = json_object_get(point, "copy");
+    for (size_t i = 0; pageable && i < json_array_size(copies); i++) {
+        const char *copy = json_string_value(json_array_get(copies, i));
+        if (strcmp(copy, "direct") == 0)
+            add_case(cases, point, variant, scenario, "pageable", 1, copy);
+        else if (!ob_true_at(variant, "copies_itself"))
+            add_case(cases, point, variant, scenario, "pageable", job->session.threads, copy);
+    }
+    if (wants_memory(job, "pinned"))
+        add_case(cases, point, variant, scenario, "pinned", 1, "direct");
+}
+
+json_t *ob_list_cases(const ob_job *job, const json_t *point, int scenario) {
+    json_t *cases = json_array();
+    if (!(ob_count_at(point, "scenarios") >> scenario & 1))
+        return cases;
+    const json_t *threads = json_object_get(point, "threads");
+    size_t index = 0;
+    json_t *variant = NULL;
+    json_array_foreach(job->variants, index, variant) {
+        const json_t *backend = ob_session_backend(&job->session, ob_text_at(variant, "backend"));
+        if (!ob_is(variant, "workload", ob_text_at(point, "workload")))
+            continue;
+        if (ob_true_at(backend, "for_gpu"))
+            add_offloaded(cases, job, point, variant, scenario);
+        else if (!ob_true_at(backend, "threaded"))
+            add_case(cases, point, variant, scenario, "pageable", 1, NULL);
+        else
+            for (size_t i = 0; i < json_array_size(threads); i++)
+                add_case(cases, point, variant, scenario, "pageable",
+                         json_integer_value(json_array_get(threads, i)), NULL);
+    }
+    return cases;
+}
+
+void ob_record_status(json_t *record, ob_status status) {
+    static const char *const names[] = {
+        [OB_OK] = "ok",           [OB_INEXACT] = "inexact",   [OB_WRONG] = "wrong",
+        [OB_FAILED] = "crashed",  [OB_TIMEOUT] = "timeout",   [OB_SKIPPED] = "skipped",
+        [OB_TOO_BIG] = "skipped", [OB_BAD_INPUT] = "crashed", [OB_UNAVAILABLE] = "crashed",
+    };
+    json_object_set_new(record, "status", json_string(names[status]));
+    json_object_set_new(record, "reason", ob_json_text(status == OB_OK ? "" : ob_message()));
+}
+
+bool ob_record_failed(const json_t *record) {
+    return ob_is(record, "status", "wrong") || ob_is(record, "status", "crashed") ||
+           ob_is(record, "status", "timeout");
+}
+
+void ob_print_failure(const ob_options *options, const json_t *record) {
+    const char *workload_name = ob_text_at(record, "workload");
+    printf("%s: %s %s (%s, %s, on %s): %s\n", ob_text_at(record, "status"), workload_name,
+           ob_text_at(record, "variant"), ob_text_at(record, "scenario"), ob_text_at(record, "host_memory"),
+           ob_text_at(record, "device"), ob_text_at(record, "reason"));
+    printf("  replay: %s check %s --variant %s --scenario %s --host-memory %s --seed %lld",
+           ob_shell_word(options->argv[0]).s, workload_name, ob_text_at(record, "variant"),
+           ob_text_at(record, "scenario"), ob_text_at(record, "host_memory"), (long long)ob_seed(options));
+    const ob_workload *workload = NULL;
+    const char *name = NULL;
+    json_t *value = NULL;
+    json_object_foreach(json_object_get(record, "params"), name, value) {
+        const ob_param *param =
+            ob_workload_named(workload_name, &workload) == OB_OK ? ob_param_named(workload, name) : NULL;
+        if (param && !(param->from_input && options->input))
+            printf(" --set %s", ob_shell_word(ob_format("%s=%s", name, ob_value_text(value).s).s).s);
+    }
+    if (options->input)
+        printf(" --input %s", ob_shell_word(options->input).s);
+    if (ob_count_at(options->selection, "device"))
+        printf(" --device %lld", (long long)ob_count_at(options->selection, "device"));
+    printf(" --in-process\n");
+}

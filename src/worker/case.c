@@ -1,0 +1,170 @@
+// A case's memory: allocating it, resetting it before each run, and freeing it.
+#include "worker/case.h"
+
+#include "backends/nvidia.h"
+#include "core/machine.h"
+#include "core/pool.h"
+
+// Below this, waking the pool to reset a GPU case's host buffers takes longer than it saves.
+enum { POOL_WORTH_BYTES = 8 << 20 };
+
+static ob_status add_block(ob_case *c, const char *name, ob_memory_kind kind, size_t bytes, void **data) {
+    if (c->block_count == OB_MAX_BLOCKS)
+        return ob_fail(OB_FAILED, "a case may have %d allocations at most", OB_MAX_BLOCKS);
+    ob_block *block = &c->blocks[c->block_count];
+    *block = (ob_block){.name = name, .kind = kind, .offload = c->offload, .bytes = bytes};
+    const double start_s = ob_now_s();
+    const ob_status status = ob_block_open(block, c->block_count++ % 8);
+    *(kind == OB_PINNED ? &c->pin_s : &c->allocate_s) += ob_now_s() - start_s;
+    *data = block->data;
+    return status;
+}
+
+static ob_status require_on_device(const ob_case *c, size_t bytes, const char *what) {
+    return ob_backend_on_gpu(c->entry) ? ob_nvidia_require(bytes, what) : ob_host_require(bytes, what);
+}
+
+static void write_host(const ob_case *c, void *to, const void *from, size_t bytes) {
+    ob_transfer_job job = {.to = to, .from = from, .byte = OB_POISON, .bytes = bytes};
+    c->backend->parallel(ob_copy_share, &job);
+}
+
+ob_status ob_scratch(ob_run *run, size_t bytes, void **memory) {
+    ob_case *c = (ob_case *)run;
+    const char *name = "variant's scratch memory";
+    OB_TRY(require_on_device(c, bytes, name));
+    OB_TRY(add_block(c, name, c->offload ? OB_DEVICE : OB_PAGEABLE, bytes, memory));
+    c->device_bytes += bytes;
+    if (c->offload)
+        return c->offload->fill(*memory, OB_POISON, bytes);
+    write_host(c, *memory, NULL, bytes);
+    return OB_OK;
+}
+
+static ob_status allocate_buffers(ob_case *c) {
+    const ob_problem *p = c->problem;
+    c->device_bytes = ob_problem_bytes(p, OB_ANY_ROLE);
+    OB_TRY(require_on_device(c, c->device_bytes, "this case"));
+    if (c->offload)
+        OB_TRY(ob_host_require(ob_problem_bytes(p, OB_HOSTED), "this case"));
+    for (int i = 0; i < p->buffers; i++) {
+        const ob_buffer *b = &p->plan.buffers[i];
+        if (!c->variant->copies_itself)
+            OB_TRY(add_block(c, b->name, c->offload ? OB_DEVICE : OB_PAGEABLE, b->bytes, &c->run.buffers[i]));
+        if (c->offload && b->role != OB_SPARE)
+            OB_TRY(add_block(c, b->name, c->host_memory, b->bytes, &c->run.host[i]));
+    }
+    if (!c->staged)
+        return OB_OK;
+    const double start_s = ob_now_s();
+    const int threads = ob_staging_threads(ob_problem_bytes(p, OB_HOSTED), c->run.threads);
+    const ob_status status = ob_staging_open(&c->staging, c->offload, threads);
+    c->pin_s += ob_now_s() - start_s;
+    return status;
+}
+
+// Last of all, so that it takes no room from the variant. Without it, each reset crosses the link.
+static ob_status keep_pristine(ob_case *c) {
+    for (int i = 0; i < c->problem->buffers; i++) {
+        const ob_buffer *b = &c->problem->plan.buffers[i];
+        if (b->role != OB_STATE || require_on_device(c, ob_size_mul(b->bytes, 2), b->name) != OB_OK)
+            continue;
+        const double allocate_s = c->allocate_s;
+        OB_TRY(add_block(c, b->name, OB_DEVICE, b->bytes, &c->pristine[i]));
+        c->allocate_s = allocate_s;
+        OB_TRY(c->offload->copy(c->pristine[i], c->problem->input[i], b->bytes, OB_TO_DEVICE));
+    }
+    return OB_OK;
+}
+
+ob_status ob_case_wake(const ob_case *c) {
+    return c->backend->wake(c->offload && c->staging.threads < 2 ? 1 : c->run.threads);
+}
+
+static ob_status prepare(ob_case *c) {
+    const double start_s = ob_now_s(), allocate_s = c->allocate_s;
+    c->prepared = true;
+    if (c->variant->prepare)
+        OB_TRY(c->variant->prepare(&c->run));
+    if (c->offload)
+        OB_TRY(c->offload->synchronise());
+    c->prepare_s = ob_now_s() - start_s - (c->allocate_s - allocate_s);
+    return c->offload && c->run.scenario == OB_RESIDENT ? keep_pristine(c) : OB_OK;
+}
+
+ob_status ob_case_open(ob_case *c) {
+    c->backend = c->entry->backend;
+    c->offload = c->backend->offload;
+    c->run.problem = c->problem->state;
+    c->run.device = c->entry->device.number;
+    c->run.multiprocessors =
+        ob_backend_on_gpu(c->entry) && ob_nvidia_gpu() ? ob_nvidia_gpu()->multiprocessors : 1;
+    if (c->variant->copies_itself && c->run.scenario == OB_RESIDENT)
+        return ob_fail(OB_SKIPPED, "it makes its own copies, so its data is never resident");
+    OB_TRY(allocate_buffers(c));
+    ob_status status = ob_case_wake(c);
+    if (status == OB_OK)
+        status = prepare(c);
+    OB_TRY(c->backend->rest());
+    return status;
+}
+
+static bool needs_writing(const ob_case *c, const ob_buffer *b) {
+    return b->role != OB_INPUT || !c->has_inputs;
+}
+
+static void reset_host(const ob_case *c, void *const *buffers) {
+    for (int i = 0; i < c->problem->buffers; i++) {
+        const ob_buffer *b = &c->problem->plan.buffers[i];
+        if (buffers[i] && needs_writing(c, b))
+            write_host(c, buffers[i], c->problem->input[i], b->bytes);
+    }
+}
+
+static ob_status reset_device(const ob_case *c) {
+    for (int i = 0; i < c->problem->buffers; i++) {
+        const ob_buffer *b = &c->problem->plan.buffers[i];
+        if (c->run.scenario != OB_RESIDENT || !ob_has_role(b, OB_FILLED))
+            OB_TRY(c->offload->fill(c->run.buffers[i], OB_POISON, b->bytes));
+        else if (c->pristine[i])
+            OB_TRY(c->offload->copy(c->run.buffers[i], c->pristine[i], b->bytes, OB_WITHIN_DEVICE));
+        else if (needs_writing(c, b))
+            OB_TRY(c->offload->copy(c->run.buffers[i], c->problem->input[i], b->bytes, OB_TO_DEVICE));
+    }
+    return c->offload->synchronise();
+}
+
+static ob_status reset_offloaded(const ob_case *c) {
+    // A resident case's host buffers only receive the result; touching them once spares that the page faults.
+    if (c->run.scenario != OB_RESIDENT || !c->has_inputs) {
+        const bool large = ob_problem_bytes(c->problem, OB_HOSTED) >= POOL_WORTH_BYTES;
+        if (large)
+            OB_TRY(c->backend->wake(c->pool_threads));
+        reset_host(c, c->run.host);
+        if (large)
+            OB_TRY(ob_case_wake(c));
+    }
+    return ob_case_mirrors(c) ? reset_device(c) : OB_OK;
+}
+
+ob_status ob_case_reset(ob_case *c) {
+    if (c->offload)
+        OB_TRY(reset_offloaded(c));
+    else
+        reset_host(c, c->run.buffers);
+    c->has_inputs = true;
+    c->run.passes = c->run.launches = 0;
+    return OB_OK;
+}
+
+ob_status ob_case_close(ob_case *c) {
+    if (c->prepared && c->variant->release)
+        c->variant->release(&c->run);
+    ob_status status = ob_staging_close(&c->staging);
+    for (int i = 0; i < c->block_count; i++) {
+        const ob_status closed = ob_block_close(&c->blocks[i]);
+        status = status == OB_OK ? closed : status;
+    }
+    *c = (ob_case){0};
+    return status;
+}

@@ -1,0 +1,99 @@
+// One step at the memory's limit: each thread does a patch of 4 columns with 16-byte accesses, and has all
+// its loads in flight at once. Further threads of the same launch do the frame, a cell each.
+#ifndef STENCIL_PATCH_H
+#define STENCIL_PATCH_H
+
+#include "frame.h"
+#include "quads.h"
+
+// nvcc's kernel uses few registers, and hides latency with many threads. Clang's uses many, and needs more
+// loads in flight from each thread.
+#ifdef __CUDACC__
+enum { STENCIL_PATCH_ROWS = 4 };
+#else
+enum { STENCIL_PATCH_ROWS = 8 };
+#endif
+enum { STENCIL_PATCH_TEAM = 128 };
+
+OB_INLINE int stencil_patch_rows(const stencil *s) {
+    return s->shape == STENCIL_LINE ? 1 : STENCIL_PATCH_ROWS;
+}
+
+OB_INLINE stencil_frame stencil_patch_frame(const stencil *s) {
+    const int64_t top = stencil_reach_y(s->shape);
+    const int64_t rows = (s->height - 2 * top) & -stencil_patch_rows(s); // a power of two
+    return stencil_framed(s->height, s->width, top, 4, top + rows, (s->width - 2) & -4);
+}
+
+// The frame's threads come first, since they take longest, and fill whole teams.
+OB_INLINE int64_t stencil_patch_frame_threads(stencil_frame f) {
+    return ob_pieces(stencil_frame_count(f), STENCIL_PATCH_TEAM) * STENCIL_PATCH_TEAM;
+}
+
+// Patches are counted from column 0 and in whole warps, so that a warp's accesses fill whole cache lines.
+OB_INLINE int64_t stencil_patches_across(stencil_frame f) {
+    return ob_pieces(f.right / 4, 32) * 32;
+}
+
+OB_INLINE int64_t stencil_patch_threads(const stencil *s) {
+    const stencil_frame f = stencil_patch_frame(s);
+    return stencil_patch_frame_threads(f) +
+           (f.bottom - f.top) / stencil_patch_rows(s) * stencil_patches_across(f);
+}
+
+// `in` and `out` point at the patch's first cell.
+OB_INLINE void stencil_diamond_patch(const stencil *s, const float *__restrict in, float *__restrict out,
+                                     bool aligned) {
+    enum { ROWS = STENCIL_PATCH_ROWS + 4 };
+    ob_float4 middle[ROWS];
+    OB_UNROLL
+    for (int j = 0; j < ROWS; j++)
+        middle[j] = stencil_load4(in + (j - 2) * s->width, aligned);
+    stencil_sums sums = {{{0}}};
+    OB_UNROLL
+    for (int j = 0; j < ROWS; j++) {
+        const float *row = in + (j - 2) * s->width;
+        const ob_float2 before = stencil_load2(row - 2, aligned), after = stencil_load2(row + 4, aligned);
+        const ob_float4 left = {before.x, before.y, middle[j].x, middle[j].y};
+        const ob_float4 right = {middle[j].z, middle[j].w, after.x, after.y};
+        const ob_float4 done = stencil_feed(s->weights, &sums, left, right);
+        if (j >= 4)
+            stencil_store4(out + (j - 4) * s->width, done, aligned);
+    }
+}
+
+OB_INLINE void stencil_line_patch(const stencil *s, const float *__restrict in, float *__restrict out,
+                                  bool aligned) {
+    const ob_float4 middle = stencil_load4(in, aligned);
+    const float row[6] = {in[-1], middle.x, middle.y, middle.z, middle.w, in[4]};
+    const float *w = s->weights;
+    const ob_float4 done = {stencil_line(w, row + 1), stencil_line(w, row + 2), stencil_line(w, row + 3),
+                            stencil_line(w, row + 4)};
+    stencil_store4(out, done, aligned);
+}
+
+// The work of thread `i`, which may be past the last.
+OB_INLINE void stencil_patch(const stencil *s, const float *__restrict from, float *__restrict to, int64_t i,
+                             bool aligned) {
+    const stencil_frame f = stencil_patch_frame(s);
+    const int64_t patch = i - stencil_patch_frame_threads(f), across = stencil_patches_across(f);
+    if (patch < 0) {
+        if (i < stencil_frame_count(f)) {
+            const stencil_place cell = stencil_frame_place(f, i);
+            to[cell.y * s->width + cell.x] = stencil_cell(s, from, cell.y, cell.x);
+        }
+        return;
+    }
+    const int64_t y = f.top + patch / across * stencil_patch_rows(s), x = patch % across * 4;
+    if (y >= f.bottom || x < f.left || x >= f.right)
+        return;
+    const int64_t at = y * s->width + x;
+    if (s->shape == STENCIL_LINE)
+        stencil_line_patch(s, from + at, to + at, aligned);
+    else if (aligned)
+        stencil_diamond_patch(s, from + at, to + at, true);
+    else
+        stencil_diamond_patch(s, from + at, to + at, false);
+}
+
+#endif
