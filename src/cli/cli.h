@@ -33,8 +33,7 @@ ob_status ob_check_command(ob_options *options);
 ob_status ob_run_command(ob_options *options);
 ob_status ob_solve_command(ob_options *options);
 
-// Refuses, before the work, an output path that can't be written or that is `other`, the file of `option`.
-// Either path may be NULL.
-ob_status ob_check_output(const char *path, const char *other, const char *option);
+// Refuses, before the work, an output file that can't be written, or that is an input or another output.
+ob_status ob_check_outputs(const ob_options *options);
 
 #endif

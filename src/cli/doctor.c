@@ -35,8 +35,10 @@ static void print_machine(const ob_session *s) {
         else
             printf("  %-12s%s\n", name, reason);
     }
-    printf("\nFiles\n  %-12s%s\n  %-12s%s\n  %-12s%s\n", ".npy", "yes", "PNG", OB_PNG_NOTE, "tables",
-           OB_CSV_NOTE);
+    static const char *const formats[][2] = {{".npy", "yes"}, OB_FORMATS};
+    printf("\nFiles\n");
+    for (size_t i = 0; i < sizeof formats / sizeof *formats; i++)
+        printf("  %-12s%s\n", formats[i][0], formats[i][1]);
 }
 
 static void print_rates(const char *name, const json_t *rates) {

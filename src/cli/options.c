@@ -4,6 +4,8 @@
 #include "core/json.h"
 #include "core/params.h"
 
+#include <offbench/registry.h>
+
 #include <argp.h>
 #include <stdlib.h>
 
@@ -32,6 +34,8 @@ enum {
     JSON,
     HELP = 'h',
 };
+// Workload number i has the keys OWN + 2 i and OWN + 2 i + 1 for its second input and output.
+enum { OWN = 512, MOST_OWN = 32 };
 enum { CASES = OB_CHECK | OB_RUN | OB_SOLVE, ALL = CASES | OB_LIST | OB_DOCTOR };
 
 static const struct {
@@ -121,49 +125,26 @@ static ob_status apply(ob_options *o, int key, const char *text) {
     static const char *const suites[] = {"quick", "full", NULL}, *const waits[] = {"spin", "block", NULL};
     json_t *s = o->selection;
     switch (key) {
-    case ARGP_KEY_ARG:
-        return add_name(part(s, "workloads", json_array), "workload", text, NULL);
-    case VARIANT:
-        return add_name(part(s, "variants", json_array), "variant", text, NULL);
-    case SCENARIO:
-        return add_name(part(s, "scenarios", json_array), "scenario", text, ob_scenario_names);
+    case ARGP_KEY_ARG: return add_name(part(s, "workloads", json_array), "workload", text, NULL);
+    case VARIANT: return add_name(part(s, "variants", json_array), "variant", text, NULL);
+    case SCENARIO: return add_name(part(s, "scenarios", json_array), "scenario", text, ob_scenario_names);
     case HOST_MEMORY:
         return add_name(part(s, "host_memory", json_array), "host memory", text, ob_host_memory_names);
-    case REQUIRE_BACKEND:
-        return add_name(o->required_backends, "backend", text, backends);
-    case SET:
-        return add_pair(s, "set", text);
-    case SWEEP:
-        return add_pair(s, "sweep", text);
-    case THREADS:
-        return add_pair(s, "set", ob_format("threads=%s", text).s);
-    case DEVICE:
-        return set_count(s, "device", text, 1023);
-    case SEED:
-        return set_count(s, "seed", text, INT64_MAX);
-    case SUITE:
-        return set_name(s, "suite", text, suites);
-    case WAIT:
-        return set_name(s, "wait", text, waits);
-    case BUDGET:
-        return set_seconds("budget", text, &o->budget_s);
-    case TIMEOUT:
-        return set_seconds("timeout", text, &o->timeout_s);
-    case INPUT:
-        o->input = text;
-        break;
-    case OUTPUT:
-        o->output = text;
-        break;
-    case OUT:
-        o->out = text;
-        break;
-    case CSV:
-        o->csv = text;
-        break;
-    case LABEL:
-        o->label = text;
-        break;
+    case REQUIRE_BACKEND: return add_name(o->required_backends, "backend", text, backends);
+    case SET: return add_pair(s, "set", text);
+    case SWEEP: return add_pair(s, "sweep", text);
+    case THREADS: return add_pair(s, "set", ob_format("threads=%s", text).s);
+    case DEVICE: return set_count(s, "device", text, 1023);
+    case SEED: return set_count(s, "seed", text, INT64_MAX);
+    case SUITE: return set_name(s, "suite", text, suites);
+    case WAIT: return set_name(s, "wait", text, waits);
+    case BUDGET: return set_seconds("budget", text, &o->budget_s);
+    case TIMEOUT: return set_seconds("timeout", text, &o->timeout_s);
+    case INPUT: o->input.main = text; break;
+    case OUTPUT: o->output.main = text; break;
+    case OUT: o->out = text; break;
+    case CSV: o->csv = text; break;
+    case LABEL: o->label = text; break;
     default:
         o->require_gpu |= key == REQUIRE_GPU;
         o->in_process |= key == IN_PROCESS;
@@ -171,6 +152,16 @@ static ob_status apply(ob_options *o, int key, const char *text) {
         o->json |= key == JSON;
     }
     return OB_OK;
+}
+
+static ob_file_option own_option(int key) {
+    const ob_workload *workload = ob_workloads[(key - OWN) / 2];
+    return key % 2 ? workload->second_output : workload->second_input;
+}
+
+static void apply_own(ob_options *o, int key, const char *path) {
+    (key % 2 ? &o->output : &o->input)->second = path;
+    *(key % 2 ? &o->second_output : &o->second_input) = own_option(key).name;
 }
 
 static ob_status refuse(const ob_command *command, const char *word) {
@@ -197,6 +188,8 @@ static error_t parse_one(int key, char *text, struct argp_state *state) {
         p->status = refuse(p->command, state->argv[state->next > 1 ? state->next - 1 : 1]);
     else if (key == ARGP_KEY_ARG && !p->command->arguments)
         p->status = ob_fail(OB_BAD_INPUT, "`%s` takes no argument such as '%s'", p->command->name, text);
+    else if (key >= OWN && key < OWN + MOST_OWN)
+        apply_own(p->options, key, text);
     else if (key == ARGP_KEY_ARG || (key >= VARIANT && key <= JSON))
         p->status = apply(p->options, key, text);
     else
@@ -205,8 +198,13 @@ static error_t parse_one(int key, char *text, struct argp_state *state) {
 }
 
 ob_status ob_parse_options(const ob_command *command, ob_options *options, bool *helped) {
-    struct argp_option offered[OPTIONS + 1] = {{0}};
-    for (int i = 0, count = 0; i < OPTIONS; i++)
+    struct argp_option offered[OPTIONS + MOST_OWN + 1] = {{0}};
+    int count = 0;
+    for (int key = OWN; key < OWN + MOST_OWN && ob_workloads[(key - OWN) / 2]; key++)
+        if (own_option(key).name && command->bit & (key % 2 ? OB_SOLVE : CASES))
+            offered[count++] =
+                (struct argp_option){own_option(key).name, key, "FILE", 0, own_option(key).help, 0};
+    for (int i = 0; i < OPTIONS; i++)
         if (table[i].commands & command->bit)
             offered[count++] =
                 (struct argp_option){table[i].name, table[i].key, table[i].argument, 0, table[i].help, 0};

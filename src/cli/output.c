@@ -19,11 +19,24 @@ static ob_text folder_of(const char *path) {
     return ob_format("%s", dirname(copy.s));
 }
 
-ob_status ob_check_output(const char *path, const char *other, const char *option) {
-    if (!path)
-        return OB_OK;
-    if (other && (same_file(path, other) || (strcmp(ob_base_name(path), ob_base_name(other)) == 0 &&
-                                             same_file(folder_of(path).s, folder_of(other).s))))
-        return ob_fail(OB_BAD_INPUT, "%s is also the file of %s; choose another name", path, option);
-    return ob_file_can_replace(path);
+// Also for files that don't exist yet.
+static bool same_place(const char *a, const char *b) {
+    return same_file(a, b) ||
+           (strcmp(ob_base_name(a), ob_base_name(b)) == 0 && same_file(folder_of(a).s, folder_of(b).s));
+}
+
+ob_status ob_check_outputs(const ob_options *o) {
+    enum { INPUTS = 2, FILES = 6 };
+    const char *const paths[FILES] = {o->input.main,    o->input.second, o->output.main,
+                                      o->output.second, o->out,          o->csv};
+    const char *const names[FILES] = {"input", o->second_input, "output", o->second_output, "out", "csv"};
+    for (int i = INPUTS; i < FILES; i++) {
+        for (int j = 0; paths[i] && j < i; j++)
+            if (paths[j] && same_place(paths[i], paths[j]))
+                return ob_fail(OB_BAD_INPUT, "%s is the file of both --%s and --%s; choose another name",
+                               paths[i], names[j], names[i]);
+        if (paths[i])
+            OB_TRY(ob_file_can_replace(paths[i]));
+    }
+    return OB_OK;
 }

@@ -79,9 +79,7 @@ static ob_status conclude(const ob_job *job, const ob_results *results, const ch
 
 static ob_status run(ob_options *options, ob_job *job, ob_results *results) {
     const double deadline_s = options->budget_s > 0 ? ob_now_s() + options->budget_s : INFINITY;
-    OB_TRY(ob_check_output(options->out, options->input, "--input"));
-    OB_TRY(ob_check_output(options->csv, options->input, "--input"));
-    OB_TRY(ob_check_output(options->csv, options->out, "--out"));
+    OB_TRY(ob_check_outputs(options));
     if (options->resume)
         OB_TRY(read_earlier(options, results));
     OB_TRY(ob_job_open(job, options, OB_FOR_RUN));

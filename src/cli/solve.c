@@ -3,6 +3,7 @@
 
 #include "core/json.h"
 #include "core/params.h"
+#include "core/protocol.h"
 #include "run/cases.h"
 
 #include <stdio.h>
@@ -25,11 +26,11 @@ static ob_status keep_one(ob_job *job) {
 static ob_status solve(const ob_options *options, ob_job *job) {
     enum { ROUND_TRIP = 1 };
     const json_t *names = json_object_get(options->selection, "workloads");
-    if (json_array_size(names) != 1 || !options->output)
+    if (json_array_size(names) != 1 || !options->output.main)
         return ob_fail(OB_BAD_INPUT, "`solve` takes one workload, and --output FILE");
     const ob_workload *workload = NULL;
     OB_TRY(ob_workload_named(json_string_value(json_array_get(names, 0)), &workload));
-    OB_TRY(ob_check_output(options->output, options->input, "--input"));
+    OB_TRY(ob_check_outputs(options));
     OB_TRY(workload->can_save(options->output));
     OB_TRY(ob_job_open(job, options, OB_FOR_SOLVE));
     OB_TRY(keep_one(job));
@@ -44,15 +45,18 @@ static ob_status solve(const ob_options *options, ob_job *job) {
     ob_record_status(record, status);
     if (ob_record_failed(record)) {
         ob_print_failure(options, record);
-        return ob_fail(OB_WRONG, "%s was not written", options->output);
+        return ob_fail(OB_WRONG, "%s was not written", options->output.main);
     }
     OB_TRY(status);
     OB_TRY(ob_session_call(
         &job->session,
-        json_pack("{ss si so}", "op", "save", "slot", 0, "path", ob_path_json(options->output)), &saved));
+        json_pack("{ss si so}", "op", "save", "slot", 0, "output", ob_paths_json(options->output)), &saved));
     printf("%s %s: %s on %s took %s, and its result is right.\nWrote %s\n", workload->name,
            ob_params_text(json_object_get(point, "params"), " ").s, ob_text_at(record, "variant"),
-           ob_text_at(record, "device"), ob_seconds_text(ob_real_at(computed, "first_s")).s, options->output);
+           ob_text_at(record, "device"), ob_seconds_text(ob_real_at(computed, "first_s")).s,
+           options->output.main);
+    if (options->output.second)
+        printf("Wrote %s\n", options->output.second);
     return OB_OK;
 }
 

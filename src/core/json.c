@@ -2,7 +2,6 @@
 
 #include "core/text.h"
 
-#include <limits.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -36,21 +35,6 @@ json_t *ob_json_real(double value) {
 
 json_t *ob_json_figure(double value) {
     return ob_json_real(strtod(ob_format("%.6g", value).s, NULL));
-}
-
-json_t *ob_path_json(const char *path) {
-    json_t *bytes = json_array();
-    for (; *path; path++)
-        json_array_append_new(bytes, json_integer(*path));
-    return bytes;
-}
-
-const char *ob_json_path(const json_t *bytes, char *path) {
-    size_t i = 0;
-    for (; i < json_array_size(bytes) && i < PATH_MAX - 1; i++)
-        path[i] = (char)json_integer_value(json_array_get(bytes, i));
-    path[i] = '\0';
-    return bytes ? path : NULL;
 }
 
 json_t *ob_json_section(json_t *parent, const char *key) {

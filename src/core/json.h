@@ -40,10 +40,6 @@ json_t *ob_json_real(double value);
 // The same for a measured figure, rounded to six digits.
 json_t *ob_json_figure(double value);
 
-// A path, which need not be UTF-8, as an array of its bytes; and back, into `path` of PATH_MAX bytes.
-json_t *ob_path_json(const char *path);
-const char *ob_json_path(const json_t *bytes, char *path);
-
 // The object under `key`, made if it is missing.
 json_t *ob_json_section(json_t *parent, const char *key);
 

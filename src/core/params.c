@@ -39,9 +39,7 @@ ob_status ob_param_parse(const ob_param *param, const char *text, json_t **value
         OB_TRY(ob_parse_count(param->name, text, &count));
         real = (double)count;
         break;
-    case OB_REAL:
-        OB_TRY(ob_parse_real(param->name, text, &real));
-        break;
+    case OB_REAL: OB_TRY(ob_parse_real(param->name, text, &real)); break;
     case OB_CHOICE:
         OB_TRY(ob_choose(param->name, text, param->choices, &choice));
         // fall through
@@ -88,18 +86,12 @@ ob_status ob_params_store(const ob_workload *workload, const json_t *params, voi
     for (const ob_param *param = workload->params; param->name; param++) {
         void *field = (char *)problem + param->offset;
         switch (param->kind) {
-        case OB_COUNT:
-            *(int64_t *)field = ob_count_at(params, param->name);
-            break;
-        case OB_REAL:
-            *(double *)field = ob_real_at(params, param->name);
-            break;
+        case OB_COUNT: *(int64_t *)field = ob_count_at(params, param->name); break;
+        case OB_REAL: *(double *)field = ob_real_at(params, param->name); break;
         case OB_CHOICE:
             OB_TRY(ob_choose(param->name, ob_text_at(params, param->name), param->choices, field));
             break;
-        case OB_TEXT:
-            *(const char **)field = ob_text_at(params, param->name);
-            break;
+        case OB_TEXT: *(const char **)field = ob_text_at(params, param->name); break;
         }
     }
     return OB_OK;

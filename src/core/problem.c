@@ -19,24 +19,30 @@ size_t ob_problem_bytes(const ob_problem *problem, unsigned roles) {
     return bytes;
 }
 
-ob_status ob_problem_plan(ob_problem *p, const ob_workload *workload, const json_t *params,
-                          const char *input) {
+ob_status ob_problem_plan(ob_problem *p, const ob_workload *workload, const json_t *params, ob_paths input,
+                          bool solving) {
     *p = (ob_problem){
         .workload = workload,
-        .params = json_deep_copy(params),
         .state = calloc(1, workload->problem_bytes),
         .steps = ob_count_at(params, "steps"),
     };
     if (!p->state)
         return ob_fail(OB_FAILED, "out of memory");
+    // Over the defaults, since parameters that an input file makes meaningless are dropped below.
+    OB_TRY(ob_params_parse(workload, "", &p->params));
+    json_object_update(p->params, (json_t *)params);
     OB_TRY(ob_params_store(workload, p->params, p->state));
-    if (input) {
+    if (input.main || input.second) {
         if (!workload->load)
             return ob_fail(OB_BAD_INPUT, "%s takes no --input", workload->name);
-        OB_TRY(workload->load(p->state, input));
-        ob_params_from_input(workload, p->state, p->params);
-        json_object_set_new(p->params, "input", ob_json_text(ob_base_name(input)));
+        OB_TRY(workload->load(p->state, input, solving));
     }
+    if (input.main) {
+        ob_params_from_input(workload, p->state, p->params);
+        json_object_set_new(p->params, "input", ob_json_text(ob_base_name(input.main)));
+    }
+    if (input.second)
+        json_object_set_new(p->params, workload->second_input.name, ob_json_text(ob_base_name(input.second)));
     OB_TRY(workload->plan(p->state, &p->plan));
     while (p->buffers < OB_MAX_BUFFERS && p->plan.buffers[p->buffers].name)
         p->buffers++;

@@ -19,10 +19,10 @@ typedef struct ob_problem {
     void *early_reference; // after plan.early_steps, if the run is longer
 } ob_problem;
 
-// Loads `input` (or NULL), validates, and refuses at once what can't fit in host memory.
+// Loads `input`, if it names a file, validates, and refuses at once what can't fit in host memory.
 // Close the problem whatever comes back.
 ob_status ob_problem_plan(ob_problem *problem, const ob_workload *workload, const json_t *params,
-                          const char *input);
+                          ob_paths input, bool solving);
 
 // Makes the input and the references, on the pool's threads.
 ob_status ob_problem_prepare(ob_problem *problem, uint64_t seed);

@@ -9,6 +9,30 @@
 #include <string.h>
 #include <sys/socket.h>
 
+static json_t *path_json(const char *path) {
+    json_t *bytes = path ? json_array() : json_null();
+    for (; path && *path; path++)
+        json_array_append_new(bytes, json_integer(*path));
+    return bytes;
+}
+
+json_t *ob_paths_json(ob_paths paths) {
+    return json_pack("[oo]", path_json(paths.main), path_json(paths.second));
+}
+
+static const char *json_path(const json_t *bytes, char *path) {
+    size_t i = 0;
+    for (; i < json_array_size(bytes) && i < PATH_MAX - 1; i++)
+        path[i] = (char)json_integer_value(json_array_get(bytes, i));
+    path[i] = '\0';
+    return json_is_array(bytes) ? path : NULL;
+}
+
+ob_paths ob_json_paths(const json_t *json, char room[2][PATH_MAX]) {
+    return (ob_paths){json_path(json_array_get(json, 0), room[0]),
+                      json_path(json_array_get(json, 1), room[1])};
+}
+
 ob_status ob_send(int fd, const json_t *message) {
     char *text = json_dumps(message, JSON_COMPACT);
     if (!text)

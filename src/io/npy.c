@@ -50,21 +50,15 @@ static ob_status bad_key(const char *path, const char *key) {
 
 static const char *refused_kind(char kind) {
     switch (kind) {
-    case 'c':
-        return "complex numbers";
-    case 'O':
-        return "Python objects";
+    case 'c': return "complex numbers";
+    case 'O': return "Python objects";
     case '[':
-    case 'V':
-        return "structured records";
+    case 'V': return "structured records";
     case 'S':
-    case 'U':
-        return "text";
+    case 'U': return "text";
     case 'M':
-    case 'm':
-        return "dates or times";
-    default:
-        return NULL;
+    case 'm': return "dates or times";
+    default: return NULL;
     }
 }
 
@@ -191,12 +185,9 @@ static long double decode(const unsigned char *bytes, const layout *stored) {
     for (size_t i = 0; i < size; i++)
         item.bytes[i] = bytes[stored->swapped ? size - 1 - i : i];
     switch (stored->kind) {
-    case 'b':
-        return item.u1 != 0;
-    case 'i':
-        return (long double)(size == 1 ? item.i1 : size == 2 ? item.i2 : size == 4 ? item.i4 : item.i8);
-    case 'u':
-        return (long double)(size == 1 ? item.u1 : size == 2 ? item.u2 : size == 4 ? item.u4 : item.u8);
+    case 'b': return item.u1 != 0;
+    case 'i': return (long double)(size == 1 ? item.i1 : size == 2 ? item.i2 : size == 4 ? item.i4 : item.i8);
+    case 'u': return (long double)(size == 1 ? item.u1 : size == 2 ? item.u2 : size == 4 ? item.u4 : item.u8);
     default:
         return size == 2 ? from_half(item.u2) : size == 4 ? item.f4 : size == 8 ? item.f8 : item.extended;
     }

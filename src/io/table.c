@@ -214,17 +214,13 @@ ob_status ob_table_number(ob_table *table, size_t column, double *value) {
         return ob_table_require_width(table);
     const ob_cell cell = ob_cell_parse(cell_text(table, column));
     switch (cell.kind) {
-    case OB_CELL_EMPTY:
-        return ob_table_reject(table, column, "is an empty cell, where a number is needed");
+    case OB_CELL_EMPTY: return ob_table_reject(table, column, "is an empty cell, where a number is needed");
     case OB_CELL_WORD:
-    case OB_CELL_SPOILT:
-        return ob_table_reject(table, column, "is not a number");
+    case OB_CELL_SPOILT: return ob_table_reject(table, column, "is not a number");
     case OB_CELL_GROUPED:
         return ob_table_reject(table, column, "has thousands separators; save the numbers without them");
-    case OB_CELL_HUGE:
-        return ob_table_reject(table, column, "is too large for float64");
-    case OB_CELL_NUMBER:
-        break;
+    case OB_CELL_HUGE: return ob_table_reject(table, column, "is too large for float64");
+    case OB_CELL_NUMBER: break;
     }
     *value = cell.value;
     table->seen_unmarked = table->seen_unmarked || !cell.mark;

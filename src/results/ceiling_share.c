@@ -37,16 +37,13 @@ static ob_limits limits_for(const json_t *record, const json_t *ceilings) {
     };
 }
 
-void ob_add_ceiling_share(json_t *record, const json_t *context, const json_t *cost, const json_t *finished) {
+void ob_add_ceiling_share(json_t *record, const json_t *context, const json_t *finished) {
     const json_t *counts = json_object_get(record, "counts"), *phases = json_object_get(record, "phases_s");
-    const double steps = ob_real_at(json_object_get(record, "params"), "steps");
     const double median_s = ob_real_at(record, "median_s");
     const json_t *processor = json_object_get(context, ob_is(record, "device", "gpu") ? "gpu" : "cpu");
-    const bool in_cache = ob_real_at(cost, "working_bytes") <= ob_real_at(processor, "cache_bytes");
+    const bool in_cache = ob_real_at(finished, "working_bytes") <= ob_real_at(processor, "cache_bytes");
 
-    json_object_set(record, "item", json_object_get(cost, "item"));
-    json_object_set_new(record, "items_per_s",
-                        ob_json_figure(steps * ob_real_at(cost, "step_items") / median_s));
+    json_object_set_new(record, "items_per_s", ob_json_figure(ob_real_at(counts, "items") / median_s));
     json_t *flags = json_array();
     json_object_set_new(record, "flags", flags);
     if (in_cache)
@@ -65,8 +62,8 @@ void ob_add_ceiling_share(json_t *record, const json_t *context, const json_t *c
     const ob_demand demand = {
         .bytes_in = ob_real_at(counts, "bytes_in"),
         .bytes_out = ob_real_at(counts, "bytes_out"),
-        .memory_bytes = in_cache ? 0 : ob_real_at(counts, "passes") * ob_real_at(cost, "pass_bytes"),
-        .flops = steps * ob_real_at(cost, "step_flops"),
+        .memory_bytes = in_cache ? 0 : ob_real_at(counts, "bytes_moved"),
+        .flops = ob_real_at(counts, "flops"),
         .launches = ob_real_at(counts, "launches"),
         .waits = ob_real_at(counts, "waits"),
         .copy_s = copy_s * scale,

@@ -4,8 +4,8 @@
 
 #include <jansson.h>
 
-// Adds the rate, the flags, and the ceiling that binds with the share reached. `cost` is the worker's reply
-// to "open", and `finished` its reply to "finish".
-void ob_add_ceiling_share(json_t *record, const json_t *context, const json_t *cost, const json_t *finished);
+// Adds the rate, the flags, and the ceiling that binds with the share reached. `finished` is the worker's
+// reply to "finish".
+void ob_add_ceiling_share(json_t *record, const json_t *context, const json_t *finished);
 
 #endif

@@ -77,6 +77,14 @@ static void print_row(const char *name, const json_t *row, const bool *used, int
         printf("  %3.0f%% of %s", 100 * ob_real_at(first, "ceiling_share"), ob_text_at(first, "bound_by"));
     if (ob_is(first, "status", "inexact"))
         printf(", inexact (error %.2g)", ob_real_at(first, "max_error"));
+    if (ob_true_at(first, "unranked"))
+        printf(", unranked");
+    const char *metric = NULL;
+    json_t *value = NULL;
+    json_object_foreach(json_object_get(first, "metrics"), metric, value) {
+        if (json_is_number(value))
+            printf(", %s %g", metric, json_number_value(value));
+    }
     for (size_t i = 0; i < json_array_size(json_object_get(first, "flags")); i++)
         printf(", %s", json_string_value(json_array_get(json_object_get(first, "flags"), i)));
     printf("\n");

@@ -20,7 +20,7 @@ static json_t *find_best(const json_t *records, const char *device, const char *
         const json_t *params = json_object_get(record, "params");
         if (ob_is(record, "status", "ok") && ob_is(record, "device", device) &&
             (!host_memory || ob_is(record, "host_memory", host_memory)) &&
-            (!variant || ob_is(record, "variant", variant)) &&
+            (variant ? ob_is(record, "variant", variant) : !ob_true_at(record, "unranked")) &&
             (!copy || ob_is(params, "copy", copy) || ob_is(params, "copy", "")) && is_better(record, best))
             best = record;
     }

@@ -24,26 +24,29 @@ static void add_case(json_t *cases, const json_t *point, const json_t *variant, 
                                            workload, "variant", name, "params", params, "scenario",
                                            ob_scenario_names[scenario], "host_memory", memory, "device",
                                            ob_text_at(variant, "device")));
+    if (ob_true_at(variant, "unranked"))
+        json_object_set_new(json_array_get(cases, json_array_size(cases) - 1), "unranked", json_true());
 }
 
 // Nothing crosses the link in `resident`, so one kind of host memory stands for both.
 static void add_offloaded(json_t *cases, const ob_job *job, const json_t *point, const json_t *variant,
                           int scenario) {
     const bool pageable = wants_memory(job, "pageable");
+    const int threads = ob_true_at(variant, "uses_pool") ? job->session.threads : 1;
     if (1 << scenario == OB_RESIDENT) {
-        add_case(cases, point, variant, scenario, pageable ? "pageable" : "pinned", 1, NULL);
+        add_case(cases, point, variant, scenario, pageable ? "pageable" : "pinned", threads, NULL);
         return;
     }
     const json_t *copies = json_object_get(point, "copy");
     for (size_t i = 0; pageable && i < json_array_size(copies); i++) {
         const char *copy = json_string_value(json_array_get(copies, i));
         if (strcmp(copy, "direct") == 0)
-            add_case(cases, point, variant, scenario, "pageable", 1, copy);
-        else if (!ob_true_at(variant, "copies_itself"))
+            add_case(cases, point, variant, scenario, "pageable", threads, copy);
+        else if (!ob_true_at(variant, "copies_itself") || ob_true_at(variant, "uses_pool"))
             add_case(cases, point, variant, scenario, "pageable", job->session.threads, copy);
     }
     if (wants_memory(job, "pinned"))
-        add_case(cases, point, variant, scenario, "pinned", 1, "direct");
+        add_case(cases, point, variant, scenario, "pinned", threads, "direct");
 }
 
 json_t *ob_list_cases(const ob_job *job, const json_t *point, int scenario) {
@@ -98,11 +101,13 @@ void ob_print_failure(const ob_options *options, const json_t *record) {
     json_object_foreach(json_object_get(record, "params"), name, value) {
         const ob_param *param =
             ob_workload_named(workload_name, &workload) == OB_OK ? ob_param_named(workload, name) : NULL;
-        if (param && !(param->from_input && options->input))
+        if (param && !(param->from_input && options->input.main))
             printf(" --set %s", ob_shell_word(ob_format("%s=%s", name, ob_value_text(value).s).s).s);
     }
-    if (options->input)
-        printf(" --input %s", ob_shell_word(options->input).s);
+    if (options->input.main)
+        printf(" --input %s", ob_shell_word(options->input.main).s);
+    if (options->input.second)
+        printf(" --%s %s", options->second_input, ob_shell_word(options->input.second).s);
     if (ob_count_at(options->selection, "device"))
         printf(" --device %lld", (long long)ob_count_at(options->selection, "device"));
     printf(" --in-process\n");

@@ -6,23 +6,20 @@
 #include <stdio.h>
 #include <unistd.h>
 
-static bool takes_path(const char *argument) {
-    // Options may be abbreviated, so their first letters decide.
-    return strncmp(argument, "--inp", 5) == 0 || strncmp(argument, "--o", 3) == 0 ||
-           strncmp(argument, "--c", 3) == 0;
+// The options' paths point into the arguments, at their start or after an equals sign.
+static ob_text without_path(const ob_options *o, const char *argument) {
+    const char *const paths[] = {o->input.main, o->input.second, o->out, o->csv};
+    for (const char *at = argument; *at; at++)
+        for (size_t i = 0; i < sizeof paths / sizeof *paths; i++)
+            if (paths[i] == at)
+                return ob_format("%.*s%s", (int)(at - argument), argument, ob_base_name(at));
+    return ob_format("%s", argument);
 }
 
 static json_t *command_text(const ob_options *options) {
     ob_text command = ob_format("%s", ob_base_name(options->argv[0]));
-    for (int i = 1; i < options->argc; i++) {
-        const char *argument = options->argv[i], *equals = strchr(argument, '=');
-        ob_text word = ob_format("%s", argument);
-        if (takes_path(argument) && equals)
-            word = ob_format("%.*s=%s", (int)(equals - argument), argument, ob_base_name(equals + 1));
-        else if (takes_path(options->argv[i - 1]) && !strchr(options->argv[i - 1], '='))
-            word = ob_format("%s", ob_base_name(argument));
-        command = ob_format("%s %s", command.s, ob_shell_word(word.s).s);
-    }
+    for (int i = 1; i < options->argc; i++)
+        command = ob_format("%s %s", command.s, ob_shell_word(without_path(options, options->argv[i]).s).s);
     return ob_json_text(command.s);
 }
 
@@ -39,7 +36,9 @@ static json_t *runtime_settings(void) {
 }
 
 // FNV-1a, which tells whether a resumed run has the same input.
-static ob_status digest_input(const char *path, json_t *context) {
+static ob_status digest_input(const char *path, json_t *digests) {
+    if (!path)
+        return OB_OK;
     FILE *file = fopen(path, "rbe");
     if (!file)
         return ob_fail(OB_BAD_INPUT, "%s: %s", path, strerror(errno));
@@ -48,8 +47,7 @@ static ob_status digest_input(const char *path, json_t *context) {
         digest = (digest ^ (uint64_t)byte) * UINT64_C(0x100000001B3);
     const bool failed = ferror(file);
     (void)fclose(file);
-    json_object_set_new(context, "input_digest",
-                        json_string(ob_format("%016llx", (unsigned long long)digest).s));
+    json_array_append_new(digests, json_string(ob_format("%016llx", (unsigned long long)digest).s));
     return failed ? ob_fail(OB_BAD_INPUT, "%s can't be read to its end", path) : OB_OK;
 }
 
@@ -64,7 +62,10 @@ ob_status ob_make_context(const ob_job *job, json_t **context) {
                             job->session.threads, "binding", "one thread a CPU, cores first", "wait",
                             ob_is(options->selection, "wait", "block") ? "block" : "spin", "environment",
                             runtime_settings(), "startup_s", job->session.startup_s));
-    return options->input ? digest_input(options->input, *context) : OB_OK;
+    json_t *digests = json_array();
+    json_object_set_new(*context, "input_digests", digests);
+    OB_TRY(digest_input(options->input.main, digests));
+    return digest_input(options->input.second, digests);
 }
 
 ob_status ob_check_same_run(const json_t *earlier, const json_t *now, const char *path) {
@@ -73,7 +74,7 @@ ob_status ob_check_same_run(const json_t *earlier, const json_t *now, const char
         {"gpu", "GPU"},
         {"commit", "build"},
         {"flags", "build"},
-        {"input_digest", "--input"},
+        {"input_digests", "input file"},
         {"selection", "selection of cases"},
     };
     for (size_t i = 0; i < sizeof keys / sizeof *keys; i++) {

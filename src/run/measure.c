@@ -45,10 +45,11 @@ static ob_status finish(const runner *r, bool finalist) {
         ob_results_untime(r->results, r->record);
     ob_results_add_samples(r->results, r->record, r->samples);
     json_object_set_new(r->record, "finalist", json_boolean(finalist));
-    static const char *const kept[] = {"max_error", "reproducible", "phases_s", "setup_s", "counts"};
+    static const char *const kept[] = {"max_error", "reproducible", "phases_s", "setup_s",
+                                       "counts",    "metrics",      "item"};
     for (size_t i = 0; i < sizeof kept / sizeof *kept; i++)
         json_object_set(r->record, kept[i], json_object_get(reply, kept[i]));
-    ob_add_ceiling_share(r->record, r->results->context, r->session->opened, reply);
+    ob_add_ceiling_share(r->record, r->results->context, reply);
     return OB_OK;
 }
 

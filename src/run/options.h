@@ -2,8 +2,9 @@
 #ifndef OB_RUN_OPTIONS_H
 #define OB_RUN_OPTIONS_H
 
+#include <offbench/workload.h>
+
 #include <jansson.h>
-#include <stdbool.h>
 
 // Carries out a worker's request in this process. See ob_worker_handle.
 typedef json_t *ob_handler(const json_t *request);
@@ -17,7 +18,9 @@ typedef struct ob_options {
     // What the user didn't give is missing.
     json_t *selection;
     json_t *required_backends;
-    const char *input, *output, *out, *csv, *label;
+    ob_paths input, output;
+    const char *second_input, *second_output; // the names of the options that gave those
+    const char *out, *csv, *label;
     double budget_s, timeout_s; // 0 where not given
     bool require_gpu, resume, in_process, json;
 

@@ -61,7 +61,7 @@ static ob_status list_axes(const ob_options *options, const ob_workload *workloa
                 continue;
             if (json_object_get(axes, name))
                 return ob_fail(OB_BAD_INPUT, "%s is both set and swept", name);
-            if (param->from_input && options->input)
+            if (param->from_input && options->input.main)
                 return ob_fail(OB_BAD_INPUT, "%s can't be set: the input file decides it", name);
             json_t *values = json_array();
             json_object_set_new(axes, name, values);
@@ -150,7 +150,7 @@ static ob_status add_workload(json_t *points, const ob_options *options, const o
     for (const ob_point *point = choose_suite(options, workload, purpose); point->settings; point++) {
         json_auto_t *params = NULL;
         OB_TRY(ob_params_parse(workload, point->settings, &params));
-        for (const ob_param *param = workload->params; options->input && param->name; param++) {
+        for (const ob_param *param = workload->params; options->input.main && param->name; param++) {
             json_t *initial = NULL;
             if (param->from_input && ob_param_parse(param, param->initial, &initial) == OB_OK)
                 json_object_set_new(params, param->name, initial);
@@ -163,11 +163,21 @@ static ob_status add_workload(json_t *points, const ob_options *options, const o
     return OB_OK;
 }
 
+static ob_status check_file_option(const ob_workload *workload, const char *given, ob_file_option own) {
+    if (given && (!own.name || strcmp(given, own.name) != 0))
+        return ob_fail(OB_BAD_INPUT, "%s takes no --%s", workload->name, given);
+    return OB_OK;
+}
+
 static ob_status check_names(const ob_options *options, const json_t *workloads) {
     json_auto_t *known = json_pack("[sss]", "steps", "threads", "copy");
     for (size_t i = 0; i < json_array_size(workloads); i++) {
         const ob_workload *workload = NULL;
         OB_TRY(ob_workload_named(json_string_value(json_array_get(workloads, i)), &workload));
+        if (json_array_size(workloads) == 1) {
+            OB_TRY(check_file_option(workload, options->second_input, workload->second_input));
+            OB_TRY(check_file_option(workload, options->second_output, workload->second_output));
+        }
         for (const ob_param *param = workload->params; param->name; param++)
             json_array_append_new(known, json_string(param->name));
     }
@@ -180,17 +190,18 @@ static ob_status check_names(const ob_options *options, const json_t *workloads)
                 return ob_unknown("parameter", name, known);
         }
     }
-    if (options->input && json_array_size(workloads) != 1)
-        return ob_fail(OB_BAD_INPUT, "--input is for one workload; name it");
+    if ((options->input.main || options->input.second) && json_array_size(workloads) != 1)
+        return ob_fail(OB_BAD_INPUT, "an input file is for one workload; name it");
     return OB_OK;
 }
 
 // Has the workload look at the point, which also resolves what the input file decides.
-static ob_status plan_point(json_t *point, const char *input) {
+static ob_status plan_point(json_t *point, ob_paths input, bool solving) {
     const ob_workload *workload = NULL;
     OB_TRY(ob_workload_named(ob_text_at(point, "workload"), &workload));
     ob_problem problem;
-    const ob_status status = ob_problem_plan(&problem, workload, json_object_get(point, "params"), input);
+    const ob_status status =
+        ob_problem_plan(&problem, workload, json_object_get(point, "params"), input, solving);
     json_object_set(point, "params", problem.params);
     ob_problem_close(&problem);
     if (status == OB_TOO_BIG)
@@ -199,7 +210,7 @@ static ob_status plan_point(json_t *point, const char *input) {
 }
 
 // A setting may suit some of a suite's points and not others, as weights do shapes. Those others are dropped.
-static ob_status keep_valid(json_t *candidates, const char *input, json_t *points) {
+static ob_status keep_valid(json_t *candidates, ob_paths input, bool solving, json_t *points) {
     json_auto_t *dropped = json_array();
     ob_status first_failure = OB_OK;
     ob_text cause = {""};
@@ -207,7 +218,7 @@ static ob_status keep_valid(json_t *candidates, const char *input, json_t *point
     const char *key = NULL;
     json_t *point = NULL;
     json_object_foreach(candidates, key, point) {
-        const ob_status status = plan_point(point, input);
+        const ob_status status = plan_point(point, input, solving);
         ob_mute_notes(true);
         any_runs |= status == OB_OK;
         if (status != OB_OK && first_failure == OB_OK) {
@@ -242,7 +253,7 @@ ob_status ob_list_points(const ob_options *options, ob_purpose purpose, json_t *
         OB_TRY(add_workload(candidates, options, workload, purpose));
     }
     *points = json_array();
-    return keep_valid(candidates, options->input, *points);
+    return keep_valid(candidates, options->input, purpose == OB_FOR_SOLVE, *points);
 }
 
 int ob_points_threads(const json_t *points) {

@@ -155,8 +155,7 @@ ob_status ob_session_use_point(ob_session *s, const json_t *point) {
     json_t *request = json_pack(
         "{ss sO sO sI si}", "op", "open", "workload", json_object_get(point, "workload"), "params",
         json_object_get(point, "params"), "seed", (json_int_t)ob_seed(s->options), "threads", s->threads);
-    if (s->options->input)
-        json_object_set_new(request, "input", ob_path_json(s->options->input));
+    json_object_set_new(request, "input", ob_paths_json(s->options->input));
     json_decref(s->opened);
     s->point = NULL;
     OB_TRY(ob_session_call(s, request, &s->opened));

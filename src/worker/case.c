@@ -41,9 +41,16 @@ ob_status ob_scratch(ob_run *run, size_t bytes, void **memory) {
     return OB_OK;
 }
 
+ob_status ob_host_scratch(ob_run *run, size_t bytes, void **memory) {
+    ob_case *c = (ob_case *)run;
+    OB_TRY(add_block(c, "variant's host memory", c->host_memory, bytes, memory));
+    write_host(c, *memory, NULL, bytes);
+    return OB_OK;
+}
+
 static ob_status allocate_buffers(ob_case *c) {
     const ob_problem *p = c->problem;
-    c->device_bytes = ob_problem_bytes(p, OB_ANY_ROLE);
+    c->device_bytes = c->variant->copies_itself ? 0 : ob_problem_bytes(p, OB_ANY_ROLE);
     OB_TRY(require_on_device(c, c->device_bytes, "this case"));
     if (c->offload)
         OB_TRY(ob_host_require(ob_problem_bytes(p, OB_HOSTED), "this case"));
@@ -78,7 +85,8 @@ static ob_status keep_pristine(ob_case *c) {
 }
 
 ob_status ob_case_wake(const ob_case *c) {
-    return c->backend->wake(c->offload && c->staging.threads < 2 ? 1 : c->run.threads);
+    const bool alone = c->offload && c->staging.threads < 2 && !c->variant->uses_pool;
+    return c->backend->wake(alone ? 1 : c->run.threads);
 }
 
 static ob_status prepare(ob_case *c) {
@@ -119,6 +127,8 @@ static void reset_host(const ob_case *c, void *const *buffers) {
         if (buffers[i] && needs_writing(c, b))
             write_host(c, buffers[i], c->problem->input[i], b->bytes);
     }
+    if (c->problem->workload->relocate)
+        c->problem->workload->relocate(c->problem->state, buffers);
 }
 
 static ob_status reset_device(const ob_case *c) {
@@ -153,7 +163,8 @@ ob_status ob_case_reset(ob_case *c) {
     else
         reset_host(c, c->run.buffers);
     c->has_inputs = true;
-    c->run.passes = c->run.launches = 0;
+    for (int i = 0; i < OB_MAX_METRICS; i++)
+        c->metrics[i].count = 0;
     return OB_OK;
 }
 

@@ -18,9 +18,16 @@ typedef struct ob_timing {
     double phase_s[OB_PHASES];
     size_t bytes_in, bytes_out;
     int64_t waits; // for the device
+    double mark_s; // while the clock runs: the time up to which it is booked
 } ob_timing;
 
-enum { OB_MAX_BLOCKS = 96 };
+enum { OB_MAX_BLOCKS = 96, OB_MAX_METRICS = 8, OB_MAX_METRIC_VALUES = 4096 };
+
+typedef struct ob_series {
+    const char *name;
+    int count;
+    double values[OB_MAX_METRIC_VALUES];
+} ob_series;
 
 typedef struct ob_case {
     ob_run run; // first, so that ob_scratch finds the case
@@ -42,6 +49,10 @@ typedef struct ob_case {
     bool prepared, has_inputs;
     double allocate_s, pin_s, prepare_s;
     size_t device_bytes; // of the buffers and the variant's scratch
+
+    ob_timing clock;  // of the run under way
+    ob_phase working; // what the variant is doing, between copies of its own
+    ob_series metrics[OB_MAX_METRICS];
 
     double max_error;
     uint64_t first_digest;

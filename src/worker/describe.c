@@ -41,10 +41,11 @@ static json_t *describe_variants(void) {
         for (const ob_variant *v = file->variants; v->strategy; v++) {
             const ob_text name = ob_format("%s/%s", file->backend, v->strategy);
             if (!left_out(name.s))
-                json_array_append_new(all, json_pack("{ss ss ss ss ss sb sb}", "workload", file->workload,
-                                                     "name", name.s, "backend", file->backend, "strategy",
-                                                     v->strategy, "summary", v->summary ? v->summary : "",
-                                                     "copies_itself", v->copies_itself, "solves", v->solves));
+                json_array_append_new(
+                    all, json_pack("{ss ss ss ss ss sb sb sb sb}", "workload", file->workload, "name", name.s,
+                                   "backend", file->backend, "strategy", v->strategy, "summary",
+                                   v->summary ? v->summary : "", "copies_itself", v->copies_itself,
+                                   "uses_pool", v->uses_pool, "unranked", v->unranked, "solves", v->solves));
         }
     return all;
 }

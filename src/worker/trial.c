@@ -39,8 +39,7 @@ static ob_status timed_run(void *trial, double *seconds) {
     for (int phase = 0; phase < OB_PHASES; phase++)
         t->phase_sum_s[phase] += t->last.phase_s[phase];
     t->iterations++;
-    t->passes = t->c.run.passes;
-    t->launches = t->c.run.launches;
+    t->counted = t->c.run;
     *seconds = t->last.total_s;
     return OB_OK;
 }
@@ -86,6 +85,19 @@ ob_status ob_trial_sample(ob_trial *t, int count, double sample_s, json_t *reply
     return status;
 }
 
+// A series of one is just its value.
+static json_t *list_metrics(const ob_case *c) {
+    json_t *metrics = json_object();
+    for (const ob_series *series = c->metrics; series < c->metrics + OB_MAX_METRICS && series->name;
+         series++) {
+        json_auto_t *values = json_array();
+        for (int i = 0; i < series->count; i++)
+            json_array_append_new(values, ob_json_figure(series->values[i]));
+        json_object_set(metrics, series->name, series->count == 1 ? json_array_get(values, 0) : values);
+    }
+    return metrics;
+}
+
 static void report_timing(const ob_trial *t, json_t *reply) {
     static const char *const names[OB_PHASES] = {"copy_in", "convert", "compute", "copy_out"};
     const ob_case *c = &t->c;
@@ -97,11 +109,20 @@ static void report_timing(const ob_trial *t, json_t *reply) {
     json_object_set_new(reply, "setup_s",
                         json_pack("{sf sf sf sf}", "allocate", c->allocate_s, "pin", c->pin_s, "prepare",
                                   c->prepare_s, "first_run", t->first_s));
-    json_object_set_new(reply, "counts",
-                        json_pack("{sI sI sI sI sI sI}", "passes", (json_int_t)t->passes, "launches",
-                                  (json_int_t)t->launches, "waits", (json_int_t)t->last.waits, "bytes_in",
-                                  (json_int_t)t->last.bytes_in, "bytes_out", (json_int_t)t->last.bytes_out,
-                                  "memory_bytes", (json_int_t)c->device_bytes));
+    const ob_run *run = &t->counted;
+    const ob_plan *plan = &c->problem->plan;
+    const double steps = (double)c->problem->steps;
+    json_object_set_new(
+        reply, "counts",
+        json_pack("{sI sI sI sf sf sf sf sf sI}", "passes", (json_int_t)run->passes, "launches",
+                  (json_int_t)run->launches, "waits", (json_int_t)t->last.waits, "items",
+                  steps * plan->step_items + run->items, "flops", steps * plan->step_flops, "bytes_moved",
+                  (double)run->passes * plan->pass_bytes + run->bytes, "bytes_in",
+                  (double)t->last.bytes_in + run->bytes_in, "bytes_out",
+                  (double)t->last.bytes_out + run->bytes_out, "bytes_held", (json_int_t)c->device_bytes));
+    json_object_set_new(reply, "metrics", list_metrics(c));
+    json_object_set_new(reply, "item", json_string(plan->item));
+    json_object_set_new(reply, "working_bytes", json_real((double)ob_problem_bytes(c->problem, OB_ANY_ROLE)));
     // The system counts CPU time in ticks of 10 ms, so each reading may be off by one on each CPU.
     const double noise_s = 0.01 * sqrt((double)t->samples * ob_machine_cpus()) * 2;
     const double tolerated_s = fmax(0.25, 0.05 * ob_machine_cpus()) * t->sampled_s;

@@ -13,7 +13,7 @@ typedef struct ob_trial {
     int64_t iterations;
     double phase_sum_s[OB_PHASES];
     ob_timing last;
-    int64_t passes, launches;
+    ob_run counted;             // as the last timed run left it
     double sampled_s, others_s; // wall time spent sampling, and other processes' CPU time meanwhile
     int samples, throttled_samples;
 } ob_trial;

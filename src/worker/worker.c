@@ -5,11 +5,10 @@
 #include "core/machine.h"
 #include "core/params.h"
 #include "core/pool.h"
+#include "core/protocol.h"
 #include "worker/trial.h"
 
 #include <offbench/registry.h>
-
-#include <limits.h>
 
 static ob_problem problem;
 static int pool_threads;
@@ -30,7 +29,7 @@ static ob_status close_all(void) {
 
 static ob_status open_problem(const json_t *request, json_t *reply) {
     const ob_workload *workload = NULL;
-    char path[PATH_MAX];
+    char room[2][PATH_MAX];
     OB_TRY(close_all());
     OB_TRY(ob_workload_named(ob_text_at(request, "workload"), &workload));
     pool_threads = (int)ob_count_at(request, "threads");
@@ -38,19 +37,14 @@ static ob_status open_problem(const json_t *request, json_t *reply) {
     ob_mute_notes(true); // the command has read the input already
     if (status == OB_OK)
         status = ob_problem_plan(&problem, workload, json_object_get(request, "params"),
-                                 ob_json_path(json_object_get(request, "input"), path));
+                                 ob_json_paths(json_object_get(request, "input"), room), false);
     ob_mute_notes(false);
     const double start_s = ob_now_s();
     if (status == OB_OK)
         status = ob_problem_prepare(&problem, (uint64_t)ob_count_at(request, "seed"));
     OB_TRY(ob_pool_rest());
     OB_TRY(status);
-    const ob_plan *plan = &problem.plan;
-    json_object_update_new(reply,
-                           json_pack("{sf sf ss sf sf sf}", "working_bytes",
-                                     (double)ob_problem_bytes(&problem, OB_ANY_ROLE), "reference_s",
-                                     ob_now_s() - start_s, "item", plan->item, "step_items", plan->step_items,
-                                     "step_flops", plan->step_flops, "pass_bytes", plan->pass_bytes));
+    json_object_set_new(reply, "reference_s", json_real(ob_now_s() - start_s));
     return OB_OK;
 }
 
@@ -88,7 +82,7 @@ static ob_status handle_trial(const json_t *request, json_t *reply) {
     ob_trial *trial = &trials[ob_count_at(request, "slot") == 1];
     ob_status status = OB_OK;
     bool goes_on = true;
-    char path[PATH_MAX];
+    char room[2][PATH_MAX];
     if (ob_is(request, "op", "begin")) {
         status = begin(trial, request, reply);
     } else if (ob_is(request, "op", "sample")) {
@@ -102,7 +96,7 @@ static ob_status handle_trial(const json_t *request, json_t *reply) {
             status = ob_fail(OB_WRONG, "%s", trial->inexact_reason);
         else
             status = problem.workload->save(problem.state, ob_case_result(&trial->c),
-                                            ob_json_path(json_object_get(request, "path"), path));
+                                            ob_json_paths(json_object_get(request, "output"), room));
     }
     if (status == OB_OK)
         return goes_on ? OB_OK : close_trial(trial);

@@ -8,11 +8,11 @@
 // Every request has gpu and spin, with which the first opens the backends. By "op":
 //   describe                                     -> the machine, the backends and the variants
 //   ceilings  threads, with_gpu       -> ceilings
-//   open      workload, params, input, seed, threads -> the cost model, reference_s
+//   open      workload, params, input, seed, threads -> reference_s
 //   begin     slot, variant, device, scenario, host_memory, copy, threads -> first_s
 //   sample    slot, count, sample_s              -> samples
 //   finish    slot                               -> phases, counts and flags; frees the slot
-//   save      slot, path                         -> writes the checked result; frees the slot
+//   save      slot, output                         -> writes the checked result; frees the slot
 //   close                                        -> frees everything
 // A slot (0 or 1) is also freed when a request about it fails.
 json_t *ob_worker_handle(const json_t *request);

@@ -62,6 +62,7 @@ static ob_status mapped(ob_run *run, int64_t steps) {
                 grid[i] = spare[i];
         }
     }
+    run->bytes_in = run->bytes_out += (double)cells * sizeof *grid;
     run->passes += steps + steps % 2;
     run->launches += 2 * steps + steps % 2;
     return OB_OK;

@@ -22,11 +22,14 @@ typedef struct ob_run {
     // On a GPU backend the host's side of them, but for spares: for variants that copy for themselves or
     // relocate pointers.
     void *host[OB_MAX_BUFFERS];
-    void *state; // the variant's own
+    void *state;        // the variant's own
+    int64_t steps_done; // in this run, before this call; above 0 only in `every-step`
 
     // The variant counts these, so that the core can tell which ceiling binds it.
-    int64_t passes;   // over the data in memory
-    int64_t launches; // kernels, parallel regions and barriers
+    int64_t passes;      // over the data in memory
+    int64_t launches;    // kernels, parallel regions and barriers
+    double items, bytes; // work done and memory moved beyond the plan's figures, where the data decides them
+    double bytes_in, bytes_out; // over the link, in copies that the core doesn't see
 } ob_run;
 
 // Only `strategy` and `step` are required.
@@ -48,11 +51,25 @@ typedef struct ob_variant {
 
     ob_accuracy accuracy;
     bool copies_itself; // works from run->host, gets no buffers on the device, and sits out `resident`
+    bool uses_pool;     // a GPU variant that gives the host's threads work, through ob_pool_run
+    bool unranked;      // does different work, so it is shown but wins no verdict
     bool solves;        // its backend's fastest in general, which `solve` takes by default
 } ob_variant;
 
 // Guarded, poisoned memory of the run's backend, for `prepare`. The core frees it.
 ob_status ob_scratch(ob_run *run, size_t bytes, void **memory);
+
+// The same on the host, of the case's kind of host memory, for a GPU variant.
+ob_status ob_host_scratch(ob_run *run, size_t bytes, void **memory);
+
+// For a GPU variant's own copies. Each waits for queued work, copies as the case says, direct or staged, and
+// is booked as time on the link.
+ob_status ob_upload(ob_run *run, void *device, const void *host, size_t bytes);
+ob_status ob_download(ob_run *run, void *host, const void *device, size_t bytes);
+
+// Adds a value to a series, which the result file keeps from the last run under "metrics". Cheap enough for
+// the clock. `name` is a string literal. A run keeps up to 8 series of up to 4,096 values.
+void ob_metric(ob_run *run, const char *name, double value);
 
 static inline void ob_exchange(ob_run *run, int a, int b) {
     void *const held = run->buffers[a];

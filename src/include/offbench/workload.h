@@ -62,6 +62,7 @@ typedef struct ob_buffer {
     size_t bytes; // work it out with ob_size_mul
     ob_role role;
     unsigned transfers; // ob_transfer flags
+    size_t room_bytes;  // how much of its end starts unused, for data that grows: never copied in
 } ob_buffer;
 
 typedef struct ob_plan {
@@ -96,26 +97,41 @@ typedef struct ob_point {
     unsigned scenarios; // those worth timing unless the user names one; 0 for all
 } ob_point;
 
+// The user's files: --input or --output, and the workload's second one. Either may be NULL.
+typedef struct ob_paths {
+    const char *main, *second;
+} ob_paths;
+
+// An option of the workload's own that names a second file, such as --seeds.
+typedef struct ob_file_option {
+    const char *name, *help;
+} ob_file_option;
+
 typedef struct ob_workload {
     const char *name;
     const char *summary;
     const ob_param *params; // ends with an empty entry, as do the suites
     size_t problem_bytes;
     const ob_point *awkward, *quick, *full;
+    ob_file_option second_input, second_output; // optional
 
-    // Reads the user's file into the problem. Optional.
-    ob_status (*load)(void *problem, const char *path);
+    // Reads the user's files, if there are any, into the problem. `solving` says that the answer is wanted,
+    // so nothing that is missing may be made up. Optional.
+    ob_status (*load)(void *problem, ob_paths paths, bool solving);
     // Validates the parameters together, and declares buffers and costs. Quick, and allocates nothing.
     ob_status (*plan)(void *problem, ob_plan *plan);
     // Writes the inputs and the initial state, from what was loaded or else from the seed.
     ob_status (*fill)(void *problem, uint64_t seed, void *const *input);
+    // Mends a fresh copy of the input that the core has made on the host, outside the clock: for data with
+    // pointers in it. Optional.
+    void (*relocate)(const void *problem, void *const *copy);
     // Computes what `check` compares with, sharing no code with the variants.
     ob_status (*reference)(const void *problem, void *const *input, int64_t steps, void *reference);
     // Looks at every element. Returns OB_WRONG with the place, and always sets the largest error.
     ob_status (*check)(const void *problem, const ob_answer *answer, double *max_error);
     // Refuses an output path that `save` would, before the work is done.
-    ob_status (*can_save)(const char *path);
-    ob_status (*save)(const void *problem, void *const *result, const char *path);
+    ob_status (*can_save)(ob_paths paths);
+    ob_status (*save)(const void *problem, void *const *result, ob_paths paths);
     // Frees what `load` or `fill` left in the problem. Optional.
     void (*close)(void *problem);
 } ob_workload;

@@ -20,12 +20,9 @@ static int64_t stand_in(stencil_boundary boundary, int64_t i, int64_t n) {
     if (i >= 0 && i < n)
         return i;
     switch (boundary) {
-    case STENCIL_WRAP:
-        return (i % n + n) % n;
-    case STENCIL_ZERO:
-        return -1;
-    default:
-        return i < 0 ? 0 : n - 1;
+    case STENCIL_WRAP: return (i % n + n) % n;
+    case STENCIL_ZERO: return -1;
+    default: return i < 0 ? 0 : n - 1;
     }
 }
 

@@ -87,7 +87,9 @@ static const ob_point full[] = {
     {0},
 };
 
-static ob_status load(void *state, const char *path) {
+static ob_status load(void *state, ob_paths paths, bool solving) {
+    (void)solving;
+    const char *path = paths.main;
     problem *p = state;
     ob_array array;
     OB_TRY(ob_array_read(path, OB_FLOAT32, &array));
@@ -215,10 +217,14 @@ static ob_status check(const void *state, const ob_answer *answer, double *max_e
     return stencil_check(state, answer, max_error);
 }
 
-static ob_status save(const void *state, void *const *result, const char *path) {
+static ob_status can_save(ob_paths paths) {
+    return ob_array_can_write(paths.main);
+}
+
+static ob_status save(const void *state, void *const *result, ob_paths paths) {
     const stencil *s = state;
     const ob_array array = {OB_FLOAT32, 2, {(size_t)s->height, (size_t)s->width}, result[STENCIL_GRID]};
-    return ob_array_write(path, &array);
+    return ob_array_write(paths.main, &array);
 }
 
 const ob_workload stencil_workload = {
@@ -234,7 +240,7 @@ const ob_workload stencil_workload = {
     .fill = fill,
     .reference = reference,
     .check = check,
-    .can_save = ob_array_can_write,
+    .can_save = can_save,
     .save = save,
     .close = close_problem,
 };

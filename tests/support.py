@@ -1,0 +1,94 @@
+"""What the tests of the command line share. CTest sets the two variables that it reads."""
+
+import array
+import ast
+import json
+import os
+import struct
+import subprocess
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+
+BUILD = Path(os.environ["OFFBENCH_BUILD"])
+OFFBENCH = BUILD / "offbench"
+BROKEN = BUILD / "tests" / "offbench-broken"
+TYPECODES = {"<f4": "f", "<f8": "d", "<i2": "h", "<u2": "H", "<i4": "i", "<i8": "q", "|u1": "B"}
+
+
+def data_folder():
+    """The public data files. Without them the whole test file is reported as skipped."""
+    folder = os.environ.get("OFFBENCH_DATA")
+    if not folder or not Path(folder).is_dir():
+        print("skipped: configure with -DOFFBENCH_DATA_DIR=FOLDER")
+        sys.exit(77)
+    return Path(folder)
+
+
+def settings(**values):
+    return [word for key, value in values.items() for word in ("--set", f"{key}={value}")]
+
+
+def write_npy(path, shape, values, descr="<f4"):
+    header = repr({"descr": descr, "fortran_order": False, "shape": tuple(shape)}).encode() + b"\n"
+    body = array.array(TYPECODES[descr], values).tobytes()
+    Path(path).write_bytes(b"\x93NUMPY\x01\x00" + struct.pack("<H", len(header)) + header + body)
+
+
+def read_npy(path):
+    """The shape, and the values in C order."""
+    content = Path(path).read_bytes()
+    end = 10 + struct.unpack_from("<H", content, 8)[0]
+    header = ast.literal_eval(content[10:end].decode())
+    return header["shape"], array.array(TYPECODES[header["descr"]], content[end:])
+
+
+def load_results(path):
+    """Fails on anything that isn't strict JSON."""
+
+    def refuse(name):
+        raise ValueError(f"{name} isn't JSON")
+
+    return json.loads(Path(path).read_text(encoding="utf-8"), parse_constant=refuse)
+
+
+class CommandTest(unittest.TestCase):
+    """Each test runs the program in a folder of its own, self.folder."""
+
+    program = OFFBENCH
+
+    def setUp(self):
+        folder = tempfile.TemporaryDirectory()
+        self.addCleanup(folder.cleanup)
+        self.folder = Path(folder.name)
+
+    def offbench(self, *arguments, code=0, env=None):
+        done = subprocess.run(
+            [self.program, *map(str, arguments)],
+            cwd=self.folder,
+            env={**os.environ, **(env or {})},
+            capture_output=True,
+            encoding="utf-8",
+            errors="replace",
+            check=False,
+        )
+        self.assertEqual(done.returncode, code, done.stdout + done.stderr)
+        return done
+
+    def refused(self, *arguments, saying):
+        self.assertIn(saying, self.offbench(*arguments, code=2).stderr)
+
+    def results(self, *arguments, code=0, env=None):
+        """The result file of `offbench run`."""
+        self.offbench("run", *arguments, "--out", "run.json", code=code, env=env)
+        return load_results(self.folder / "run.json")
+
+    def variants(self, workload):
+        """The names of those that can run here."""
+        listed = json.loads(self.offbench("list", "--json").stdout)["workloads"]
+        (entry,) = [each for each in listed if each["name"] == workload]
+        return [variant["name"] for variant in entry["variants"] if variant["available"]]
+
+    def backends(self):
+        return json.loads(self.offbench("list", "--json").stdout)["backends"]
