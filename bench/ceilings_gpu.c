@@ -122,7 +122,7 @@ static ob_status measure(job *j, int threads, json_t *ceilings, json_t *own) {
     OB_TRY(j->offload->allocate_pinned(j->link_bytes, &j->pinned));
     json_object_set_new(own, "pin_gbs",
                         ob_json_figure(1e-9 * (double)j->link_bytes / (ob_now_s() - start_s)));
-    OB_TRY(ob_staging_open(&j->staging, j->offload, ob_staging_threads(j->link_bytes, threads)));
+    OB_TRY(ob_staging_open(&j->staging, j->offload, j->link_bytes, threads));
 
     OB_TRY(ob_pool_wake(threads));
     ob_transfer_job touch = {.to = j->pageable, .byte = 0x3D, .bytes = j->link_bytes};

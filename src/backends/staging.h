@@ -8,14 +8,13 @@
 
 typedef struct ob_staging {
     const ob_offload *offload;
-    int threads;
+    int threads; // as many as are worth waking
+    size_t chunk_bytes;
     char *pinned;
 } ob_staging;
 
-// The threads worth waking for copies of up to `bytes`, out of `threads`.
-int ob_staging_threads(size_t bytes, int threads);
-
-ob_status ob_staging_open(ob_staging *staging, const ob_offload *offload, int threads);
+// Pins buffers that suit copies of about `bytes`, for up to `threads` threads. Any size works with them.
+ob_status ob_staging_open(ob_staging *staging, const ob_offload *offload, size_t bytes, int threads);
 ob_status ob_staging_close(ob_staging *staging);
 
 // Complete on return. `direction` is OB_TO_DEVICE or OB_TO_HOST.

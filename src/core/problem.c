@@ -43,6 +43,7 @@ ob_status ob_problem_plan(ob_problem *p, const ob_workload *workload, const json
     }
     if (input.second)
         json_object_set_new(p->params, workload->second_input.name, ob_json_text(ob_base_name(input.second)));
+    p->plan.steps = p->steps;
     OB_TRY(workload->plan(p->state, &p->plan));
     while (p->buffers < OB_MAX_BUFFERS && p->plan.buffers[p->buffers].name)
         p->buffers++;

@@ -64,8 +64,8 @@ static ob_status allocate_buffers(ob_case *c) {
     if (!c->staged)
         return OB_OK;
     const double start_s = ob_now_s();
-    const int threads = ob_staging_threads(ob_problem_bytes(p, OB_HOSTED), c->run.threads);
-    const ob_status status = ob_staging_open(&c->staging, c->offload, threads);
+    const ob_status status =
+        ob_staging_open(&c->staging, c->offload, ob_problem_bytes(p, OB_HOSTED), c->run.threads);
     c->pin_s += ob_now_s() - start_s;
     return status;
 }

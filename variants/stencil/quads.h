@@ -4,20 +4,10 @@
 
 #include "kernel.h"
 
-// Compilers split a struct's load into its members', and then merge those with the loads of an unaligned
-// branch beside it. A vector type stays whole; nvcc has none, and needs a kernel for each branch.
-#ifdef __CUDACC__
-typedef ob_float4 stencil_vector4;
-typedef ob_float2 stencil_vector2;
-#else
-typedef float stencil_vector4 __attribute__((ext_vector_type(4)));
-typedef float stencil_vector2 __attribute__((ext_vector_type(2)));
-#endif
-
 // Rows are 16-byte aligned, and so allow one access for four cells, when the width is a multiple of 4.
 OB_INLINE ob_float4 stencil_load4(const float *cells, bool aligned) {
     if (aligned) {
-        const stencil_vector4 v = *(const stencil_vector4 *)cells;
+        const ob_vector4 v = *(const ob_vector4 *)cells;
         const ob_float4 quad = {v.x, v.y, v.z, v.w};
         return quad;
     }
@@ -27,7 +17,7 @@ OB_INLINE ob_float4 stencil_load4(const float *cells, bool aligned) {
 
 OB_INLINE ob_float2 stencil_load2(const float *cells, bool aligned) {
     if (aligned) {
-        const stencil_vector2 v = *(const stencil_vector2 *)cells;
+        const ob_vector2 v = *(const ob_vector2 *)cells;
         const ob_float2 pair = {v.x, v.y};
         return pair;
     }
@@ -36,9 +26,9 @@ OB_INLINE ob_float2 stencil_load2(const float *cells, bool aligned) {
 }
 
 OB_INLINE void stencil_store4(float *cells, ob_float4 quad, bool aligned) {
-    const stencil_vector4 v = {quad.x, quad.y, quad.z, quad.w};
+    const ob_vector4 v = {quad.x, quad.y, quad.z, quad.w};
     if (aligned)
-        *(stencil_vector4 *)cells = v;
+        *(ob_vector4 *)cells = v;
     else
         cells[0] = quad.x, cells[1] = quad.y, cells[2] = quad.z, cells[3] = quad.w;
 }

@@ -30,6 +30,17 @@ typedef struct __attribute__((aligned(16))) ob_float4 {
     float x, y, z, w;
 } ob_float4;
 
+// The same as types to load and store through. Clang splits a struct's load into its members', and may then
+// merge those with the loads of an unaligned branch beside it; a vector type stays whole. nvcc has none, and
+// needs a kernel for each such branch.
+#if defined(__clang__) && !defined(__CUDACC__)
+typedef float ob_vector2 __attribute__((ext_vector_type(2)));
+typedef float ob_vector4 __attribute__((ext_vector_type(4)));
+#else
+typedef ob_float2 ob_vector2;
+typedef ob_float4 ob_vector4;
+#endif
+
 OB_INLINE int64_t ob_min(int64_t a, int64_t b) {
     return a < b ? a : b;
 }

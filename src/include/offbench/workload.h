@@ -66,6 +66,7 @@ typedef struct ob_buffer {
 } ob_buffer;
 
 typedef struct ob_plan {
+    int64_t steps; // set by the core before it calls `plan`, which may read it and need not keep it
     ob_buffer buffers[OB_MAX_BUFFERS]; // the first without a name ends the list
     size_t reference_bytes;
     size_t checker_bytes; // the most that `reference` or `check` allocates for itself
