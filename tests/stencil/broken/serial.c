@@ -139,9 +139,9 @@ static ob_status crashes(ob_run *run, int64_t steps) {
 }
 
 static ob_status hangs(ob_run *run, int64_t steps) {
-    while (steps > 0)
+    (void)run, (void)steps;
+    for (;;)
         pause();
-    return sound(run, steps);
 }
 
 const ob_variant OB_VARIANTS[] = {

@@ -1,0 +1,1 @@
+// Clang's CUDA wrapper includes this, and nothing here uses it.
