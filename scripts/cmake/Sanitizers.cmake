@@ -12,6 +12,8 @@ else()
   return()
 endif()
 target_compile_options(offbench_settings INTERFACE "$<$<COMPILE_LANGUAGE:C,CXX>:-g;${OFFBENCH_SANITIZE_FLAGS}>")
+# Instrumented loops can't be vectorised, which Clang would warn of.
+target_compile_options(offbench_settings INTERFACE $<$<COMPILE_LANG_AND_ID:C,Clang>:-Wno-pass-failed>)
 
 if(NOT OFFBENCH_HAS_OMP_TARGET)
   target_link_options(offbench_settings INTERFACE ${OFFBENCH_SANITIZE_FLAGS})
