@@ -3,6 +3,7 @@
 #include "core/json.h"
 #include "core/params.h"
 
+#include <fnmatch.h>
 #include <stdio.h>
 
 static bool wants_memory(const ob_job *job, const char *kind) {
@@ -49,6 +50,15 @@ static void add_offloaded(json_t *cases, const ob_job *job, const json_t *point,
         add_case(cases, point, variant, scenario, "pinned", threads, "direct");
 }
 
+static bool suits(const json_t *point, const json_t *variant) {
+    ob_text globs = ob_format("%s", ob_text_at(point, "variants"));
+    char *rest = NULL;
+    for (const char *glob = strtok_r(globs.s, " ", &rest); glob; glob = strtok_r(NULL, " ", &rest))
+        if (fnmatch(glob, ob_text_at(variant, "name"), 0) == 0)
+            return ob_is(variant, "workload", ob_text_at(point, "workload"));
+    return false;
+}
+
 json_t *ob_list_cases(const ob_job *job, const json_t *point, int scenario) {
     json_t *cases = json_array();
     if (!(ob_count_at(point, "scenarios") >> scenario & 1))
@@ -58,7 +68,7 @@ json_t *ob_list_cases(const ob_job *job, const json_t *point, int scenario) {
     json_t *variant = NULL;
     json_array_foreach(job->variants, index, variant) {
         const json_t *backend = ob_session_backend(&job->session, ob_text_at(variant, "backend"));
-        if (!ob_is(variant, "workload", ob_text_at(point, "workload")))
+        if (!suits(point, variant))
             continue;
         if (ob_true_at(backend, "for_gpu"))
             add_offloaded(cases, job, point, variant, scenario);

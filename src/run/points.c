@@ -113,6 +113,12 @@ static ob_status add_combinations(json_t *points, const json_t *base, json_t *ax
         const int64_t scenarios =
             ob_count_at(point, "scenarios") | ob_count_at(json_object_get(points, key.s), "scenarios");
         json_object_set_new(point, "scenarios", json_integer(scenarios));
+        if (json_object_get(points, key.s))
+            json_object_set_new(
+                point, "variants",
+                json_string(ob_format("%s %s", ob_text_at(json_object_get(points, key.s), "variants"),
+                                      ob_text_at(point, "variants"))
+                                .s));
         json_object_set(points, key.s, point);
     }
     return json_object_size(points) > OB_MAX_POINTS ? too_many() : OB_OK;
@@ -158,6 +164,9 @@ static ob_status add_workload(json_t *points, const ob_options *options, const o
         json_auto_t *base =
             json_pack("{ss sO si sO sO}", "workload", workload->name, "params", params, "scenarios",
                       (int)chosen_scenarios(options, point), "threads", threads, "copy", copies);
+        const bool narrowed =
+            point->variants && !options->input.main && !json_object_get(options->selection, "variants");
+        json_object_set_new(base, "variants", json_string(narrowed ? point->variants : "*"));
         OB_TRY(add_combinations(points, base, axes));
     }
     return OB_OK;

@@ -13,6 +13,7 @@ enum { OB_MAX_POINTS = 4096 };
 // Gives a new array, without repeats, of objects with
 //   workload, params
 //   scenarios        a mask of ob_scenario
+//   variants         globs with spaces between, for those that the suite runs at this point
 //   threads, copy    the values that its cases take
 //   refusal          only if it can't fit in host memory: why
 // Needs no worker. Fails unless at least one point can run.

@@ -128,7 +128,7 @@ static void reset_host(const ob_case *c, void *const *buffers) {
             write_host(c, buffers[i], c->problem->input[i], b->bytes);
     }
     if (c->problem->workload->relocate)
-        c->problem->workload->relocate(c->problem->state, buffers);
+        c->problem->workload->relocate(c->problem->state, buffers, c->backend->parallel);
 }
 
 static ob_status reset_device(const ob_case *c) {

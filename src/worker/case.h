@@ -17,8 +17,8 @@ typedef struct ob_timing {
     double total_s;
     double phase_s[OB_PHASES];
     size_t bytes_in, bytes_out;
-    int64_t waits; // for the device
-    double mark_s; // while the clock runs: the time up to which it is booked
+    int64_t waits;          // for the device
+    double start_s, mark_s; // when the clock started, and up to when it is booked
 } ob_timing;
 
 enum { OB_MAX_BLOCKS = 96, OB_MAX_METRICS = 8, OB_MAX_METRIC_VALUES = 4096 };

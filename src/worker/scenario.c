@@ -67,6 +67,10 @@ void ob_metric(ob_run *run, const char *name, double value) {
     }
 }
 
+void ob_metric_time(ob_run *run, const char *name) {
+    ob_metric(run, name, ob_now_s() - ((ob_case *)run)->clock.start_s);
+}
+
 // Sets of buffers are masks of their indices.
 static unsigned buffers_with(const ob_case *c, unsigned roles, unsigned transfers) {
     unsigned set = 0;
@@ -121,7 +125,8 @@ static ob_status every_step(ob_case *c, int64_t steps) {
 static void start_clock(ob_case *c) {
     c->run.passes = c->run.launches = c->run.steps_done = 0;
     c->run.items = c->run.bytes = c->run.bytes_in = c->run.bytes_out = 0;
-    c->clock = (ob_timing){.mark_s = ob_now_s()};
+    const double now_s = ob_now_s();
+    c->clock = (ob_timing){.start_s = now_s, .mark_s = now_s};
 }
 
 ob_status ob_case_run(ob_case *c, int64_t steps, ob_timing *timing) {
@@ -130,12 +135,11 @@ ob_status ob_case_run(ob_case *c, int64_t steps, ob_timing *timing) {
         OB_TRY(convert(c, c->variant->enter));
         start_clock(c);
     }
-    const double start_s = c->clock.mark_s;
     OB_TRY(c->run.scenario == OB_RESIDENT     ? compute(c, steps)
            : c->run.scenario == OB_ROUND_TRIP ? round_trip(c, steps)
                                               : every_step(c, steps));
     *timing = c->clock;
-    timing->total_s = c->clock.mark_s - start_s;
+    timing->total_s = c->clock.mark_s - c->clock.start_s;
     return OB_OK;
 }
 

@@ -71,6 +71,9 @@ ob_status ob_download(ob_run *run, void *host, const void *device, size_t bytes)
 // the clock. `name` is a string literal. A run keeps up to 8 series of up to 4,096 values.
 void ob_metric(ob_run *run, const char *name, double value);
 
+// The same with the seconds since the clock started. It doesn't wait for the device.
+void ob_metric_time(ob_run *run, const char *name);
+
 static inline void ob_exchange(ob_run *run, int a, int b) {
     void *const held = run->buffers[a];
     run->buffers[a] = run->buffers[b];

@@ -5,7 +5,7 @@
 #ifndef OFFBENCH_WORKLOAD_H
 #define OFFBENCH_WORKLOAD_H
 
-#include <offbench/status.h>
+#include <offbench/host.h>
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -95,7 +95,8 @@ typedef struct ob_answer {
 // A parameter point of a suite: "KEY=VALUE KEY=VALUE", over the defaults.
 typedef struct ob_point {
     const char *settings;
-    unsigned scenarios; // those worth timing unless the user names one; 0 for all
+    unsigned scenarios;   // those worth timing unless the user names one; 0 for all
+    const char *variants; // likewise, as globs with spaces between: "cuda/* */tiles"; NULL for all
 } ob_point;
 
 // The user's files: --input or --output, and the workload's second one. Either may be NULL.
@@ -124,8 +125,8 @@ typedef struct ob_workload {
     // Writes the inputs and the initial state, from what was loaded or else from the seed.
     ob_status (*fill)(void *problem, uint64_t seed, void *const *input);
     // Mends a fresh copy of the input that the core has made on the host, outside the clock: for data with
-    // pointers in it. Optional.
-    void (*relocate)(const void *problem, void *const *copy);
+    // pointers in it. `parallel` runs a task on the case's threads. Optional.
+    void (*relocate)(const void *problem, void *const *copy, void (*parallel)(ob_task *task, void *argument));
     // Computes what `check` compares with, sharing no code with the variants.
     ob_status (*reference)(const void *problem, void *const *input, int64_t steps, void *reference);
     // Looks at every element. Returns OB_WRONG with the place, and always sets the largest error.
