@@ -1,0 +1,45 @@
+// The CPU's `delta`: each thread keeps a grid of its own from step to step, so nothing is atomic.
+#include "phases.h"
+
+#include <string.h>
+
+static uint64_t *charge_of(const deposit_data *data, int worker) {
+    return data->charge + worker * deposit_padded_nodes(&data->d);
+}
+
+OB_VECTORISED static void add_slots(const deposit_data *state, uint64_t *charge, ob_range slots,
+                                    int64_t step) {
+    const deposit_data data = *state;
+    for (size_t slot = slots.begin; slot < slots.end; slot++)
+        if (step < 0)
+            deposit_add(charge, (int)data.d.nx, data.positions[slot], DEPOSIT_OWN);
+        else
+            deposit_delta_slot(&data, charge, (int64_t)slot, step, DEPOSIT_OWN);
+}
+
+static void add_phase(const void *state, int64_t step, int thread, int threads) {
+    const deposit_data *data = state;
+    for (int worker = thread; worker < data->copies; worker += threads) {
+        if (step < 0)
+            memset(charge_of(data, worker), 0, (size_t)deposit_padded_nodes(&data->d) * sizeof(uint64_t));
+        add_slots(data, charge_of(data, worker),
+                  ob_share((size_t)deposit_slots(&data->d, step + 1), worker, data->copies), step);
+    }
+}
+
+static void yield_phase(const void *state, int64_t step, int thread, int threads) {
+    const deposit_data *data = state;
+    const ob_range nodes = ob_share((size_t)deposit_nodes(&data->d), thread, threads);
+    for (size_t node = nodes.begin; node < nodes.end; node++)
+        deposit_yield_charge(data, (int64_t)node, step, true);
+}
+
+ob_status deposit_prepare_delta(ob_run *run) {
+    static deposit_phase *const enter[] = {add_phase, NULL};
+    static deposit_phase *const step[] = {add_phase, yield_phase, NULL};
+    static const deposit_program program = {{enter, step}, .reads_only_movers = true};
+    OB_TRY(deposit_delta_applies(run->problem));
+    OB_TRY(deposit_open(run, sizeof(deposit_data), deposit_workers(run)));
+    deposit_install(run, &program);
+    return OB_OK;
+}

@@ -1,0 +1,78 @@
+// The CPU's `private`: each thread sums its particles in a patch as large as the grid.
+#include "blocks.h"
+#include "phases.h"
+
+typedef struct private_grids {
+    deposit_data data;
+    int workers;
+    deposit_corners *cells; // each worker's padded nodes, with the padding in front
+} private_grids;
+
+static deposit_corners *cells_of(const private_grids *own, int worker) {
+    return own->cells + worker * deposit_padded_nodes(&own->data.d) + own->data.d.nx + 1;
+}
+
+static void add_slots(const deposit_patch *patch, size_t first, ob_range slots, bool moves) {
+    const deposit_data *data = patch->data;
+    for (size_t slot = first + slots.begin; slot < first + slots.end; slot += DEPOSIT_BLOCK) {
+        const size_t rest = first + slots.end - slot;
+        const size_t next = slot + (rest >= 3 * DEPOSIT_BLOCK ? 2 * DEPOSIT_BLOCK : 0);
+        const int count = (int)ob_min((int64_t)rest, DEPOSIT_BLOCK);
+        if (moves)
+            deposit_move_block(deposit_box_of(&data->d), data->positions + slot, data->velocities + slot,
+                               count);
+        deposit_add_block(patch, data->positions + slot, count, data->positions + next,
+                          (moves ? data->velocities : data->positions) + next);
+    }
+}
+
+static void add_phase(const void *state, int64_t step, int thread, int threads) {
+    const private_grids *own = state;
+    const deposit *d = &own->data.d;
+    const int workers = (int)ob_min(own->workers, threads);
+    if (thread >= workers)
+        return;
+    const deposit_patch patch = {cells_of(own, thread), 0, 0, (int)d->nx, (int)d->ny, &own->data};
+    memset(patch.cells - d->nx - 1, 0, (size_t)deposit_padded_nodes(d) * sizeof *patch.cells);
+    const size_t old = (size_t)deposit_slots(d, step);
+    add_slots(&patch, 0, ob_share(old, thread, workers), d->move == DEPOSIT_MOVING);
+    const ob_range born = ob_share((size_t)d->births, thread, workers);
+    for (size_t i = born.begin; i < born.end; i++)
+        deposit_give_birth(&own->data, own->data.positions, (int64_t)(old + i), step, (int64_t)i);
+    add_slots(&patch, old, born, false);
+}
+
+OB_VECTORISED static void reduce_nodes(const private_grids *own, int workers, int64_t step, int64_t first,
+                                       int count) {
+    uint64_t *restrict charge = own->data.charge + first;
+    for (int worker = 0; worker < workers; worker++) {
+        const uint32_t *above = (const uint32_t *)(cells_of(own, worker) + first),
+                       *below = above - 4 * own->data.d.nx;
+        for (int64_t i = 0; i < count; i++)
+            charge[i] += (uint64_t)above[4 * i] + above[4 * i - 3] + below[4 * i + 2] + below[4 * i - 1];
+    }
+    for (int i = 0; i < count; i++) {
+        deposit_yield(own->data.grid, own->data.history, first + i, step, deposit_charge(charge[i]));
+        charge[i] = 0;
+    }
+}
+
+static void reduce_phase(const void *state, int64_t step, int thread, int threads) {
+    enum { RUN = 1024 };
+    const private_grids *own = state;
+    const ob_range nodes = ob_share((size_t)deposit_nodes(&own->data.d), thread, threads);
+    for (size_t node = nodes.begin; node < nodes.end; node += RUN)
+        reduce_nodes(own, (int)ob_min(own->workers, threads), step, (int64_t)node,
+                     (int)ob_min((int64_t)(nodes.end - node), RUN));
+}
+
+ob_status deposit_prepare_private(ob_run *run) {
+    static deposit_phase *const step[] = {add_phase, reduce_phase, NULL};
+    static const deposit_program program = {{[DEPOSIT_STEP] = step}};
+    OB_TRY(deposit_open(run, sizeof(private_grids), 1));
+    private_grids *own = run->state;
+    own->workers = deposit_workers(run);
+    deposit_install(run, &program);
+    return deposit_allocate(run, (size_t)(own->workers * deposit_padded_nodes(&own->data.d)),
+                            sizeof *own->cells, (void *)&own->cells);
+}

@@ -1,0 +1,177 @@
+// The CPU's `tiles`: a thread pushes a span in blocks, and counts arrivals in a table of its own.
+#include "blocks.h"
+#include "phases.h"
+#include "tiles.h"
+
+typedef struct thread_tiles {
+    deposit_tiles tiles;
+    uint32_t *arrivals; // for each thread and tile
+} thread_tiles;
+
+static void clear_phase(const void *state, int64_t step, int thread, int threads) {
+    (void)step;
+    const deposit_tiles *t = state;
+    const ob_range mine = ob_share((size_t)ob_max(t->tiles, t->pool_chunks), thread, threads);
+    for (size_t index = mine.begin; index < mine.end; index++)
+        deposit_tiles_clear(t, (uint32_t)index);
+}
+
+// Lists the leavers of the block that starts at the span's particle `first`, and returns their number.
+OB_VECTORISED static uint32_t find_leavers(deposit_span span, const ob_float2 *positions, uint32_t first,
+                                           int count, uint16_t *leavers) {
+    uint8_t leaves[DEPOSIT_BLOCK];
+    for (int i = 0; i < count; i++)
+        leaves[i] = !deposit_stays(&span, (ob_float2){positions[i].x, positions[i].y});
+    uint32_t found = 0;
+    for (int i = deposit_next_flag(leaves, 0, count); i < count; i = deposit_next_flag(leaves, i + 1, count))
+        leavers[found++] = (uint16_t)(first + (uint32_t)i);
+    return found;
+}
+
+static void evict_leavers(const deposit_tiles *t, const deposit_span *span, const uint16_t *leavers,
+                          uint32_t count) {
+    const deposit_exit first = deposit_reserve_exit(t, span, count);
+    for (uint32_t leaver = 0; leaver < count; leaver++) {
+        const ob_float2 at = t->positions[deposit_pool_slot(span->links, t->chunk_bits, leavers[leaver])];
+        deposit_evict(t, span, leavers[leaver], at, first, leaver);
+        if (!deposit_in_window(span, at))
+            deposit_add(t->data.charge, (int)t->data.d.nx, at, DEPOSIT_SHARED);
+    }
+}
+
+static void flush(const deposit_patch *window) {
+    enum { CELLS = DEPOSIT_WINDOW_CELLS };
+    uint64_t nodes[CELLS + 1][CELLS + 1] = {0};
+    for (int y = 0; y < CELLS; y++)
+        for (int x = 0; x < CELLS; x++)
+            for (int corner = 0; corner < 4; corner++)
+                nodes[y + corner / 2][x + corner % 2] += window->cells[y * CELLS + x][corner];
+    const int64_t nx = window->data->d.nx;
+    for (int y = 0; y <= CELLS; y++)
+        for (int x = 0; x <= CELLS; x++)
+            if (nodes[y][x])
+                deposit_atomic_add64(&window->data->charge[(window->bottom + y) * nx + window->left + x],
+                                     nodes[y][x]);
+}
+
+// `after` is where the thread's next span starts in the pool.
+static void push_span(const deposit_tiles *t, const deposit_span *span, uint32_t after) {
+    deposit_corners cells[DEPOSIT_WINDOW_CELLS * DEPOSIT_WINDOW_CELLS] = {0};
+    const deposit_patch window = {
+        cells,   (int)span->low.x - 1, (int)span->low.y - 1, DEPOSIT_WINDOW_CELLS, DEPOSIT_WINDOW_CELLS,
+        &t->data};
+    uint16_t leavers[DEPOSIT_LARGEST_SPAN];
+    uint32_t leaving = 0;
+    const uint32_t block = (uint32_t)ob_min(1 << t->chunk_bits, DEPOSIT_BLOCK);
+    for (uint32_t first = 0; first < span->count; first += block) {
+        const int count = (int)ob_min(span->count - first, block);
+        const uint32_t slot = deposit_pool_slot(span->links, t->chunk_bits, first);
+        const uint32_t next = first + block < span->count
+                                  ? deposit_pool_slot(span->links, t->chunk_bits, first + block)
+                                  : after;
+        if (t->velocities) {
+            deposit_move_block(deposit_box_of(&t->data.d), t->positions + slot, t->velocities + slot, count);
+            leaving += find_leavers(*span, t->positions + slot, first, count, leavers + leaving);
+        }
+        deposit_add_block(&window, t->positions + slot, count, t->positions + next,
+                          (t->velocities ? t->velocities : t->positions) + next);
+    }
+    if (leaving)
+        evict_leavers(t, span, leavers, leaving);
+    flush(&window);
+}
+
+// Threads take turns with runs of spans: long enough to keep off each other's nodes, and short enough to
+// share out a crowded tile.
+static void push_phase(const void *state, int64_t step, int thread, int threads) {
+    const deposit_tiles *t = state;
+    const int64_t spans = t->tallies->spans, run = ob_clamp(spans / threads / 8, 1, 64);
+    for (int64_t first = thread * run; first < spans; first += threads * run)
+        for (int64_t number = first; number < ob_min(first + run, spans); number++) {
+            const deposit_span span = deposit_span_at(t, step, (uint32_t)number);
+            push_span(t, &span,
+                      number + 1 < spans
+                          ? deposit_pool_slot(span.links + DEPOSIT_SPAN_LINKS, t->chunk_bits, 0)
+                          : 0);
+        }
+    const ob_range born = ob_share((size_t)t->data.d.births, thread, threads);
+    for (size_t index = born.begin; index < born.end; index++)
+        deposit_tiles_birth(t, step, (int64_t)index);
+}
+
+static void route_phase(const void *state, int64_t step, int thread, int threads) {
+    const deposit_tiles *t = state;
+    if (thread == 0)
+        deposit_tiles_turn(t);
+    uint32_t *arrivals = ((const thread_tiles *)state)->arrivals + (size_t)thread * t->tiles;
+    const ob_float2 *at = t->data.positions;
+    const ob_range mine = ob_share(deposit_newborn(t, step) + t->tallies->leaving, thread, threads);
+    memset(arrivals, 0, t->tiles * sizeof *arrivals);
+    for (size_t i = mine.begin; i < mine.end; i++)
+        if (at[i].x != DEPOSIT_GONE)
+            arrivals[deposit_tile_of(t, at[i])]++;
+    for (uint32_t tile = 0; tile < t->tiles; tile++)
+        if (arrivals[tile])
+            arrivals[tile] = deposit_atomic_add32(&t->tile[tile].arrived, arrivals[tile]);
+    for (size_t i = mine.begin; i < mine.end; i++)
+        if (at[i].x != DEPOSIT_GONE)
+            t->ranks[i] = arrivals[deposit_tile_of(t, at[i])]++;
+}
+
+static void resize_phase(const void *state, int64_t step, int thread, int threads) {
+    (void)step;
+    const deposit_tiles *t = state;
+    const ob_range tiles = ob_share(t->tiles, thread, threads);
+    for (size_t tile = tiles.begin; tile < tiles.end; tile++)
+        deposit_tiles_resize(t, (uint32_t)tile);
+}
+
+static void link_phase(const void *state, int64_t step, int thread, int threads) {
+    const deposit_tiles *t = state;
+    const ob_range links = ob_share((size_t)t->tallies->spans * DEPOSIT_SPAN_LINKS, thread, threads);
+    for (size_t link = links.begin; link < links.end; link++)
+        deposit_tiles_link(t, step, (int64_t)link);
+}
+
+static void append_phase(const void *state, int64_t step, int thread, int threads) {
+    const deposit_tiles t = *(const deposit_tiles *)state;
+    const ob_range migrants = ob_share(deposit_newborn(&t, step) + t.tallies->leavers, thread, threads);
+    for (size_t migrant = migrants.begin; migrant < migrants.end; migrant++)
+        deposit_tiles_append(&t, step, (int64_t)migrant);
+}
+
+static void fill_phase(const void *state, int64_t step, int thread, int threads) {
+    const deposit_tiles t = *(const deposit_tiles *)state;
+    const ob_range leavers = ob_share(t.tallies->leavers, thread, threads);
+    for (size_t leaver = leavers.begin; leaver < leavers.end; leaver++)
+        deposit_tiles_fill(&t, step, (int64_t)leaver);
+}
+
+static void allot_phase(const void *state, int64_t step, int thread, int threads) {
+    (void)step;
+    const deposit_tiles *t = state;
+    const ob_range tiles = ob_share(t->tiles, thread, threads);
+    for (size_t tile = tiles.begin; tile < tiles.end; tile++)
+        deposit_tiles_allot(t, (uint32_t)tile);
+}
+
+static void unpack_phase(const void *state, int64_t step, int thread, int threads) {
+    const deposit_tiles t = *(const deposit_tiles *)state;
+    deposit_tiles_unpack(&t, step, (uint32_t)thread, (uint32_t)threads, 0, 1);
+}
+
+ob_status deposit_prepare_tiles(ob_run *run) {
+    static deposit_phase *const enter[] = {clear_phase, route_phase,  resize_phase,
+                                           link_phase,  append_phase, NULL};
+    static deposit_phase *const still[] = {push_phase, deposit_yield_phase, NULL};
+    static deposit_phase *const moving[] = {push_phase, deposit_yield_phase, route_phase, resize_phase,
+                                            link_phase, append_phase,        fill_phase,  NULL};
+    static deposit_phase *const leave[] = {allot_phase, unpack_phase, NULL};
+    static const deposit_program programs[] = {
+        [DEPOSIT_STILL] = {{enter, still}}, [DEPOSIT_MOVING] = {{enter, moving, leave}}};
+    OB_TRY(deposit_tiles_open(run, sizeof(thread_tiles)));
+    thread_tiles *own = run->state;
+    deposit_install(run, &programs[own->tiles.data.d.move]);
+    return deposit_allocate(run, (size_t)run->threads * own->tiles.tiles, sizeof *own->arrivals,
+                            (void *)&own->arrivals);
+}
