@@ -1,6 +1,7 @@
 // NumPy's .npy: a magic string, a version, a Python dictionary that describes the array, and the values.
 #include "io/file.h"
 #include "io/formats.h"
+#include "io/volume_formats.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -20,9 +21,7 @@ static const bool host_is_big_endian = __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__;
 
 // How the file stores its values.
 typedef struct layout {
-    char kind; // NumPy's letter: b, i, u or f
-    size_t item_bytes;
-    bool swapped; // not in the host's byte order
+    ob_item_type type;
     bool fortran;
     size_t start_bytes;
 } layout;
@@ -69,10 +68,10 @@ static ob_status parse_type(const char *path, const char *header, layout *stored
     const char opener = *at;
     if (opener != '[')
         at++;
-    stored->swapped = *at == (host_is_big_endian ? '<' : '>');
+    stored->type.swapped = *at == (host_is_big_endian ? '<' : '>');
     if (*at && strchr("<>|=", *at))
         at++;
-    stored->kind = *at;
+    stored->type.kind = *at;
     const char *refused = refused_kind(*at);
     if (refused)
         return ob_fail(OB_BAD_INPUT, "%s: holds %s; save an array of real numbers", path, refused);
@@ -85,7 +84,7 @@ static ob_status parse_type(const char *path, const char *header, layout *stored
                        (*at == 'f' && (wide || bytes == sizeof(long double)));
     if (!known || *end != opener)
         return ob_fail(OB_BAD_INPUT, "%s: can't read values of type '%c%zu'", path, *at, bytes);
-    stored->item_bytes = bytes;
+    stored->type.bytes = bytes;
     return OB_OK;
 }
 
@@ -166,7 +165,7 @@ static float from_half(uint16_t bits) {
     return bits >> 15 ? -size : size;
 }
 
-static long double decode(const unsigned char *bytes, const layout *stored) {
+long double ob_item_value(const unsigned char *bytes, const ob_item_type *type) {
     union {
         unsigned char bytes[MAX_ITEM_BYTES];
         int8_t i1;
@@ -181,10 +180,10 @@ static long double decode(const unsigned char *bytes, const layout *stored) {
         double f8;
         long double extended;
     } item = {{0}};
-    const size_t size = stored->item_bytes;
+    const size_t size = type->bytes;
     for (size_t i = 0; i < size; i++)
-        item.bytes[i] = bytes[stored->swapped ? size - 1 - i : i];
-    switch (stored->kind) {
+        item.bytes[i] = bytes[type->swapped ? size - 1 - i : i];
+    switch (type->kind) {
     case 'b': return item.u1 != 0;
     case 'i': return (long double)(size == 1 ? item.i1 : size == 2 ? item.i2 : size == 4 ? item.i4 : item.i8);
     case 'u': return (long double)(size == 1 ? item.u1 : size == 2 ? item.u2 : size == 4 ? item.u4 : item.u8);
@@ -215,16 +214,16 @@ static void advance(size_t *index, const ob_array *array, bool fortran) {
 
 static ob_status convert(FILE *file, const char *path, const layout *stored, ob_array *array) {
     unsigned char chunk[CHUNK_BYTES];
-    const size_t most = sizeof chunk / stored->item_bytes;
+    const size_t most = sizeof chunk / stored->type.bytes;
     size_t index[OB_MAX_RANK] = {0};
     for (size_t left = ob_array_count(array); left > 0;) {
         const size_t count = left < most ? left : most;
-        OB_TRY(ob_file_read(file, path, "the values", chunk, count * stored->item_bytes));
+        OB_TRY(ob_file_read(file, path, "the values", chunk, count * stored->type.bytes));
         for (size_t i = 0; i < count; i++) {
             size_t place = 0;
             for (int axis = 0; axis < array->rank; axis++)
                 place = place * array->shape[axis] + index[axis];
-            const long double value = decode(chunk + i * stored->item_bytes, stored);
+            const long double value = ob_item_value(chunk + i * stored->type.bytes, &stored->type);
             if (!ob_array_set(array, place, value)) {
                 char text[TEXT_BYTES];
                 return ob_fail(OB_BAD_INPUT, "%s: the value %Lg at index [%s] is too large for float%zu",
@@ -241,7 +240,7 @@ static ob_status convert(FILE *file, const char *path, const layout *stored, ob_
 static ob_status read_array(FILE *file, const char *path, size_t file_bytes, ob_array *array) {
     layout stored = {0};
     OB_TRY(read_header(file, path, file_bytes, &stored, array));
-    const size_t needed = ob_size_mul(ob_array_count(array), stored.item_bytes);
+    const size_t needed = ob_size_mul(ob_array_count(array), stored.type.bytes);
     const size_t there = file_bytes - stored.start_bytes;
     char text[TEXT_BYTES];
     if (needed > there)
@@ -251,8 +250,8 @@ static ob_status read_array(FILE *file, const char *path, size_t file_bytes, ob_
     OB_TRY(ob_array_allocate(path, array));
     if (needed < there)
         ob_note("%s: ignoring %zu bytes after the first array", path, there - needed);
-    if (stored.kind == 'f' && stored.item_bytes == ob_element_bytes(array->element) && !stored.swapped &&
-        !stored.fortran)
+    if (stored.type.kind == 'f' && stored.type.bytes == ob_element_bytes(array->element) &&
+        !stored.type.swapped && !stored.fortran)
         return ob_file_read(file, path, "the values", array->values, needed);
     return convert(file, path, &stored, array);
 }
@@ -269,10 +268,11 @@ ob_status ob_npy_read(const char *path, ob_array *array) {
 typedef struct output {
     const char *path;
     const ob_array *array;
+    char kind;
+    size_t item_bytes;
 } output;
 
-static bool write_values(FILE *file, const ob_array *array) {
-    const size_t size = ob_element_bytes(array->element);
+static bool write_values(FILE *file, const ob_array *array, size_t size) {
     const size_t count = ob_array_count(array);
     if (!host_is_big_endian)
         return count == 0 || fwrite(array->values, size, count, file) == count;
@@ -288,21 +288,29 @@ static ob_status write_array(FILE *file, const void *content) {
     const ob_array *array = out->array;
     char shape[TEXT_BYTES];
     char header[2 * TEXT_BYTES];
-    const int length =
-        snprintf(header, sizeof header, "{'descr': '<f%zu', 'fortran_order': False, 'shape': (%s%s), }",
-                 ob_element_bytes(array->element), join(array->shape, array->rank, shape),
-                 array->rank == 1 ? "," : "");
+    const int length = snprintf(
+        header, sizeof header, "{'descr': '<%c%zu', 'fortran_order': False, 'shape': (%s%s), }", out->kind,
+        out->item_bytes, join(array->shape, array->rank, shape), array->rank == 1 ? "," : "");
     // Spaces and a newline pad the header, so that the values are aligned.
     const int start = MAGIC_BYTES + 4;
     const int padded = ((start + length) / ALIGNMENT_BYTES + 1) * ALIGNMENT_BYTES - start;
     if (length < 0 ||
         fprintf(file, "%s%c%c%c%c%-*s\n", magic, 1, 0, padded & 255, padded >> 8, padded - 1, header) < 0 ||
-        !write_values(file, array))
+        !write_values(file, array, out->item_bytes))
         return ob_file_write_error(out->path);
     return OB_OK;
 }
 
 ob_status ob_npy_write(const char *path, const ob_array *array) {
-    const output out = {path, array};
+    const output out = {path, array, 'f', ob_element_bytes(array->element)};
     return ob_file_replace(path, write_array, &out);
+}
+
+ob_status ob_npy_write_volume(const ob_volume_output *volume) {
+    const size_t *size = volume->like->size;
+    const ob_array array = {
+        .rank = 3, .shape = {size[2], size[1], size[0]}, .values = (void *)volume->values};
+    const output out = {volume->path, &array, volume->type == OB_UINT16_VOXELS ? 'u' : 'f',
+                        ob_voxel_bytes(volume->type)};
+    return ob_file_replace(volume->path, write_array, &out);
 }

@@ -1,0 +1,55 @@
+// The formats behind ob_volume_read and ob_volume_write.
+#ifndef OFFBENCH_IO_VOLUME_FORMATS_H
+#define OFFBENCH_IO_VOLUME_FORMATS_H
+
+#include <offbench/host.h>
+#include <offbench/volume.h>
+
+// Deflate never packs more bytes than this into one, which bounds what a gzipped file can hold.
+enum { OB_GZIP_MOST_RATIO = 1032 };
+
+// How a file stores a number.
+typedef struct ob_item_type {
+    char kind; // NumPy's letter: b, i, u or f
+    size_t bytes;
+    bool swapped; // not in the host's byte order
+} ob_item_type;
+
+long double ob_item_value(const unsigned char *bytes, const ob_item_type *type);
+
+static inline size_t ob_volume_count(const ob_volume *volume) {
+    return ob_size_mul(ob_size_mul(volume->size[0], volume->size[1]), volume->size[2]);
+}
+
+static inline size_t ob_voxel_bytes(ob_voxel_type type) {
+    return type == OB_UINT16_VOXELS ? sizeof(uint16_t) : sizeof(double);
+}
+
+// Turns the frame that was asked for into one of `volume->frames`, or says why it isn't one.
+ob_status ob_volume_choose_frame(const char *path, const ob_volume *volume, int64_t frame, size_t *chosen);
+
+// Fails unless a file of `file_bytes`, which may unpack to `ratio` times that, can hold `needed_bytes`.
+ob_status ob_volume_require_data(const char *path, const ob_volume *volume, size_t needed_bytes,
+                                 size_t file_bytes, size_t ratio);
+
+// Readers get a volume of 1×1×1 with one frame, and otherwise zeroed. The caller frees its values if they
+// fail.
+ob_status ob_nifti_read(const char *path, int64_t frame, ob_volume *volume);
+ob_status ob_nrrd_read(const char *path, int64_t frame, ob_volume *volume);
+
+typedef struct ob_volume_output {
+    const char *path;
+    const ob_volume *like;
+    ob_voxel_type type;
+    const void *values;
+} ob_volume_output;
+
+ob_status ob_nifti_write(const ob_volume_output *out);
+ob_status ob_nrrd_write(const ob_volume_output *out);
+ob_status ob_npy_write_volume(const ob_volume_output *volume);
+
+// Each fails, naming the missing package, in a build without the format's library.
+ob_status ob_nifti_require(const char *path);
+ob_status ob_nrrd_require(const char *path);
+
+#endif
