@@ -27,6 +27,7 @@ include(Libraries)
 include(Workloads)
 
 offbench_add_workload(stencil SOURCES src/workloads/stencil VARIANTS variants/stencil)
+offbench_add_workload(records SOURCES src/workloads/records VARIANTS variants/records)
 
 offbench_add_program(offbench CHECKED)
 

@@ -130,7 +130,7 @@ endfunction()
 # Objects, not an archive: the offload linker looks for device code in what is on its command line.
 file(GLOB worker_sources CONFIGURE_DEPENDS src/worker/*.c bench/ceilings*.c)
 add_library(offbench_worker OBJECT ${worker_sources} bench/gbench.cpp src/backends/backends.c src/backends/nvidia.c
-                                   src/backends/pthreads.c src/backends/serial.c src/backends/staging.c)
+                                   src/backends/pthreads.c src/backends/serial.c src/backends/staging.c src/backends/pipeline.c)
 offbench_add_backend_source(offbench_worker omp src/backends/omp.c)
 offbench_add_backend_source(offbench_worker omp-target src/backends/omp_target.c)
 offbench_add_backend_source(offbench_worker omp-target bench/gauges_omp_target.c)

@@ -24,7 +24,7 @@ ob_bound ob_find_bound(const ob_demand *d, const ob_limits *limits) {
         {"arithmetic", least_time_s(d->flops, limits->flops)},
         {"memory", least_time_s(d->memory_bytes, limits->memory)},
         {"launches", waited * limits->launch_s + (d->launches - waited) * limits->queued_launch_s},
-        {"link", d->copy_s == 0 ? link_s : 0},
+        {"link", d->copy_s == 0 ? least_time_s(d->bytes_in + d->bytes_out, limits->link_both) : 0},
     };
     ob_bound highest = floors[0];
     for (size_t i = 1; i < sizeof floors / sizeof *floors; i++)

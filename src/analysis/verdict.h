@@ -20,6 +20,7 @@ typedef struct ob_demand {
 typedef struct ob_limits {
     double link_in, link_out, memory, flops;
     double launch_s, queued_launch_s; // one that the host waits for, and one that it doesn't
+    double link_both; // in and out together, which only a variant that copies for itself can use
 } ob_limits;
 
 typedef struct ob_bound {

@@ -44,6 +44,11 @@ static ob_status synchronise() {
     return OB_CUDA(cudaDeviceSynchronize());
 }
 
+static ob_status finish_own() {
+    OB_TRY(ob_cuda_launched());
+    return OB_CUDA(cudaStreamSynchronize(cudaStreamPerThread));
+}
+
 static ob_status open_device(int gpu, ob_device *found) {
     device = gpu;
     OB_TRY(OB_CUDA(cudaSetDevice(device)));
@@ -70,6 +75,7 @@ static const ob_offload offload = {
     .copy = copy,
     .fill = fill,
     .synchronise = synchronise,
+    .finish_own = finish_own,
 };
 
 const ob_backend ob_cuda_backend = {

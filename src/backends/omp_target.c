@@ -90,6 +90,7 @@ static const ob_offload offload = {
     .copy = copy,
     .fill = fill,
     .synchronise = synchronise,
+    .finish_own = synchronise,
 };
 
 const ob_backend ob_omp_target_backend = {

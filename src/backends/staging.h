@@ -13,6 +13,9 @@ typedef struct ob_staging {
     char *pinned;
 } ob_staging;
 
+// The size of chunk that suits a copy of `bytes`.
+size_t ob_staging_chunk_bytes(size_t bytes);
+
 // Pins buffers that suit copies of about `bytes`, for up to `threads` threads. Any size works with them.
 ob_status ob_staging_open(ob_staging *staging, const ob_offload *offload, size_t bytes, int threads);
 ob_status ob_staging_close(ob_staging *staging);

@@ -36,6 +36,10 @@ ob_status ob_param_parse(const ob_param *param, const char *text, json_t **value
     int choice = 0;
     switch (param->kind) {
     case OB_COUNT:
+        if (param->choices && ob_choose(param->name, text, param->choices, &choice) == OB_OK) {
+            *value = json_string(text);
+            return OB_OK;
+        }
         OB_TRY(ob_parse_count(param->name, text, &count));
         real = (double)count;
         break;
@@ -85,8 +89,13 @@ ob_status ob_params_parse(const ob_workload *workload, const char *settings, jso
 ob_status ob_params_store(const ob_workload *workload, const json_t *params, void *problem) {
     for (const ob_param *param = workload->params; param->name; param++) {
         void *field = (char *)problem + param->offset;
+        int word = -1;
         switch (param->kind) {
-        case OB_COUNT: *(int64_t *)field = ob_count_at(params, param->name); break;
+        case OB_COUNT:
+            if (*ob_text_at(params, param->name))
+                OB_TRY(ob_choose(param->name, ob_text_at(params, param->name), param->choices, &word));
+            *(int64_t *)field = word < 0 ? ob_count_at(params, param->name) : -1 - word;
+            break;
         case OB_REAL: *(double *)field = ob_real_at(params, param->name); break;
         case OB_CHOICE:
             OB_TRY(ob_choose(param->name, ob_text_at(params, param->name), param->choices, field));

@@ -198,3 +198,19 @@ ob_status ob_file_replace(const char *path, writer *write, const void *content) 
         ob_note("%s: can't remove this temporary file: %s", temporary, strerror(errno));
     return status;
 }
+
+typedef struct raw_file {
+    const char *path;
+    const void *bytes;
+    size_t count;
+} raw_file;
+
+static ob_status write_raw(FILE *file, const void *content) {
+    const raw_file *raw = content;
+    return fwrite(raw->bytes, 1, raw->count, file) == raw->count ? OB_OK : ob_file_write_error(raw->path);
+}
+
+ob_status ob_file_write(const char *path, const void *bytes, size_t count) {
+    const raw_file raw = {path, bytes, count};
+    return ob_file_replace(path, write_raw, &raw);
+}

@@ -22,7 +22,8 @@ static ob_limits limits_for(const json_t *record, const json_t *ceilings) {
                            bandwidth(gpu),
                            1e9 * ob_real_at(gpu, "gflops"),
                            launch_s,
-                           ob_real_at(own, "queued_launch_s")};
+                           ob_real_at(own, "queued_launch_s"),
+                           1e9 * ob_real_at(link, "both_gbs")};
     }
     // Fewer threads than were measured reach at most as many times what one does.
     const json_t *all = json_object_get(ceilings, "cpu"), *one = json_object_get(ceilings, "one_thread");

@@ -29,6 +29,10 @@ static void write_host(const ob_case *c, void *to, const void *from, size_t byte
     c->backend->parallel(ob_copy_share, &job);
 }
 
+ob_status ob_require_room(const ob_run *run, size_t bytes) {
+    return require_on_device((const ob_case *)run, bytes, "this case");
+}
+
 ob_status ob_scratch(ob_run *run, size_t bytes, void **memory) {
     ob_case *c = (ob_case *)run;
     const char *name = "variant's scratch memory";
@@ -48,6 +52,25 @@ ob_status ob_host_scratch(ob_run *run, size_t bytes, void **memory) {
     return OB_OK;
 }
 
+ob_status ob_prepare_streaming(ob_run *run, const ob_rows *rows) {
+    ob_case *c = (ob_case *)run;
+    OB_TRY(ob_pipeline_plan(&c->pipeline, c->offload, rows->count, rows->bytes, run->threads, SIZE_MAX));
+    const size_t bytes = (size_t)c->pipeline.lanes * c->pipeline.lane_bytes;
+    void *device = NULL, *staging = NULL;
+    OB_TRY(ob_scratch(run, bytes, &device));
+    if (c->staged || rows->pitch != rows->bytes)
+        OB_TRY(add_block(c, "staging memory", c->staged ? OB_PINNED : c->host_memory, bytes, &staging));
+    c->pipeline.device = device;
+    c->pipeline.staging = staging;
+    return OB_OK;
+}
+
+ob_status ob_stream_rows(ob_run *run, const ob_rows *rows) {
+    run->bytes_in += (double)(rows->count * rows->bytes);
+    run->bytes_out += (double)(rows->count * rows->bytes);
+    return ob_pipeline_run(&((ob_case *)run)->pipeline, rows);
+}
+
 static ob_status allocate_buffers(ob_case *c) {
     const ob_problem *p = c->problem;
     c->device_bytes = c->variant->copies_itself ? 0 : ob_problem_bytes(p, OB_ANY_ROLE);
@@ -61,7 +84,7 @@ static ob_status allocate_buffers(ob_case *c) {
         if (c->offload && b->role != OB_SPARE)
             OB_TRY(add_block(c, b->name, c->host_memory, b->bytes, &c->run.host[i]));
     }
-    if (!c->staged)
+    if (!c->staged || c->variant->copies_itself)
         return OB_OK;
     const double start_s = ob_now_s();
     const ob_status status =

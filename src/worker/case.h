@@ -4,6 +4,7 @@
 #define OB_WORKER_CASE_H
 
 #include "backends/backends.h"
+#include "backends/pipeline.h"
 #include "backends/staging.h"
 #include "core/problem.h"
 #include "worker/block.h"
@@ -46,6 +47,7 @@ typedef struct ob_case {
     int block_count;
     void *pristine[OB_MAX_BUFFERS]; // a resident case's initial state, on the device, where there is room
     ob_staging staging;
+    ob_pipeline pipeline;
     bool prepared, has_inputs;
     double allocate_s, pin_s, prepare_s;
     size_t device_bytes; // of the buffers and the variant's scratch

@@ -63,7 +63,7 @@ static void a_win_needs_5_percent_and_a_clear_interval(void **state) {
 }
 
 static void expect_bound(ob_demand demand, const char *by, double share) {
-    const ob_limits limits = {50e9, 25e9, 2e12, 5e13, 10e-6, 4e-6};
+    const ob_limits limits = {50e9, 25e9, 2e12, 5e13, 10e-6, 4e-6, 64e9};
     const ob_bound bound = ob_find_bound(&demand, &limits);
     assert_string_equal(bound.by, by);
     assert_true(fabs(bound.share - share) < 1e-9);
@@ -72,7 +72,7 @@ static void expect_bound(ob_demand demand, const char *by, double share) {
 static void the_tightest_ceiling_binds(void **state) {
     (void)state;
     expect_bound((ob_demand){1e9, 1e9, 2e9, 1e9, 1, 1, .copy_s = 0.1, .work_s = 0.002}, "link", 0.6);
-    expect_bound((ob_demand){1e9, 1e9, 2e9, 1e9, 1, 1, .work_s = 0.12}, "link", 0.5);
+    expect_bound((ob_demand){1e9, 1e9, 2e9, 1e9, 1, 1, .work_s = 0.0625}, "link", 0.5);
     expect_bound((ob_demand){0, 0, 2e9, 1e9, 1, 1, .work_s = 0.002}, "memory", 0.5);
     expect_bound((ob_demand){0, 0, 2e9, 1e11, 1, 1, .work_s = 0.008}, "arithmetic", 0.25);
     expect_bound((ob_demand){0, 0, 0, 1e6, 11, 1, .work_s = 100e-6}, "launches", 0.5);

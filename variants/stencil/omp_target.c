@@ -40,7 +40,9 @@ static ob_status plain(ob_run *run, int64_t steps) {
 // The host's second array, which gives the device's an address to be mapped by.
 static ob_status prepare_mapped(ob_run *run) {
     const stencil *s = run->problem;
-    return ob_host_allocate((size_t)(s->height * s->width) * sizeof(float), "the second grid", &run->state);
+    const size_t bytes = (size_t)(s->height * s->width) * sizeof(float);
+    OB_TRY(ob_require_room(run, 2 * bytes)); // a mapping that doesn't fit would end the process
+    return ob_host_allocate(bytes, "the second grid", &run->state);
 }
 
 static void release_mapped(ob_run *run) {

@@ -31,6 +31,8 @@ typedef struct ob_offload {
     ob_status (*fill)(void *memory, unsigned char byte, size_t bytes);
     // Waits for all queued work, and reports a launch that failed.
     ob_status (*synchronise)(void);
+    // The same for the work in the calling thread's own queue alone.
+    ob_status (*finish_own)(void);
 } ob_offload;
 
 typedef struct ob_backend {

@@ -3,6 +3,7 @@
 #ifndef OFFBENCH_VARIANT_H
 #define OFFBENCH_VARIANT_H
 
+#include <offbench/rows.h>
 #include <offbench/workload.h>
 
 #ifdef __cplusplus
@@ -50,7 +51,7 @@ typedef struct ob_variant {
     ob_status (*leave)(ob_run *run);
 
     ob_accuracy accuracy;
-    bool copies_itself; // works from run->host, gets no buffers on the device, and sits out `resident`
+    bool copies_itself; // works from run->host, gets no device buffers or staging, and sits out `resident`
     bool uses_pool;     // a GPU variant that gives the host's threads work, through ob_pool_run
     bool unranked;      // does different work, so it is shown but wins no verdict
     bool solves;        // its backend's fastest in general, which `solve` takes by default
@@ -59,13 +60,21 @@ typedef struct ob_variant {
 // Guarded, poisoned memory of the run's backend, for `prepare`. The core frees it.
 ob_status ob_scratch(ob_run *run, size_t bytes, void **memory);
 
-// The same on the host, of the case's kind of host memory, for a GPU variant.
+// OB_TOO_BIG unless the backend has `bytes` free, for a variant that allocates in a way of its own.
+ob_status ob_require_room(const ob_run *run, size_t bytes);
+
+// Like ob_scratch, on the host, of the case's kind of host memory, for a GPU variant.
 ob_status ob_host_scratch(ob_run *run, size_t bytes, void **memory);
 
 // For a GPU variant's own copies. Each waits for queued work, copies as the case says, direct or staged, and
 // is booked as time on the link.
 ob_status ob_upload(ob_run *run, void *device, const void *host, size_t bytes);
 ob_status ob_download(ob_run *run, void *host, const void *device, size_t bytes);
+
+// For a GPU variant that copies for itself and uses the pool: streams rows through the GPU, with upload,
+// work and download overlapped. The first is for `prepare`, and looks only at the rows' sizes.
+ob_status ob_prepare_streaming(ob_run *run, const ob_rows *rows);
+ob_status ob_stream_rows(ob_run *run, const ob_rows *rows);
 
 // Adds a value to a series, which the result file keeps from the last run under "metrics". Cheap enough for
 // the clock. `name` is a string literal. A run keeps up to 8 series of up to 4,096 values.

@@ -15,7 +15,7 @@
 extern "C" {
 #endif
 
-enum { OB_MAX_BUFFERS = 8 };
+enum { OB_MAX_BUFFERS = 16 };
 
 typedef enum ob_param_kind {
     OB_COUNT,  // int64_t, typed as 300, 1e8, 64k or 2^20
@@ -32,7 +32,7 @@ typedef struct ob_param {
     const char *initial; // the default, as a user would type it
     const char *help;
     double low, high;           // the range of a count or a real
-    const char *const *choices; // ends with NULL
+    const char *const *choices; // ends with NULL. For a count: words that it also takes, stored as -1, -2...
     bool from_input;            // an input file decides it: `load` sets a count, and anything else is dropped
 } ob_param;
 

@@ -83,7 +83,9 @@ static const ob_point full[] = {
     {.settings = "height=2048 width=2048 steps=1" GENERAL, OB_RESIDENT | OB_ROUND_TRIP},
     {.settings = "height=2048 width=2048 steps=48" GENERAL, OB_RESIDENT | OB_ROUND_TRIP},
     {.settings = "height=16384 width=16384 steps=1" GENERAL, OB_RESIDENT | OB_ROUND_TRIP},
-    {.settings = "height=16384 width=16384 steps=48" GENERAL, OB_RESIDENT},
+    {.settings = "height=16384 width=16384 steps=48" GENERAL,
+     OB_RESIDENT,
+     "serial/fused pthreads/* omp* cuda/*"},
     {0},
 };
 

@@ -1,0 +1,26 @@
+// Whole files of bytes. Every failure's message names the file and the cause.
+#ifndef OFFBENCH_FILE_H
+#define OFFBENCH_FILE_H
+
+#include <offbench/io.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+// Opens a regular, non-empty file for reading and gives its size. `*file` is set only on success.
+ob_status ob_file_open(const char *path, FILE **file, size_t *bytes);
+
+// Reads exactly `bytes`. `part` names them ("the header") in the message about a file that ends early.
+ob_status ob_file_read(FILE *file, const char *path, const char *part, void *to, size_t bytes);
+
+// Fails where ob_file_replace is sure to: a folder, a missing folder, no permission.
+ob_status ob_file_can_replace(const char *path);
+
+// Writes the bytes as they are, through ob_file_replace.
+ob_status ob_file_write(const char *path, const void *bytes, size_t count);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,72 @@
+#include "shares.h"
+
+// Eight vectors of words at once hide the multiplier's latency.
+enum { BATCH = 128, LINE = 16, AHEAD = 1024 };
+
+OB_VECTORISED static void change_run(uint32_t *words, int64_t count, int64_t work) {
+    int64_t i = 0;
+    for (; i + BATCH <= count; i += BATCH) {
+        // The hardware's prefetcher stops at each page's end.
+        for (int64_t line = i + AHEAD; line < ob_min(i + AHEAD + BATCH, count); line += LINE)
+            __builtin_prefetch(words + line, 1, 2);
+        records_change(words + i, BATCH, work);
+    }
+    records_change(words + i, (int)(count - i), work);
+}
+
+// Words that lie apart are gathered into a batch first, or each would wait for its own rounds.
+static void change_scattered(const records *r, uint32_t *words, ob_range mine) {
+    int64_t record = (int64_t)mine.begin / r->fields, field = (int64_t)mine.begin % r->fields;
+    for (int64_t left = (int64_t)(mine.end - mine.begin); left > 0; left -= BATCH) {
+        const int64_t count = ob_min(left, BATCH);
+        uint32_t batch[BATCH], *places[BATCH];
+        for (int64_t i = 0; i < count; i++) {
+            places[i] = &words[record * r->pitch + field];
+            batch[i] = *places[i];
+            if (++field == r->fields)
+                field = 0, record++;
+        }
+        change_run(batch, count, r->work);
+        for (int64_t i = 0; i < count; i++)
+            *places[i] = batch[i];
+    }
+}
+
+void records_plain_share(const records *r, uint32_t *words, int thread, int threads) {
+    const ob_range mine = ob_share((size_t)records_touched(r), thread, threads);
+    const int64_t begin = (int64_t)mine.begin, end = (int64_t)mine.end, pitch = r->pitch;
+    if (r->fields == pitch) {
+        change_run(words + begin, end - begin, r->work);
+    } else if (r->fields == 1 && r->work == 0) {
+        for (int64_t record = begin; record < end; record++)
+            records_change(words + record * pitch, 1, 0);
+    } else if (r->fields < (r->work ? BATCH : LINE)) {
+        change_scattered(r, words, mine);
+    } else {
+        for (int64_t i = begin, count = 0; i < end; i += count) {
+            count = ob_min(r->fields - i % r->fields, end - i);
+            change_run(words + i / r->fields * pitch + i % r->fields, count, r->work);
+        }
+    }
+}
+
+OB_VECTORISED static void change_record(uint32_t *words, int count, int64_t work) {
+    records_change(words, count, work);
+}
+
+void records_callback_share(const records *r, uint32_t *words, int thread, int threads) {
+    // Volatile, so that the compiler can't see through the pointer, as a library that was handed it couldn't.
+    records_procedure *volatile handed = change_record;
+    records_procedure *const procedure = handed;
+    const records own = *r;
+    const ob_range mine = ob_share((size_t)records_calls(r), thread, threads);
+    for (size_t call = mine.begin; call < mine.end; call++)
+        records_call(&own, words, procedure, (int64_t)call);
+}
+
+void records_convert_share(const ob_run *run, bool back, int thread, int threads) {
+    const records r = *(const records *)run->problem;
+    const ob_range mine = ob_share((size_t)records_groups(&r), thread, threads);
+    for (size_t group = mine.begin; group < mine.end; group++)
+        records_convert(&r, run->buffers[RECORDS_ARRAY], run->state, (int64_t)group, back);
+}
