@@ -5,6 +5,7 @@
 find_package(Threads REQUIRED)
 find_package(benchmark 1.7.1 REQUIRED)
 find_package(PNG QUIET)
+find_package(ZLIB QUIET)
 
 # Makes the imported target offbench::NAME, if both the header and the library are there.
 function(offbench_find_library name header)
@@ -108,7 +109,7 @@ function(offbench_add_format name macro package)
 endfunction()
 offbench_add_format(PNG OB_HAVE_PNG libpng-dev PNG::PNG)
 offbench_add_format(tables OB_HAVE_CSV libcsv-dev offbench::csv)
-offbench_add_format(NIfTI OB_HAVE_NIFTI libnifti2-dev offbench::nifti2 offbench::znz)
+offbench_add_format(NIfTI OB_HAVE_NIFTI libnifti2-dev offbench::nifti2 offbench::znz ZLIB::ZLIB)
 offbench_add_format(NRRD OB_HAVE_TEEM libteem-dev offbench::teem)
 offbench_write_build_info()
 

@@ -83,7 +83,8 @@ function(offbench_add_program program)
         set(test check-${workload}-${backend})
         add_test(NAME ${test} COMMAND ${program} check ${workload} --variant ${backend}
                                       $<$<STREQUAL:${backend},cuda>:--require-gpu> COMMAND_EXPAND_LISTS)
-        set_tests_properties(${test} PROPERTIES SKIP_RETURN_CODE 3 LABELS ${backend} RUN_SERIAL ON)
+        set_tests_properties(${test} PROPERTIES SKIP_RETURN_CODE 3 LABELS ${backend} RUN_SERIAL ON
+                                                FAIL_REGULAR_EXPRESSION "(ERROR|WARNING): [A-Za-z]+Sanitizer")
       endif()
     endforeach()
   endforeach()

@@ -51,10 +51,16 @@ static ob_status solve(const ob_options *options, ob_job *job) {
     OB_TRY(ob_session_call(
         &job->session,
         json_pack("{ss si so}", "op", "save", "slot", 0, "output", ob_paths_json(options->output)), &saved));
-    printf("%s %s: %s on %s took %s, and its result is right.\nWrote %s\n", workload->name,
+    printf("%s %s: %s on %s took %s, and its result is right.\n", workload->name,
            ob_params_text(json_object_get(point, "params"), " ").s, ob_text_at(record, "variant"),
-           ob_text_at(record, "device"), ob_seconds_text(ob_real_at(computed, "first_s")).s,
-           options->output.main);
+           ob_text_at(record, "device"), ob_seconds_text(ob_real_at(computed, "first_s")).s);
+    const char *metric = NULL;
+    json_t *value = NULL;
+    json_object_foreach(json_object_get(computed, "metrics"), metric, value) {
+        if (json_is_number(value))
+            printf("%s: %.15g\n", metric, json_number_value(value));
+    }
+    printf("Wrote %s\n", options->output.main);
     if (options->output.second)
         printf("Wrote %s\n", options->output.second);
     return OB_OK;

@@ -1,7 +1,7 @@
 // A table in which every cell is a number, as an array of rank 2.
 #include "io/file.h"
 #include "io/formats.h"
-#include "io/table.h"
+#include <offbench/table.h>
 
 #include <stdlib.h>
 

@@ -1,5 +1,5 @@
 // Rows, names and numbers of a table whose dialect is known.
-#include "io/table.h"
+#include <offbench/table.h>
 
 #include "io/dialect.h"
 #include "io/number.h"

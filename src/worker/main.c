@@ -7,6 +7,11 @@
 
 #include <math.h>
 
+// LeakSanitizer's hook, in a build that has it: the OpenMP runtimes keep memory to the end.
+const char *__lsan_default_suppressions(void) {
+    return "leak:libomptarget\nleak:libomp.so\nleak:libLLVM\n";
+}
+
 static int serve(void) {
     ob_json_start();
     ob_status status = ob_machine_open();

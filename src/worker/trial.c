@@ -18,6 +18,19 @@ static ob_status note_check(ob_trial *t, ob_status status, json_t *reply) {
     return OB_OK;
 }
 
+// A series of one is just its value.
+static json_t *list_metrics(const ob_case *c) {
+    json_t *metrics = json_object();
+    for (const ob_series *series = c->metrics; series < c->metrics + OB_MAX_METRICS && series->name;
+         series++) {
+        json_auto_t *values = json_array();
+        for (int i = 0; i < series->count; i++)
+            json_array_append_new(values, ob_json_figure(series->values[i]));
+        json_object_set(metrics, series->name, series->count == 1 ? json_array_get(values, 0) : values);
+    }
+    return metrics;
+}
+
 ob_status ob_trial_begin(ob_trial *t, json_t *reply) {
     ob_case *c = &t->c;
     OB_TRY(ob_case_open(c));
@@ -26,6 +39,7 @@ ob_status ob_trial_begin(ob_trial *t, json_t *reply) {
     OB_TRY(note_check(t, ob_case_checked_run(c, c->problem->steps, &t->last), reply));
     t->first_s = t->cycle_s = t->last.total_s;
     json_object_set_new(reply, "first_s", ob_json_figure(t->first_s));
+    json_object_set_new(reply, "metrics", list_metrics(c));
     return OB_OK;
 }
 
@@ -83,19 +97,6 @@ ob_status ob_trial_sample(ob_trial *t, int count, double sample_s, json_t *reply
     t->sampled_s += ob_now_s() - start_s;
     OB_TRY(t->c.backend->rest());
     return status;
-}
-
-// A series of one is just its value.
-static json_t *list_metrics(const ob_case *c) {
-    json_t *metrics = json_object();
-    for (const ob_series *series = c->metrics; series < c->metrics + OB_MAX_METRICS && series->name;
-         series++) {
-        json_auto_t *values = json_array();
-        for (int i = 0; i < series->count; i++)
-            json_array_append_new(values, ob_json_figure(series->values[i]));
-        json_object_set(metrics, series->name, series->count == 1 ? json_array_get(values, 0) : values);
-    }
-    return metrics;
 }
 
 static void report_timing(const ob_trial *t, json_t *reply) {

@@ -68,6 +68,8 @@ static ob_status inspect(ob_case *c, int64_t steps) {
     double error = 0;
     const ob_status status = p->workload->check(p->state, &answer, &error);
     c->max_error = fmax(c->max_error, error);
+    if (status == OB_OK && p->workload->figure)
+        ob_metric(&c->run, p->workload->figure_name, p->workload->figure(p->state, result));
     return status;
 }
 

@@ -2,7 +2,7 @@
 #include "scratch.h"
 
 #ifdef OB_HAVE_CSV
-#include "io/table.h"
+#include <offbench/table.h>
 
 TEST(every_spelling_gives_the_same_grid) {
     static const char *const texts[] = {

@@ -131,6 +131,9 @@ typedef struct ob_workload {
     ob_status (*reference)(const void *problem, void *const *input, int64_t steps, void *reference);
     // Looks at every element. Returns OB_WRONG with the place, and always sets the largest error.
     ob_status (*check)(const void *problem, const ob_answer *answer, double *max_error);
+    // A figure that the result file keeps under "metrics", taken from a checked result. Optional.
+    const char *figure_name;
+    double (*figure)(const void *problem, void *const *result);
     // Refuses an output path that `save` would, before the work is done.
     ob_status (*can_save)(ob_paths paths);
     ob_status (*save)(const void *problem, void *const *result, ob_paths paths);

@@ -9,13 +9,17 @@
 //     ob_table_close(table);
 //
 // Columns count from 0 and leave out a column of row labels. Messages count as the file does, from 1.
-#ifndef OFFBENCH_IO_TABLE_H
-#define OFFBENCH_IO_TABLE_H
+#ifndef OFFBENCH_TABLE_H
+#define OFFBENCH_TABLE_H
 
 #include <offbench/status.h>
 
 #include <stdbool.h>
 #include <stddef.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
 
 typedef struct ob_table ob_table;
 
@@ -59,4 +63,7 @@ ob_status ob_table_number(ob_table *table, size_t column, double *value);
 // OB_BAD_INPUT, with the file, line, column and the cell's text followed by `problem` ("is negative").
 ob_status ob_table_reject(const ob_table *table, size_t column, const char *problem);
 
+#ifdef __cplusplus
+}
+#endif
 #endif
