@@ -56,6 +56,7 @@ class Files(DepositTest):
         for cell in ("nan", "inf", "", "abc", "1.5x"):
             self.reject(f"x,y\n0,0\n1,1\n2,{cell}\n3,3\n", saying="p.csv: line 4, column 2")
         self.reject("x,y\n0,0\n1\n", saying="line 3")
+        self.reject("name,x,y\na,0,1\nb,1,2\nTotal,1,3\n", saying="line 4, the last, is labelled as a summary")
         self.reject("x,y\n", saying="no column of numbers")
 
     def test_a_spoilt_first_row_does_not_shift_the_columns(self):

@@ -64,16 +64,19 @@ OB_INLINE void deposit_give_birth(const deposit_data *data, ob_float2 *positions
     data->velocities[slot] = born.velocity;
 }
 
-// Takes one slot through a step, be its particle old or newborn, and returns where it is then.
+// For a CPU's loop over all of a step's slots. A GPU gives the births a launch of their own, since the
+// generator would triple the registers of every kernel.
+OB_INLINE void deposit_bear(const deposit_data *data, int64_t slot, int64_t step) {
+    if (data->d.births && slot >= deposit_slots(&data->d, step))
+        deposit_give_birth(data, data->positions, slot, step, slot - deposit_slots(&data->d, step));
+}
+
+// Takes one slot through a step, and returns where its particle is then. The newborn are in `to` already.
 OB_INLINE ob_float2 deposit_advance(const deposit_data *data, const ob_float2 *from, ob_float2 *to,
                                     int64_t slot, int64_t step) {
     const deposit *d = &data->d;
-    if (d->move == DEPOSIT_STILL)
-        return from[slot];
-    if (slot >= deposit_slots(d, step)) {
-        deposit_give_birth(data, to, slot, step, slot - deposit_slots(d, step));
+    if (d->move == DEPOSIT_STILL || slot >= deposit_slots(d, step))
         return to[slot];
-    }
     const ob_float2 at = deposit_move(deposit_box_of(d), from[slot], data->velocities[slot]);
     to[slot] = at;
     return at;

@@ -14,6 +14,7 @@ static __global__ void plain_kernel(const __grid_constant__ deposit_data data, i
 static ob_status plain(ob_run *run, int64_t steps) {
     const deposit_data &data = *static_cast<const deposit_data *>(run->state);
     for (int64_t step = run->steps_done; step < run->steps_done + steps; step++) {
+        launch_births(run, step);
         plain_kernel<<<teams_for(deposit_slots(&data.d, step + 1)), TEAM>>>(data, step);
         launch_yield(data, step);
     }
@@ -45,6 +46,7 @@ static __global__ void yield_float_kernel(const __grid_constant__ deposit_data d
 template <bool swap> static ob_status in_float(ob_run *run, int64_t steps) {
     const deposit_data &data = *static_cast<const deposit_data *>(run->state);
     for (int64_t step = run->steps_done; step < run->steps_done + steps; step++) {
+        launch_births(run, step);
         float_kernel<swap><<<teams_for(deposit_slots(&data.d, step + 1)), TEAM>>>(data, step);
         yield_float_kernel<<<teams_for(deposit_nodes(&data.d)), TEAM>>>(data, step);
     }
@@ -83,6 +85,7 @@ static __global__ void delta_kernel(const __grid_constant__ deposit_data data, i
 static ob_status delta(ob_run *run, int64_t steps) {
     const deposit_data &data = *static_cast<const deposit_data *>(run->state);
     for (int64_t step = run->steps_done; step < run->steps_done + steps; step++) {
+        launch_births(run, step);
         delta_kernel<<<teams_for(deposit_slots(&data.d, step + 1)), TEAM>>>(data, step);
         launch_yield<true>(data, step);
     }

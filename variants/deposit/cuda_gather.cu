@@ -24,6 +24,7 @@ static __global__ void scatter_kernel(const __grid_constant__ deposit_sorted s, 
 
 static void move_and_sort(ob_run *run, const deposit_sorted &s, int64_t step) {
     const int64_t cells = deposit_nodes(&s.data.d), slots = deposit_slots(&s.data.d, step + 1);
+    launch_births(run, step);
     clear_kernel<<<teams_for(cells), TEAM>>>(s);
     count_kernel<<<teams_for(slots), TEAM>>>(s, step);
     allot_kernel<<<teams_for(ob_pieces(cells, DEPOSIT_CELL_RUN)), TEAM>>>(s);

@@ -63,6 +63,7 @@ static ob_status private_grids(ob_run *run, int64_t steps) {
     const deposit_private &own = *static_cast<const deposit_private *>(run->state);
     for (int64_t step = run->steps_done; step < run->steps_done + steps; step++) {
         const deposit_private_step work = deposit_private_next(run, step);
+        launch_births(run, step);
         if (work.teams)
             kernel_for(own)<<<static_cast<unsigned>(work.teams), DEPOSIT_GRID_TEAM, team_bytes(own)>>>(
                 own.data, work);

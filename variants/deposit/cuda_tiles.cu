@@ -24,7 +24,7 @@ static __global__ void __launch_bounds__(DEPOSIT_PUSH_TEAM)
     }
 }
 
-static __global__ void birth_kernel(const __grid_constant__ deposit_tiles t, int64_t step) {
+static __global__ void newborn_kernel(const __grid_constant__ deposit_tiles t, int64_t step) {
     if (item() < t.data.d.births)
         deposit_tiles_birth(&t, step, item());
 }
@@ -101,7 +101,7 @@ static ob_status tiles(ob_run *run, int64_t steps) {
     for (int64_t step = run->steps_done; step < run->steps_done + steps; step++) {
         push<<<static_cast<unsigned>(deposit_push_teams(&t)), DEPOSIT_PUSH_TEAM>>>(t, step);
         if (t.data.d.births)
-            birth_kernel<<<teams_for(t.data.d.births), TEAM>>>(t, step);
+            newborn_kernel<<<teams_for(t.data.d.births), TEAM>>>(t, step);
         launch_yield(t.data, step);
         if (moves)
             settle(run, t, step);

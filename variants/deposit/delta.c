@@ -10,11 +10,14 @@ static uint64_t *charge_of(const deposit_data *data, int worker) {
 OB_VECTORISED static void add_slots(const deposit_data *state, uint64_t *charge, ob_range slots,
                                     int64_t step) {
     const deposit_data data = *state;
-    for (size_t slot = slots.begin; slot < slots.end; slot++)
-        if (step < 0)
+    for (size_t slot = slots.begin; slot < slots.end; slot++) {
+        if (step < 0) {
             deposit_add(charge, (int)data.d.nx, data.positions[slot], DEPOSIT_OWN);
-        else
-            deposit_delta_slot(&data, charge, (int64_t)slot, step, DEPOSIT_OWN);
+            continue;
+        }
+        deposit_bear(&data, (int64_t)slot, step);
+        deposit_delta_slot(&data, charge, (int64_t)slot, step, DEPOSIT_OWN);
+    }
 }
 
 static void add_phase(const void *state, int64_t step, int thread, int threads) {

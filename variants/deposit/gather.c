@@ -27,6 +27,7 @@ static void count_phase(const void *state, int64_t step, int thread, int threads
         memset(counts, 0, (size_t)deposit_nodes(&data.d) * sizeof *counts);
         const ob_range slots = slots_of(own, step, worker);
         for (size_t slot = slots.begin; slot < slots.end; slot++) {
+            deposit_bear(&data, (int64_t)slot, step);
             const ob_float2 at = deposit_advance(&data, data.positions, data.positions, (int64_t)slot, step);
             if (at.x != DEPOSIT_GONE)
                 counts[deposit_node(at, 0, (int)data.d.nx)]++;

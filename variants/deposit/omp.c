@@ -3,6 +3,7 @@
 #include <omp.h>
 
 OB_VECTORISED static void add_slot(const deposit_data *data, int64_t slot, int64_t step) {
+    deposit_bear(data, slot, step);
     deposit_plain_slot(data, slot, step, DEPOSIT_SHARED);
 }
 

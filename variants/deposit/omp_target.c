@@ -9,6 +9,7 @@ static ob_status prepare(ob_run *run) {
 static ob_status plain(ob_run *run, int64_t steps) {
     const deposit_data *data = mirror_of(run);
     for (int64_t step = run->steps_done; step < run->steps_done + steps; step++) {
+        launch_births(run, step);
         const int64_t slots = deposit_slots(run->problem, step + 1);
 #pragma omp target teams distribute parallel for device(run->device) is_device_ptr(data)
         for (int64_t slot = 0; slot < slots; slot++)
@@ -25,6 +26,7 @@ static ob_status in_float(ob_run *run, int64_t steps, bool swap) {
     const int nx = (int)((const deposit *)run->problem)->nx;
     float *sums = (float *)((const deposit_data *)run->state)->charge;
     for (int64_t step = run->steps_done; step < run->steps_done + steps; step++) {
+        launch_births(run, step);
         const int64_t slots = deposit_slots(run->problem, step + 1);
 #pragma omp target teams distribute parallel for device(run->device) is_device_ptr(data, sums)
         for (int64_t slot = 0; slot < slots; slot++) {
@@ -81,6 +83,7 @@ static ob_status enter_delta(ob_run *run) {
 static ob_status delta(ob_run *run, int64_t steps) {
     const deposit_data *data = mirror_of(run);
     for (int64_t step = run->steps_done; step < run->steps_done + steps; step++) {
+        launch_births(run, step);
         const int64_t slots = deposit_slots(run->problem, step + 1);
 #pragma omp target teams distribute parallel for device(run->device) is_device_ptr(data)
         for (int64_t slot = 0; slot < slots; slot++)

@@ -5,6 +5,7 @@ static void move_and_sort(ob_run *run, int64_t step) {
     const deposit_sorted *s = mirror_of(run);
     const int64_t cells = deposit_nodes(run->problem), slots = deposit_slots(run->problem, step + 1);
     const int64_t runs = ob_pieces(cells, DEPOSIT_CELL_RUN), items = ob_max(slots, cells);
+    launch_births(run, step);
 #pragma omp target teams distribute parallel for device(run->device) is_device_ptr(s)
     for (int64_t cell = 0; cell < cells; cell++)
         deposit_sort_clear(s, cell);
@@ -36,7 +37,7 @@ static void launch_gathers(const ob_run *run, int64_t step) {
     thread_limit(DEPOSIT_GATHER_TEAM)
     {
         uint64_t parts[DEPOSIT_GATHER_TEAM];
-#pragma omp allocate(parts) allocator(omp_pteam_mem_alloc)
+#pragma omp allocate(parts) allocator(omp_pteam_mem_alloc) align(16)
 #pragma omp parallel
         for (uint32_t i = (uint32_t)omp_get_team_num(); i < s->tallies->crowded;
              i += (uint32_t)omp_get_num_teams()) {

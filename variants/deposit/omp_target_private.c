@@ -25,7 +25,7 @@ static void launch_teams(const ob_run *run, deposit_private_step work) {
     thread_limit(DEPOSIT_GRID_TEAM)
     {
         uint32_t words[TEAM_WORDS];
-#pragma omp allocate(words) allocator(omp_pteam_mem_alloc)
+#pragma omp allocate(words) allocator(omp_pteam_mem_alloc) align(16)
 #pragma omp parallel
         for (int number = omp_get_team_num(); number < teams; number += omp_get_num_teams()) {
             const deposit_team team = {words, charge, nx, ny, wrap, moves, parts, number, teams};
@@ -65,6 +65,7 @@ static ob_status prepare(ob_run *run) {
 static ob_status private_grids(ob_run *run, int64_t steps) {
     for (int64_t step = run->steps_done; step < run->steps_done + steps; step++) {
         const deposit_private_step work = deposit_private_next(run, step);
+        launch_births(run, step);
         if (work.teams)
             launch_teams(run, work);
         if (work.slots > 2 * work.pairs)

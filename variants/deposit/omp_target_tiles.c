@@ -12,7 +12,7 @@ static void launch_push(const ob_run *run, int64_t step) {
     thread_limit(DEPOSIT_PUSH_TEAM)
     {
         deposit_push_memory memory;
-#pragma omp allocate(memory) allocator(omp_pteam_mem_alloc)
+#pragma omp allocate(memory) allocator(omp_pteam_mem_alloc) align(16)
 #pragma omp parallel
         for (uint32_t number = (uint32_t)omp_get_team_num(); number < t->tallies->spans;
              number += (uint32_t)omp_get_num_teams()) {
@@ -37,7 +37,7 @@ static void launch_push(const ob_run *run, int64_t step) {
     }
 }
 
-static void launch_births(const ob_run *run, int64_t step, int64_t births) {
+static void launch_newborn(const ob_run *run, int64_t step, int64_t births) {
     const deposit_tiles *t = mirror_of(run);
 #pragma omp target teams distribute parallel for device(run->device) is_device_ptr(t)
     for (int64_t index = 0; index < births; index++)
@@ -50,7 +50,7 @@ static void launch_route(const ob_run *run, int64_t step, int teams) {
     thread_limit(DEPOSIT_ROUTE_TEAM)
     {
         deposit_route_memory memory;
-#pragma omp allocate(memory) allocator(omp_pteam_mem_alloc)
+#pragma omp allocate(memory) allocator(omp_pteam_mem_alloc) align(16)
 #pragma omp parallel
         {
             const uint32_t thread = (uint32_t)omp_get_thread_num(), team = (uint32_t)omp_get_team_num();
@@ -115,7 +115,7 @@ static ob_status tiles(ob_run *run, int64_t steps) {
     for (int64_t step = run->steps_done; step < run->steps_done + steps; step++) {
         launch_push(run, step);
         if (d->births)
-            launch_births(run, step, d->births);
+            launch_newborn(run, step, d->births);
         launch_yield(run, step, false);
         if (d->move == DEPOSIT_MOVING)
             settle(run, step);

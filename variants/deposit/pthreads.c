@@ -17,8 +17,10 @@ static ob_status launch(deposit_job job) {
 }
 
 OB_VECTORISED static void add_slots(const deposit_data data, ob_range slots, int64_t step) {
-    for (size_t slot = slots.begin; slot < slots.end; slot++)
+    for (size_t slot = slots.begin; slot < slots.end; slot++) {
+        deposit_bear(&data, (int64_t)slot, step);
         deposit_plain_slot(&data, (int64_t)slot, step, DEPOSIT_SHARED);
+    }
 }
 
 static void plain_phase(const void *state, int64_t step, int thread, int threads) {

@@ -1,8 +1,10 @@
 #include "phases.h"
 
 OB_VECTORISED static void add_slots(const deposit_data data, int64_t step) {
-    for (int64_t slot = 0; slot < deposit_slots(&data.d, step + 1); slot++)
+    for (int64_t slot = 0; slot < deposit_slots(&data.d, step + 1); slot++) {
+        deposit_bear(&data, slot, step);
         deposit_plain_slot(&data, slot, step, DEPOSIT_OWN);
+    }
 }
 
 static ob_status plain(ob_run *run, int64_t steps) {

@@ -1,4 +1,4 @@
-// What the OpenMP target variants share: clearing and yielding the grid.
+// What the OpenMP target variants share: births, and clearing and yielding the grid.
 #ifndef DEPOSIT_TARGET_GRID_H
 #define DEPOSIT_TARGET_GRID_H
 
@@ -23,6 +23,19 @@ static inline ob_status put_on_device(ob_run *run, size_t state_bytes) {
 
 static inline const void *mirror_of(const ob_run *run) {
     return ((const deposit_data *)run->state)->mirror;
+}
+
+// Puts the step's newborn in their slots.
+static inline void launch_births(ob_run *run, int64_t step) {
+    const deposit_data *data = mirror_of(run);
+    const int64_t first = deposit_slots(run->problem, step), births = ((const deposit *)run->problem)->births;
+    ob_float2 *positions = run->buffers[DEPOSIT_POSITIONS];
+    if (births == 0)
+        return;
+#pragma omp target teams distribute parallel for device(run->device) is_device_ptr(data, positions)
+    for (int64_t index = 0; index < births; index++)
+        deposit_give_birth(data, positions, first + index, step, index);
+    run->launches++;
 }
 
 static inline void launch_yield(const ob_run *run, int64_t step, bool keep) {

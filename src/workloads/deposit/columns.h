@@ -2,7 +2,7 @@
 #ifndef DEPOSIT_COLUMNS_H
 #define DEPOSIT_COLUMNS_H
 
-#include "io/table.h"
+#include <offbench/table.h>
 
 // The value of `columns` and `domain` that leaves them to the file.
 #define DEPOSIT_AUTO "auto"

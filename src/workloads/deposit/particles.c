@@ -2,12 +2,16 @@
 // memory at the most.
 #include "particles.h"
 
+#include "../../io/file.h"
 #include "columns.h"
-#include "io/file.h"
 
+#include <offbench/file.h>
+
+#include <ctype.h>
 #include <float.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 typedef struct interval {
     double low, high;
@@ -65,6 +69,16 @@ static ob_status confirm_guess(const ob_table *table, const ob_row *row, const d
     return OB_OK;
 }
 
+// A spreadsheet's summary row would pass for a particle.
+static bool is_summary(const ob_row *row) {
+    static const char *const labels[] = {"total", "totals", "grand total", "sum", "mean", "average"};
+    for (size_t i = 0;
+         row->count && isalpha((unsigned char)row->cells[0][0]) && i < sizeof labels / sizeof *labels; i++)
+        if (strcasecmp(row->cells[0], labels[i]) == 0)
+            return true;
+    return false;
+}
+
 static ob_status read_rows(ob_table *table, const char *path, const char *names, ob_array *array) {
     const ob_row *row = NULL;
     OB_TRY(ob_table_next(table, &row));
@@ -74,7 +88,7 @@ static ob_status read_rows(ob_table *table, const char *path, const char *names,
     OB_TRY(deposit_choose_columns(path, table, row, names, &columns));
     array->shape[1] = columns.count;
     ob_growable numbers = {0}; // owned through array->values
-    size_t gap_line = 0;
+    size_t gap_line = 0, summary_line = 0;
     while (row) {
         if (row->empty_rows_before && array->shape[0] && !gap_line)
             gap_line = row->line;
@@ -84,8 +98,14 @@ static ob_status read_rows(ob_table *table, const char *path, const char *names,
         array->values = numbers.data;
         OB_TRY(status);
         array->shape[0]++;
+        summary_line = is_summary(row) ? row->line : 0;
         OB_TRY(ob_table_next(table, &row));
     }
+    if (summary_line)
+        return ob_fail(OB_BAD_INPUT,
+                       "%s: line %zu, the last, is labelled as a summary of the others; "
+                       "remove it, or relabel it if it is a particle",
+                       path, summary_line);
     if (gap_line)
         ob_note("%s: rows of empty cells are skipped, the first above line %zu", path, gap_line);
     return OB_OK;
