@@ -1,0 +1,226 @@
+// Voxels in buckets by distance, nearest first. With buckets no wider than the cheapest move, as on one
+// thread, this is Dijkstra's algorithm and expands each voxel once. Several threads take wider buckets, for
+// fewer barriers, and empty each until it stays empty: delta-stepping (Meyer and Sanders).
+#include "atomics.h"
+#include "rounds.h"
+
+#include <offbench/host.h>
+
+#include <stdalign.h>
+#include <stdlib.h>
+
+enum { MOST_BUCKETS = 4096, PIECE = 128, AHEAD = 6 };
+
+typedef struct bucket {
+    uint32_t *voxels;
+    size_t count, room;
+} bucket;
+
+// Each thread files what it improves in a ring of its own, and all help to empty the nearest bucket.
+typedef struct member {
+    alignas(128) bucket *ring;
+    uint64_t current;            // the number of the bucket that is being emptied
+    bool failed;                 // to grow a bucket
+    alignas(128) bucket emptied; // taken out of the ring
+    uint64_t nearest;            // bucket of this ring that has a voxel
+    uint64_t taken;
+} member;
+
+typedef struct buckets {
+    int shift; // from a key to its bucket's number
+    size_t ring_size;
+    int threads;
+    int64_t offsets[FRONTIER_MOVES];
+    member members[];
+} buckets;
+
+ob_status frontier_prepare_buckets(ob_run *run) {
+    OB_TRY(frontier_require_listable(run));
+    const frontier *f = frontier_of(run);
+    const int threads = run->threads;
+    const size_t bytes = sizeof(buckets) + (size_t)threads * sizeof(member);
+    OB_TRY(ob_host_allocate(bytes, "the buckets", &run->state));
+    buckets *b = run->state;
+    *b = (buckets){.shift = 63 - __builtin_clzll((uint64_t)f->cost[0]) + (threads > 1 ? 2 : 0),
+                   .ring_size = 4};
+    // The ring must hold the dearest move. One too dear for that makes the buckets wider.
+    while ((frontier_dearest(f) >> b->shift) + 2 > MOST_BUCKETS)
+        b->shift++;
+    while ((frontier_dearest(f) >> b->shift) + 2 > (int64_t)b->ring_size)
+        b->ring_size *= 2;
+    b->shift += FRONTIER_LABEL_BITS;
+    for (int number = 0; number < FRONTIER_MOVES; number++)
+        b->offsets[number] = frontier_offset(f, frontier_move_at(number));
+    for (; b->threads < threads; b->threads++) {
+        b->members[b->threads] = (member){.ring = calloc(b->ring_size, sizeof(bucket))};
+        if (!b->members[b->threads].ring)
+            return ob_fail(OB_TOO_BIG, "no host memory is left for the buckets");
+    }
+    return OB_OK;
+}
+
+void frontier_release_buckets(ob_run *run) {
+    buckets *b = run->state;
+    for (int i = 0; b && i < b->threads; i++) {
+        for (size_t place = 0; place < b->ring_size; place++)
+            free(b->members[i].ring[place].voxels);
+        free(b->members[i].ring);
+        free(b->members[i].emptied.voxels);
+    }
+    free(b);
+}
+
+ob_status frontier_buckets_status(const ob_run *run) {
+    const buckets *b = run->state;
+    for (int i = 0; i < b->threads; i++)
+        if (b->members[i].failed)
+            return ob_fail(OB_TOO_BIG, "no host memory is left for the buckets");
+    return OB_OK;
+}
+
+__attribute__((noinline)) static bool grow(member *own, bucket *full) {
+    const size_t room = 2 * full->room + 64;
+    uint32_t *voxels = realloc(full->voxels, room * sizeof *voxels);
+    if (voxels)
+        *full = (bucket){voxels, full->count, room};
+    own->failed |= !voxels;
+    return voxels;
+}
+
+OB_INLINE void file(const buckets *b, member *own, uint64_t number, int64_t voxel) {
+    bucket *to = &own->ring[number & (b->ring_size - 1)];
+    if (to->count < to->room || grow(own, to))
+        to->voxels[to->count++] = (uint32_t)voxel;
+}
+
+// Offers a voxel's key to its neighbours. One that stays in a later bucket is filed there already.
+OB_INLINE void expand(const frontier *f, const frontier_data *d, const buckets *b, member *own, int64_t voxel,
+                      uint64_t key, int faces, bool alone) {
+    const int level = d->levels[voxel];
+    uint64_t offers[FRONTIER_MOVES];
+    uint32_t gains = 0;
+    OB_UNROLL
+    for (int reach = 1; reach <= 3; reach++) {
+        if (reach > f->reach)
+            break;
+        OB_UNROLL
+        for (int number = 0; number < FRONTIER_MOVES; number++) {
+            const frontier_move move = frontier_move_at(number);
+            if (move.reach != reach)
+                continue;
+            const int64_t to = frontier_neighbour(f, voxel, faces, move);
+            offers[number] = key + frontier_weight(f, move, level, d->levels[to]);
+            gains |= (uint32_t)(offers[number] < FRONTIER_PEEK(&d->keys[to])) << number;
+        }
+    }
+    for (; gains; gains &= gains - 1) {
+        const int number = __builtin_ctz(gains);
+        const int64_t to = voxel + b->offsets[number];
+        if (d->levels[to] == FRONTIER_WALL)
+            continue;
+        const uint64_t offer = offers[number], bucket_number = offer >> b->shift;
+        uint64_t old = FRONTIER_PEEK(&d->keys[to]);
+        if (alone)
+            FRONTIER_POKE(&d->keys[to], offer);
+        while (!alone && offer < old &&
+               !__atomic_compare_exchange_n(&d->keys[to], &old, offer, true, __ATOMIC_RELAXED,
+                                            __ATOMIC_RELAXED)) {
+        }
+        if (offer < old && (bucket_number != old >> b->shift || bucket_number == own->current))
+            file(b, own, bucket_number, to);
+    }
+}
+
+// A bucket's voxels are scattered, so each costs nine rows of cache misses unless they are fetched ahead.
+OB_INLINE void fetch_round(const frontier *f, const frontier_data *d, int64_t voxel) {
+    const int64_t last = frontier_voxels(f) - 1;
+    OB_UNROLL
+    for (int row = 0; row < 9; row++) {
+        const int64_t at = ob_clamp(voxel + frontier_offset(f, frontier_move_at(3 * row + 1)), 0, last);
+        __builtin_prefetch(&d->keys[at]);
+        __builtin_prefetch(&d->levels[at]);
+    }
+}
+
+// Voxels that have since moved to a nearer bucket are dropped first.
+OB_VECTORISED static void expand_piece(const frontier f, const frontier_data d, const buckets *b, member *own,
+                                       const uint32_t *voxels, size_t count, bool alone) {
+    uint32_t live[PIECE];
+    int kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        live[kept] = voxels[i];
+        kept += FRONTIER_PEEK(&d.keys[voxels[i]]) >> b->shift == own->current;
+    }
+    for (int i = -AHEAD; i < kept; i++) {
+        if (i + AHEAD < kept)
+            fetch_round(&f, &d, live[i + AHEAD]);
+        if (i < 0)
+            continue;
+        const uint64_t key = FRONTIER_PEEK(&d.keys[live[i]]);
+        const int faces = frontier_faces_at(&f, live[i]);
+        if (faces)
+            expand(&f, &d, b, own, live[i], key, faces, alone);
+        else
+            expand(&f, &d, b, own, live[i], key, 0, alone);
+    }
+}
+
+// Empties this thread's part of the bucket, and then helps with the others'.
+static void empty_bucket(frontier_thread thread, buckets *b, member *own) {
+    int64_t filed = 0;
+    for (int turn = 0; turn < thread.count; turn++) {
+        member *other = &b->members[(thread.number + turn) % thread.count];
+        const bucket from = other->emptied;
+        filed += (int64_t)from.count;
+        while (FRONTIER_PEEK(&other->taken) < from.count) {
+            const size_t first = frontier_add_wide(&other->taken, PIECE);
+            if (first < from.count)
+                expand_piece(*frontier_of(thread.run), frontier_data_of(thread.run), b, own,
+                             from.voxels + first, from.count - first < PIECE ? from.count - first : PIECE,
+                             thread.count == 1);
+        }
+    }
+    if (thread.number == 0)
+        frontier_swept(thread.run, filed, 8 * filed);
+}
+
+static void file_seeds(frontier_thread thread, const buckets *b, member *own) {
+    const frontier_data d = frontier_data_of(thread.run);
+    const ob_range mine =
+        ob_share((size_t)frontier_voxels(frontier_of(thread.run)), thread.number, thread.count);
+    own->current = 0;
+    for (size_t i = mine.begin; i < mine.end; i++) {
+        d.keys[i] = frontier_seed_key(d.seeds[i]);
+        if (d.seeds[i])
+            file(b, own, 0, (int64_t)i);
+    }
+}
+
+// Odd rounds agree on the nearest bucket and take it out of the rings; even ones empty it.
+bool frontier_buckets_round(frontier_thread thread, int64_t round) {
+    buckets *b = thread.run->state;
+    member *own = &b->members[thread.number];
+    if (round % 2 == 0) {
+        if (round == 0)
+            file_seeds(thread, b, own);
+        else
+            empty_bucket(thread, b, own);
+        own->nearest = UINT64_MAX;
+        for (uint64_t number = own->current; number < own->current + b->ring_size && number < own->nearest;
+             number++)
+            if (own->ring[number & (b->ring_size - 1)].count > 0)
+                own->nearest = number;
+        return true;
+    }
+    own->current = UINT64_MAX;
+    for (int i = 0; i < thread.count; i++)
+        own->current = b->members[i].nearest < own->current ? b->members[i].nearest : own->current;
+    if (own->current == UINT64_MAX)
+        return frontier_last_round(thread, round);
+    bucket *nearest = &own->ring[own->current & (b->ring_size - 1)];
+    const bucket spare = {own->emptied.voxels, 0, own->emptied.room};
+    own->emptied = *nearest;
+    *nearest = spare;
+    own->taken = 0;
+    return true;
+}

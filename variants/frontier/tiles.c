@@ -1,0 +1,229 @@
+// Tiles on the CPU: a thread relaxes one in its first cache, 16 cells at a time.
+#include "rounds.h"
+#include "tile.h"
+
+#include <offbench/host.h>
+
+#include <stdalign.h>
+#include <string.h>
+
+// The 8 inner rows of a plane, with the halo cells at their ends, are 5 vectors of 16. What those halo cells
+// are offered is dropped, but working it out reads the cell before the tile's first.
+enum { SPAN = FRONTIER_SIDE * FRONTIER_ROW };
+
+// Moves into the halo read up to a plane, a row and a cell beyond it.
+enum { MARGIN = 128, PADDED = MARGIN + FRONTIER_CELLS + MARGIN, WHOLE_PLANE = 112 };
+
+typedef struct workspace {
+    alignas(64) uint32_t before[6]; // so that each span starts on a 32-byte line
+    frontier_tile tile;
+    alignas(64) uint32_t halo[SPAN];          // FRONTIER_OUTSIDE at the ends of rows
+    uint32_t sources[PADDED], levels[PADDED]; // the tile again, with keys for its inner cells alone
+} workspace;
+
+ob_status frontier_prepare_tiles_rounds(ob_run *run) {
+    return frontier_fits_tiles(run) ? frontier_prepare_board(run) : frontier_prepare_mask_rounds(run);
+}
+
+// The best that their neighbours offer to `count` cells in a row.
+OB_INLINE void pull_cells(const frontier *f, const uint32_t *keys, const uint32_t *levels, int count,
+                          int reach, uint32_t *restrict best) {
+    for (int i = 0; i < count; i++) {
+        uint32_t least = UINT32_MAX;
+        OB_UNROLL
+        for (int number = 0; number < FRONTIER_MOVES; number++) {
+            const frontier_move move = frontier_move_at(number);
+            const int from = i + frontier_cell(move.dx, move.dy, move.dz);
+            if (move.reach > 0 && move.reach <= reach)
+                least = frontier_least(least,
+                                       keys[from] + frontier_cell_weight(f, move, levels[from], levels[i]));
+        }
+        best[i] = frontier_unless_wall(least, levels[i]);
+    }
+}
+
+// Sweeps the planes down and up in turn, passing over those with no change in or beside them.
+// Returns whether any changed.
+OB_INLINE bool relax(const frontier *f, workspace *w, int reach) {
+    bool changed = false;
+    for (unsigned due = 0x1FE, down = 1; due & 0x1FE; down = !down)
+        for (int step = 0; step < FRONTIER_SIDE; step++) {
+            const int z = down ? 1 + step : FRONTIER_SIDE - step, first = frontier_cell(0, 1, z);
+            if (!(due >> z & 1))
+                continue;
+            uint32_t best[SPAN], *keys = w->tile.keys + first, fell = 0;
+            pull_cells(f, keys, w->tile.levels + first, SPAN, reach, best);
+            for (int i = 0; i < SPAN; i++) {
+                const uint32_t key = frontier_least(keys[i], best[i] | w->halo[i]);
+                fell |= key ^ keys[i];
+                keys[i] = key;
+            }
+            due = fell ? due | 7U << (z - 1) : due & ~(1U << z);
+            changed |= fell != 0;
+        }
+    return changed;
+}
+
+OB_INLINE void load(const frontier *f, const frontier_data *d, frontier_tile *t) {
+    const int64_t left = frontier_tile_start(t->x, 0), top = frontier_tile_start(t->y, 0);
+    const int64_t front = frontier_tile_start(t->z, 0);
+    const int first = left < 0, end = (int)ob_min(FRONTIER_ROW, f->nx - left);
+    uint64_t later = FRONTIER_FAR;
+    for (int z = 0; z < FRONTIER_ROW; z++) {
+        uint64_t keys[FRONTIER_PLANE];
+        uint16_t levels[FRONTIER_PLANE];
+        for (int i = 0; i < FRONTIER_PLANE; i++) {
+            keys[i] = FRONTIER_FAR;
+            levels[i] = FRONTIER_WALL;
+        }
+        const bool inside = front + z >= 0 && front + z < f->nz;
+        for (int y = top < 0; inside && y < FRONTIER_ROW && top + y < f->ny; y++) {
+            const int64_t row = ((front + z) * f->ny + top + y) * f->nx + left;
+            if (first == 0 && end == FRONTIER_ROW) {
+                OB_UNROLL
+                for (int x = 0; x < FRONTIER_ROW; x++)
+                    keys[y * FRONTIER_ROW + x] = FRONTIER_PEEK(&d->keys[row + x]);
+                memcpy(levels + y * FRONTIER_ROW, d->levels + row, FRONTIER_ROW * sizeof *levels);
+                continue;
+            }
+            for (int x = first; x < end; x++) {
+                keys[y * FRONTIER_ROW + x] = FRONTIER_PEEK(&d->keys[row + x]);
+                levels[y * FRONTIER_ROW + x] = d->levels[row + x];
+            }
+        }
+        const uint64_t base = t->base, horizon = base + t->horizon;
+        for (int i = 0; i < FRONTIER_PLANE; i++) {
+            t->keys[z * FRONTIER_PLANE + i] = frontier_narrow(keys[i], base);
+            later = frontier_keep_later(later, keys[i], horizon);
+            t->levels[z * FRONTIER_PLANE + i] = frontier_cell_level(levels[i]);
+        }
+    }
+    frontier_tile_return_at(t, later);
+}
+
+// Finds what the inner cells offer the halo, for all of a plane at once, and then the least for each tile.
+OB_INLINE void offer(const frontier *f, workspace *w, int reach) {
+    frontier_tile *t = &w->tile;
+    memcpy(w->levels + MARGIN, t->levels, sizeof t->levels);
+    for (int z = 1; z <= FRONTIER_SIDE; z++)
+        for (int i = 0, first = frontier_cell(0, 1, z); i < SPAN; i++)
+            w->sources[MARGIN + first + i] = w->halo[i] ? FRONTIER_OUTSIDE : t->keys[first + i];
+    uint32_t gains[3][FRONTIER_PLANE], best[WHOLE_PLANE];
+    memset(gains, 0xFF, sizeof gains);
+    for (int z = 0; z < FRONTIER_ROW; z++) {
+        const int first = z * FRONTIER_PLANE;
+        uint32_t *least = gains[frontier_tile_of(z)];
+        pull_cells(f, w->sources + MARGIN + first, w->levels + MARGIN + first, WHOLE_PLANE, reach, best);
+        for (int i = 0; i < FRONTIER_PLANE; i++)
+            least[i] = frontier_least(least[i], best[i] < t->keys[first + i] ? best[i] : UINT32_MAX);
+    }
+    for (int layer = 0; layer < 3; layer++) {
+        uint32_t least[9];
+        memset(least, 0xFF, sizeof least);
+        OB_UNROLL
+        for (int y = 0; y < FRONTIER_ROW; y++) {
+            OB_UNROLL
+            for (int x = 0; x < FRONTIER_ROW; x++) {
+                const int tile = 3 * frontier_tile_of(y) + frontier_tile_of(x);
+                least[tile] = frontier_least(least[tile], gains[layer][y * FRONTIER_ROW + x]);
+            }
+        }
+        for (int tile = 0; tile < 9; tile++)
+            if (least[tile] != UINT32_MAX)
+                frontier_lower_in_team(&t->offers[9 * layer + tile], least[tile] >> FRONTIER_LABEL_BITS);
+    }
+}
+
+// A tile's 100 rows are too short for the hardware to fetch ahead.
+OB_INLINE void fetch_rows(const frontier *f, const frontier_data *d, const frontier_tile *t) {
+    const int64_t left = ob_max(frontier_tile_start(t->x, 0), 0);
+    const int64_t right = ob_min(frontier_tile_start(t->x, FRONTIER_ROW - 1), f->nx - 1);
+    const int64_t top = frontier_tile_start(t->y, 0), front = frontier_tile_start(t->z, 0);
+    for (int64_t z = ob_max(front, 0); z < ob_min(front + FRONTIER_ROW, f->nz); z++)
+        for (int64_t y = ob_max(top, 0); y < ob_min(top + FRONTIER_ROW, f->ny); y++) {
+            const int64_t row = (z * f->ny + y) * f->nx;
+            __builtin_prefetch(&d->keys[row + left], 0, 2);
+            __builtin_prefetch(&d->keys[row + (left + right) / 2], 0, 2);
+            __builtin_prefetch(&d->keys[row + right], 0, 2);
+            __builtin_prefetch(&d->levels[row + left], 0, 2);
+            __builtin_prefetch(&d->levels[row + right], 0, 2);
+        }
+}
+
+OB_INLINE void visit_at(const frontier *f, const frontier_data *d, workspace *w, int reach) {
+    fetch_rows(f, d, &w->tile);
+    load(f, d, &w->tile);
+    const bool changed = relax(f, w, reach);
+    for (int column = 0; changed && column < FRONTIER_FACE; column++)
+        frontier_tile_store(f, d->keys, &w->tile, column);
+    offer(f, w, reach);
+}
+
+OB_VECTORISED static void visit(const frontier f, const frontier_data d, workspace *w) {
+    if (f.reach == 1)
+        visit_at(&f, &d, w, 1);
+    else if (f.reach == 2)
+        visit_at(&f, &d, w, 2);
+    else
+        visit_at(&f, &d, w, 3);
+}
+
+static void visit_listed(const frontier *f, const frontier_data d, const frontier_board *board) {
+    workspace w = {0};
+    for (int i = 0; i < SPAN; i += FRONTIER_ROW)
+        w.halo[i] = w.halo[i + FRONTIER_ROW - 1] = FRONTIER_OUTSIDE;
+    for (int i = 0; i < PADDED; i++)
+        w.sources[i] = FRONTIER_OUTSIDE;
+    for (frontier_tile_take(f, board, &w.tile); w.tile.found; frontier_tile_take(f, board, &w.tile)) {
+        visit(*f, d, &w);
+        for (int number = 0; number < FRONTIER_MOVES; number++)
+            frontier_tile_wake(board, &w.tile, number);
+    }
+}
+
+// Returns whether there was a seed among them.
+OB_VECTORISED static bool seed_keys(const uint16_t *seeds, uint64_t *keys, size_t count) {
+    unsigned any = 0;
+    for (size_t i = 0; i < count; i++) {
+        keys[i] = frontier_seed_key(seeds[i]);
+        any |= seeds[i];
+    }
+    return any;
+}
+
+static void wake_seeds(const frontier *f, const frontier_data d, const frontier_board *board,
+                       ob_range voxels) {
+    enum { PIECE = 1024 };
+    for (size_t first = voxels.begin; first < voxels.end; first += PIECE) {
+        const size_t count = voxels.end - first < PIECE ? voxels.end - first : PIECE;
+        if (!seed_keys(d.seeds + first, d.keys + first, count))
+            continue;
+        for (size_t i = first; i < first + count; i++)
+            if (d.seeds[i])
+                frontier_wake_seed(f, board, (int64_t)i);
+    }
+}
+
+// Rounds 0 and 1 clear the board and wake the seeds, and the board's own rounds follow.
+bool frontier_tiles_round(frontier_thread thread, int64_t round) {
+    if (!frontier_fits_tiles(thread.run))
+        return frontier_mask_round(thread, round);
+    const frontier *f = frontier_of(thread.run);
+    const frontier_data d = frontier_data_of(thread.run);
+    frontier_board board = frontier_board_at(f, thread.run->state, (uint32_t)ob_max(round - 2, 0));
+    const ob_range mine = ob_share(board.tiles, thread.number, thread.count);
+    if (round == 0) {
+        for (size_t tile = mine.begin; tile < mine.end; tile++)
+            frontier_clear_tile(&board, (uint32_t)tile);
+    } else if (round == 1) {
+        wake_seeds(f, d, &board, ob_share((size_t)frontier_voxels(f), thread.number, thread.count));
+    } else {
+        if (!frontier_open_round(&board, frontier_rise(f), (uint32_t)thread.count, thread.number == 0))
+            return frontier_last_round(thread, round);
+        frontier_survey(&board, (uint32_t)mine.begin, (uint32_t)mine.end, 1);
+        visit_listed(f, d, &board);
+        if (thread.number == 0)
+            frontier_book_round(thread.run, board.now);
+    }
+    return true;
+}
