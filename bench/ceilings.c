@@ -1,8 +1,8 @@
 #include "ceilings.h"
 
 #include "analysis/statistics.h"
+#include "base/machine.h"
 #include "core/json.h"
-#include "core/machine.h"
 
 ob_status ob_probe_time(ob_probe *probe, void *argument, int runs, double *median_s) {
     double times_s[256];

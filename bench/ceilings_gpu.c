@@ -2,11 +2,11 @@
 // are recorded for each.
 #include "ceilings.h"
 
+#include "backend_info.h"
 #include "backends/nvidia.h"
 #include "backends/staging.h"
-#include "build_info.h"
-#include "core/machine.h"
-#include "core/pool.h"
+#include "base/machine.h"
+#include "base/pool.h"
 #include "gauges.h"
 
 #include <stdlib.h>

@@ -47,7 +47,7 @@ install_missing() {
 
 # Whether the configured build has omp-target, but found no assembler for its GPU image.
 lacks_cuda12() {
-    grep -q 'OB_OMP_TARGET_NOTE.*OFFBENCH_CUDA12' "$build_dir/generated/build_info.h"
+    grep -q 'OB_OMP_TARGET_NOTE.*OFFBENCH_CUDA12' "$build_dir/generated/backend_info.h"
 }
 
 install_cuda12() {
@@ -75,23 +75,23 @@ quietly() {
 configure() {
     local arguments
     read -ra arguments <<<"${OFFBENCH_CMAKE_ARGS:-}"
-    quietly cmake -S "$root" -B "$build_dir" "${arguments[@]}" "$@"
+    quietly cmake -S "$root" -B "$build_dir" "${arguments[@]}"
 }
 
-# Usage: build [CMAKE_ARGUMENT...]
-# shellcheck disable=SC2120
+# Usage: build TARGET
 build() {
+    local target=$1
     install_missing "${build_packages[@]}"
     mkdir -p "$build_dir"
     # A build folder from before the compiler was there would keep the old one.
-    if $installed_something && ! grep -qs 'OB_OMP_TARGET_BACKEND (' "$build_dir/generated/build_info.h"; then
+    if $installed_something && ! grep -qs 'OB_OMP_TARGET_BACKEND (' "$build_dir/generated/backend_info.h"; then
         rm -rf "$build_dir/CMakeCache.txt" "$build_dir/CMakeFiles"
     fi
-    configure "$@"
+    configure
     if lacks_cuda12 && install_cuda12; then
-        configure "$@"
+        configure
     fi
     sed -n 's/^-- offbench: \(.*: .*\)/offbench: \1/p' "$build_dir/last-step.log" >&2
     say "building"
-    quietly cmake --build "$build_dir" --parallel "$(nproc)"
+    quietly cmake --build "$build_dir" --parallel "$(nproc)" --target "$target"
 }

@@ -1,7 +1,10 @@
 # Each folder here has cmocka programs (test_*.c) and tests of the command line (test_*.py). One that is named
 # after a workload may also have broken/, with variants that offbench-broken must catch.
 get_property(workloads DIRECTORY "${PROJECT_SOURCE_DIR}" PROPERTY OFFBENCH_WORKLOADS)
-set(folders core io cli ${workloads})
+set(folders core io cli loop ${workloads})
+if(NOT OFFBENCH_SANITIZE)
+  list(APPEND folders package)
+endif()
 
 foreach(workload IN LISTS workloads)
   list(APPEND workload_targets ${workload}_workload)
@@ -10,7 +13,9 @@ foreach(workload IN LISTS workloads)
     list(APPEND broken ${workload}_broken)
   endif()
 endforeach()
-offbench_add_program(offbench-broken WORKLOADS ${broken})
+offbench_add_loop(racy loop/racy.h)
+offbench_add_loop(fickle loop/fickle.h)
+offbench_add_program(offbench-broken WORKLOADS ${broken} racy fickle)
 
 offbench_find_library(cmocka cmocka.h)
 find_package(Python3 3.9 QUIET)
@@ -19,6 +24,14 @@ if(NOT TARGET offbench::cmocka)
 endif()
 if(NOT Python3_FOUND)
   message(STATUS "offbench: command-line tests: left out; install python3 and configure again")
+endif()
+
+if(TARGET offbench::cmocka)
+  add_executable(library-for_each library/for_each.c)
+  offbench_add_procedure(library-for_each library/procedures.h change_odd add)
+  target_link_libraries(library-for_each PRIVATE offbench_settings offbench::cmocka)
+  add_test(NAME library-for_each COMMAND library-for_each)
+  set_tests_properties(library-for_each PROPERTIES ENVIRONMENT KMP_WARNINGS=0)
 endif()
 
 foreach(folder IN LISTS folders)
@@ -38,7 +51,7 @@ foreach(folder IN LISTS folders)
     else()
       continue()
     endif()
-    set_tests_properties(${test} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600 ENVIRONMENT
+    set_tests_properties(${test} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 1200 ENVIRONMENT
       "PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR};OFFBENCH_BUILD=${PROJECT_BINARY_DIR};OFFBENCH_DATA=${OFFBENCH_DATA_DIR}")
   endforeach()
 endforeach()

@@ -51,7 +51,7 @@ else()
   set(OFFBENCH_HAS_CUDA TRUE)
 endif()
 
-include(Offload)
+include("${CMAKE_CURRENT_LIST_DIR}/Offload.cmake")
 
 foreach(backend omp omp-target cuda)
   string(MAKE_C_IDENTIFIER ${backend} key)

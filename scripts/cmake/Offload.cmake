@@ -5,7 +5,7 @@ cuda-nvvm-tools cuda-nvvm-impl cuda-cudart-dev`, then configure with -DOFFBENCH_
 
 # Sets `result` to the probe's path, or to "" if it doesn't build with the remaining arguments.
 function(offbench_build_probe name result)
-  set(probe "${PROJECT_BINARY_DIR}/CMakeFiles/probe-${name}")
+  set(probe "${CMAKE_BINARY_DIR}/CMakeFiles/probe-${name}")
   execute_process(COMMAND ${CMAKE_C_COMPILER} -O2 ${ARGN} ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/probe.c -o ${probe}
                   RESULT_VARIABLE failed OUTPUT_FILE ${probe}.log ERROR_FILE ${probe}.log)
   if(failed)
@@ -22,7 +22,7 @@ function(offbench_cuda_path toolkit result)
   if(headers AND NOT EXISTS "${toolkit}/include/cuda.h")
     list(GET headers 0 header)
     cmake_path(GET header PARENT_PATH include)
-    set(links "${PROJECT_BINARY_DIR}/cuda12")
+    set(links "${CMAKE_BINARY_DIR}/cuda12")
     file(REMOVE_RECURSE "${links}")
     file(MAKE_DIRECTORY "${links}")
     file(CREATE_LINK "${include}" "${links}/include" SYMBOLIC)

@@ -5,7 +5,16 @@
 # flags. Any other C file there is shared by the CPU variants.
 #
 # With `EXTENDS workload` instead of SOURCES, NAME is another set of variants for that workload.
-function(offbench_add_workload name)
+macro(offbench_add_workload)
+  offbench_enter()
+  offbench_workload(${ARGV})
+endmacro()
+
+function(offbench_workload name)
+  if(NOT TARGET offbench_core)
+    message(FATAL_ERROR "A workload needs Google Benchmark (1.7.1 or later), Jansson and Random123: install "
+                        "libbenchmark-dev libjansson-dev librandom123-dev, or add their prefix to CMAKE_PREFIX_PATH")
+  endif()
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "SOURCES;VARIANTS;EXTENDS" "")
   set(workload ${name})
   if(arg_EXTENDS)
@@ -58,11 +67,11 @@ function(offbench_add_program program)
     get_property(arg_WORKLOADS DIRECTORY PROPERTY OFFBENCH_WORKLOADS)
   endif()
   set(tables "${CMAKE_CURRENT_BINARY_DIR}/generated/${program}")
-  add_executable(${program} "${offbench_SOURCE_DIR}/src/cli/main.c" "${tables}_workloads.c")
+  add_executable(${program} "${OFFBENCH_ROOT}/src/cli/main.c" "${tables}_workloads.c")
   add_executable(${program}-worker "${tables}_workloads.c" "${tables}_variants.c")
   target_link_libraries(${program} PRIVATE offbench_core)
-  target_link_libraries(${program}-worker PRIVATE offbench_worker)
-  set_property(TARGET ${program}-worker PROPERTY LINKER_LANGUAGE CXX)
+  target_link_libraries(${program}-worker PRIVATE offbench_worker offbench::offbench)
+  set_property(TARGET ${program}-worker PROPERTY LINKER_LANGUAGE C) # the offload flags are for its driver
   add_dependencies(${program} ${program}-worker)
 
   foreach(name IN LISTS arg_WORKLOADS)

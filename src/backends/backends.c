@@ -1,7 +1,7 @@
 #include "backends/backends.h"
 
+#include "backend_info.h"
 #include "backends/nvidia.h"
-#include "build_info.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -18,6 +18,11 @@ ob_backend_entry ob_backends[OB_BACKEND_COUNT] = {
      .for_gpu = true},
     {.name = "cuda", .backend = OB_CUDA_BACKEND, .build_note = OB_CUDA_NOTE, .for_gpu = true},
 };
+
+// LeakSanitizer's hook, in a build that has it: the OpenMP runtimes keep memory to the end.
+__attribute__((weak)) const char *__lsan_default_suppressions(void) {
+    return "leak:libomptarget\nleak:libomp.so\nleak:libLLVM\n";
+}
 
 static ob_status open_backend(ob_backend_entry *entry, int gpu, bool spin) {
     if (!entry->backend)

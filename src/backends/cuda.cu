@@ -1,6 +1,6 @@
 // The CUDA runtime. Kernels go to the default stream.
 #include "backends/backends.h"
-#include "core/pool.h"
+#include "base/pool.h"
 
 #include <offbench/cuda.cuh>
 
@@ -8,6 +8,10 @@ static int device;
 
 static __global__ void probe(int *place) {
     *place = OB_ON_GPU;
+}
+
+static ob_status attach() {
+    return OB_CUDA(cudaSetDevice(device));
 }
 
 static ob_status allocate(size_t bytes, void **memory) {
@@ -30,7 +34,7 @@ static ob_status release_pinned(void *memory) {
 static ob_status copy(void *to, const void *from, size_t bytes, ob_direction direction) {
     static const cudaMemcpyKind kinds[] = {cudaMemcpyHostToDevice, cudaMemcpyDeviceToHost,
                                            cudaMemcpyDeviceToDevice};
-    OB_TRY(OB_CUDA(cudaSetDevice(device)));
+    OB_TRY(attach());
     OB_TRY(OB_CUDA(cudaMemcpyAsync(to, from, bytes, kinds[direction], cudaStreamPerThread)));
     return OB_CUDA(cudaStreamSynchronize(cudaStreamPerThread));
 }
@@ -51,7 +55,7 @@ static ob_status finish_own() {
 
 static ob_status open_device(int gpu, ob_device *found) {
     device = gpu;
-    OB_TRY(OB_CUDA(cudaSetDevice(device)));
+    OB_TRY(attach());
     void *answer = nullptr;
     OB_TRY(allocate(sizeof(int), &answer));
     int place = OB_ON_CPU;
@@ -68,6 +72,7 @@ static ob_status open_device(int gpu, ob_device *found) {
 }
 
 static const ob_offload offload = {
+    .attach = attach,
     .allocate = allocate,
     .release = release,
     .allocate_pinned = allocate_pinned,

@@ -1,6 +1,6 @@
 // OpenMP on the CPU. Threads are bound here, as the pool's are, whatever OMP_PROC_BIND says.
 #include "backends/backends.h"
-#include "core/machine.h"
+#include "base/machine.h"
 
 #include <omp.h>
 
@@ -21,9 +21,14 @@ static ob_status rest(void) {
     return ob_machine_unbind();
 }
 
-static void parallel(ob_task *task, void *argument) {
-#pragma omp parallel
+static void parallel_with(int threads, ob_task *task, void *argument) {
+#pragma omp parallel num_threads(threads)
     task(argument, omp_get_thread_num(), omp_get_num_threads());
 }
 
-const ob_backend ob_omp_backend = {.wake = wake, .rest = rest, .parallel = parallel, .threaded = true};
+static void parallel(ob_task *task, void *argument) {
+    parallel_with(omp_get_max_threads(), task, argument);
+}
+
+const ob_backend ob_omp_backend = {
+    .wake = wake, .rest = rest, .parallel = parallel, .parallel_with = parallel_with, .threaded = true};

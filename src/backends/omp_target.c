@@ -1,6 +1,6 @@
 // OpenMP target offload through libomptarget: on a GPU, or else on the host offload device.
 #include "backends/backends.h"
-#include "core/pool.h"
+#include "base/pool.h"
 
 #include <omp.h>
 #include <string.h>
@@ -21,6 +21,12 @@ static ob_place probe(int number) {
     return (ob_place)place;
 }
 
+// Pinned memory comes from the default device.
+static ob_status attach(void) {
+    omp_set_default_device(device);
+    return OB_OK;
+}
+
 static ob_status open_device(int gpu, ob_device *found) {
     *found = (ob_device){.place = OB_ON_CPU};
     for (int number = 0, gpus = 0; number < omp_get_num_devices() && found->place != OB_ON_GPU; number++) {
@@ -31,8 +37,7 @@ static ob_status open_device(int gpu, ob_device *found) {
     if (found->place == OB_ON_CPU)
         return ob_fail(OB_UNAVAILABLE, "libomptarget finds no device for the images in this build");
     device = found->number;
-    omp_set_default_device(device); // pinned memory comes from the default device
-    return OB_OK;
+    return attach();
 }
 
 static ob_status allocate(size_t bytes, void **memory) {
@@ -83,6 +88,7 @@ static ob_status synchronise(void) {
 }
 
 static const ob_offload offload = {
+    .attach = attach,
     .allocate = allocate,
     .release = release,
     .allocate_pinned = allocate_pinned,

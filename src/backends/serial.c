@@ -1,6 +1,6 @@
 // One bound thread.
 #include "backends/backends.h"
-#include "core/machine.h"
+#include "base/machine.h"
 
 static ob_status wake(int threads) {
     (void)threads;

@@ -1,9 +1,9 @@
 // Finds the subcommand, and turns its status into the exit code.
 #include "cli/cli.h"
 
+#include "base/machine.h"
 #include "build_info.h"
 #include "core/json.h"
-#include "core/machine.h"
 #include "run/session.h"
 
 #include <errno.h>
@@ -19,6 +19,7 @@ static const ob_command commands[] = {
     {"run", OB_RUN, "[WORKLOAD...]", "Check and time the variants, and say who wins.", ob_run_command},
     {"solve", OB_SOLVE, "WORKLOAD --output FILE", "Compute once, check, and write the answer.",
      ob_solve_command},
+    {"new", OB_NEW, "NAME", "A working project to put your own loop in.", ob_new_command},
 };
 enum { COMMANDS = sizeof commands / sizeof *commands };
 

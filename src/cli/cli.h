@@ -14,7 +14,8 @@ typedef enum ob_command_bit {
     OB_DOCTOR = 2,
     OB_CHECK = 4,
     OB_RUN = 8,
-    OB_SOLVE = 16
+    OB_SOLVE = 16,
+    OB_NEW = 32
 } ob_command_bit;
 
 typedef struct ob_command {
@@ -32,6 +33,7 @@ ob_status ob_doctor_command(ob_options *options);
 ob_status ob_check_command(ob_options *options);
 ob_status ob_run_command(ob_options *options);
 ob_status ob_solve_command(ob_options *options);
+ob_status ob_new_command(ob_options *options);
 
 // Refuses, before the work, an output file that can't be written, or that is an input or another output.
 ob_status ob_check_outputs(const ob_options *options);

@@ -1,9 +1,9 @@
 // offbench doctor
 #include "cli/cli.h"
 
+#include "base/machine.h"
 #include "build_info.h"
 #include "core/json.h"
-#include "core/machine.h"
 #include "core/params.h"
 #include "run/session.h"
 

@@ -31,6 +31,8 @@ enum {
     RESUME,
     WAIT,
     OUTPUT,
+    FULL,
+    FROM,
     JSON,
     HELP = 'h',
 };
@@ -65,8 +67,10 @@ static const struct {
     {OB_RUN, "resume", RESUME, NULL, "complete the run in the file of --out"},
     {OB_RUN | OB_DOCTOR, "wait", WAIT, "POLICY", "how the host waits for the GPU: spin (default) or block"},
     {OB_SOLVE, "output", OUTPUT, "FILE", "where the answer goes"},
+    {OB_NEW, "full", FULL, NULL, "a complete workload with hand-written variants"},
+    {OB_NEW, "from", FROM, "EXAMPLE", "start from pricing, nbody or spmv"},
     {OB_LIST, "json", JSON, NULL, "as JSON"},
-    {ALL, "help", HELP, NULL, "show this help"},
+    {~0U, "help", HELP, NULL, "show this help"},
 };
 enum { OPTIONS = sizeof table / sizeof *table };
 
@@ -144,11 +148,13 @@ static ob_status apply(ob_options *o, int key, const char *text) {
     case OUTPUT: o->output.main = text; break;
     case OUT: o->out = text; break;
     case CSV: o->csv = text; break;
+    case FROM: o->example = text; break;
     case LABEL: o->label = text; break;
     default:
         o->require_gpu |= key == REQUIRE_GPU;
         o->in_process |= key == IN_PROCESS;
         o->resume |= key == RESUME;
+        o->full |= key == FULL;
         o->json |= key == JSON;
     }
     return OB_OK;
@@ -201,7 +207,7 @@ ob_status ob_parse_options(const ob_command *command, ob_options *options, bool 
     struct argp_option offered[OPTIONS + MOST_OWN + 1] = {{0}};
     int count = 0;
     for (int key = OWN; key < OWN + MOST_OWN && ob_workloads[(key - OWN) / 2]; key++)
-        if (own_option(key).name && command->bit & (key % 2 ? OB_SOLVE : CASES))
+        if (own_option(key).name && command->bit & (unsigned)(key % 2 ? OB_SOLVE : (int)CASES))
             offered[count++] =
                 (struct argp_option){own_option(key).name, key, "FILE", 0, own_option(key).help, 0};
     for (int i = 0; i < OPTIONS; i++)

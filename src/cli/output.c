@@ -2,7 +2,7 @@
 #include "cli/cli.h"
 
 #include "core/text.h"
-#include "io/file.h"
+#include <offbench/file.h>
 
 #include <libgen.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "core/protocol.h"
 
-#include "core/machine.h"
+#include "base/machine.h"
 
 #include <errno.h>
 #include <math.h>

@@ -34,7 +34,7 @@ ob_text ob_figure_text(double value);
 // The text as one word for a shell, quoted if it needs to be.
 ob_text ob_shell_word(const char *text);
 
-// What follows the last slash.
+// A path's last part. A folder's keeps its closing slash.
 const char *ob_base_name(const char *path);
 
 #endif

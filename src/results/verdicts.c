@@ -1,8 +1,8 @@
 #include "results/verdicts.h"
 
 #include "analysis/verdict.h"
+#include "base/machine.h"
 #include "core/json.h"
-#include "core/machine.h"
 #include "core/params.h"
 
 static bool is_better(const json_t *record, const json_t *best) {

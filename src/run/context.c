@@ -2,8 +2,12 @@
 
 #include "core/json.h"
 
+#include <offbench/io.h>
+
+#include <dirent.h>
 #include <errno.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 // The options' paths point into the arguments, at their start or after an equals sign.
@@ -37,8 +41,6 @@ static json_t *runtime_settings(void) {
 
 // FNV-1a, which tells whether a resumed run has the same input.
 static ob_status digest_input(const char *path, json_t *digests) {
-    if (!path)
-        return OB_OK;
     FILE *file = fopen(path, "rbe");
     if (!file)
         return ob_fail(OB_BAD_INPUT, "%s: %s", path, strerror(errno));
@@ -49,6 +51,20 @@ static ob_status digest_input(const char *path, json_t *digests) {
     (void)fclose(file);
     json_array_append_new(digests, json_string(ob_format("%016llx", (unsigned long long)digest).s));
     return failed ? ob_fail(OB_BAD_INPUT, "%s can't be read to its end", path) : OB_OK;
+}
+
+// A folder stands for the files in it.
+static ob_status digest_inputs(const char *path, json_t *digests) {
+    struct dirent **entries = NULL;
+    const int count = path ? scandir(path, &entries, NULL, alphasort) : 0;
+    ob_status status = count < 0 ? digest_input(path, digests) : OB_OK;
+    for (int i = 0; i < count; i++) {
+        if (status == OB_OK && entries[i]->d_type == DT_REG && !ob_has_extension(entries[i]->d_name, ".json"))
+            status = digest_input(ob_format("%s/%s", path, entries[i]->d_name).s, digests);
+        free(entries[i]);
+    }
+    free((void *)entries);
+    return status;
 }
 
 ob_status ob_make_context(const ob_job *job, json_t **context) {
@@ -64,8 +80,8 @@ ob_status ob_make_context(const ob_job *job, json_t **context) {
                             runtime_settings(), "startup_s", job->session.startup_s));
     json_t *digests = json_array();
     json_object_set_new(*context, "input_digests", digests);
-    OB_TRY(digest_input(options->input.main, digests));
-    return digest_input(options->input.second, digests);
+    OB_TRY(digest_inputs(options->input.main, digests));
+    return digest_inputs(options->input.second, digests);
 }
 
 ob_status ob_check_same_run(const json_t *earlier, const json_t *now, const char *path) {

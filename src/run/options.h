@@ -20,9 +20,9 @@ typedef struct ob_options {
     json_t *required_backends;
     ob_paths input, output;
     const char *second_input, *second_output; // the names of the options that gave those
-    const char *out, *csv, *label;
+    const char *out, *csv, *label, *example;
     double budget_s, timeout_s; // 0 where not given
-    bool require_gpu, resume, in_process, json;
+    bool require_gpu, resume, in_process, json, full;
 
     int argc;
     char **argv;

@@ -1,7 +1,7 @@
 #include "run/points.h"
 
+#include "base/machine.h"
 #include "core/json.h"
-#include "core/machine.h"
 #include "core/params.h"
 #include "core/problem.h"
 

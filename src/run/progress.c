@@ -1,7 +1,7 @@
 #include "run/progress.h"
 
+#include "base/machine.h"
 #include "core/json.h"
-#include "core/machine.h"
 #include "core/params.h"
 
 #include <stdio.h>

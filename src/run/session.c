@@ -1,11 +1,13 @@
 #include "run/session.h"
 
+#include "base/machine.h"
+#include "build_info.h"
 #include "core/json.h"
-#include "core/machine.h"
 #include "core/protocol.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <libgen.h>
 #include <math.h>
 #include <signal.h>
 #include <stdio.h>
@@ -15,10 +17,27 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-ob_status ob_worker_program(ob_text *path) {
-    ob_text self = {""};
-    if (readlink("/proc/self/exe", self.s, sizeof self.s - 1) < 0)
+static ob_status find_self(ob_text *self) {
+    *self = (ob_text){""};
+    if (readlink("/proc/self/exe", self->s, sizeof self->s - 1) < 0)
         return ob_fail(OB_FAILED, "can't find this program's file: %s", strerror(errno));
+    return OB_OK;
+}
+
+ob_status ob_share_folder(ob_text *path) {
+    ob_text self;
+    OB_TRY(find_self(&self));
+    const ob_text installed = ob_format("%s/share/offbench", dirname(dirname(self.s)));
+    *path =
+        access(ob_format("%s/templates", installed.s).s, F_OK) == 0 ? installed : ob_format("%s", OB_ROOT);
+    if (access(path->s, F_OK) != 0)
+        return ob_fail(OB_FAILED, "offbench's own files are neither in %s nor in %s", installed.s, OB_ROOT);
+    return OB_OK;
+}
+
+ob_status ob_worker_program(ob_text *path) {
+    ob_text self;
+    OB_TRY(find_self(&self));
     *path = ob_format("%s-worker", self.s);
     if (access(path->s, X_OK) != 0)
         return ob_fail(OB_FAILED, "can't run %s, which belongs beside this program: %s", path->s,

@@ -23,6 +23,10 @@ typedef struct ob_session {
 // The worker program that goes with this one, and the environment that it needs.
 ob_status ob_worker_program(ob_text *path);
 
+// The folder with the templates, the CMake package and the report generator: an installed copy's, or else the
+// source that this program was built from.
+ob_status ob_share_folder(ob_text *path);
+
 // Starts the worker and has it describe itself. Close the session whatever comes back.
 ob_status ob_session_open(ob_session *session, const ob_options *options, int threads);
 void ob_session_close(ob_session *session);

@@ -2,8 +2,8 @@
 #include "worker/case.h"
 
 #include "backends/nvidia.h"
-#include "core/machine.h"
-#include "core/pool.h"
+#include "base/machine.h"
+#include "base/pool.h"
 
 // Below this, waking the pool to reset a GPU case's host buffers takes longer than it saves.
 enum { POOL_WORTH_BYTES = 8 << 20 };

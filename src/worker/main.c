@@ -1,16 +1,11 @@
 // The worker program. It serves the command over a socket; or, for --in-process, is the command itself.
+#include "base/machine.h"
 #include "cli/cli.h"
 #include "core/json.h"
-#include "core/machine.h"
 #include "core/protocol.h"
 #include "worker/worker.h"
 
 #include <math.h>
-
-// LeakSanitizer's hook, in a build that has it: the OpenMP runtimes keep memory to the end.
-const char *__lsan_default_suppressions(void) {
-    return "leak:libomptarget\nleak:libomp.so\nleak:libLLVM\n";
-}
 
 static int serve(void) {
     ob_json_start();

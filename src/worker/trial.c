@@ -1,8 +1,8 @@
 #include "worker/trial.h"
 
 #include "backends/nvidia.h"
+#include "base/machine.h"
 #include "core/json.h"
-#include "core/machine.h"
 #include "gbench.h"
 
 #include <math.h>

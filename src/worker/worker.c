@@ -1,10 +1,10 @@
 #include "worker/worker.h"
 
+#include "base/machine.h"
+#include "base/pool.h"
 #include "ceilings.h"
 #include "core/json.h"
-#include "core/machine.h"
 #include "core/params.h"
-#include "core/pool.h"
 #include "core/protocol.h"
 #include "worker/trial.h"
 

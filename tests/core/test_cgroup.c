@@ -1,5 +1,5 @@
 // Limits from a made-up tree of control groups.
-#include "core/cgroup.h"
+#include "base/cgroup.h"
 #include "core/text.h"
 
 #include <ftw.h>

@@ -1,5 +1,5 @@
-#include "core/machine.h"
-#include "core/pool.h"
+#include "base/machine.h"
+#include "base/pool.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

@@ -94,7 +94,7 @@ static void launch_strips(const ob_run *run, const float *from, float *to, stenc
     thread_limit(STENCIL_STRIP_TEAM)
     {
         ob_float4 handed[2][STENCIL_STRIP_TEAM];
-#pragma omp allocate(handed) allocator(omp_pteam_mem_alloc)
+#pragma omp allocate(handed) allocator(omp_pteam_mem_alloc) align(16)
 #pragma omp parallel
         for (int strip = omp_get_team_num(); strip < strips; strip += omp_get_num_teams()) {
             const stencil s = STENCIL_JOINED;

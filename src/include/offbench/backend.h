@@ -21,6 +21,8 @@ typedef enum ob_direction { OB_TO_DEVICE, OB_TO_HOST, OB_WITHIN_DEVICE } ob_dire
 
 // What a backend with memory of its own adds.
 typedef struct ob_offload {
+    // Readies the calling thread to allocate, unless it is the one that opened the backend.
+    ob_status (*attach)(void);
     ob_status (*allocate)(size_t bytes, void **memory);
     ob_status (*release)(void *memory);
     ob_status (*allocate_pinned)(size_t bytes, void **memory);
@@ -44,6 +46,8 @@ typedef struct ob_backend {
     ob_status (*rest)(void);
     // Runs a task on those threads, so that each first touches the memory that it will use.
     void (*parallel)(ob_task *task, void *argument);
+    // OpenMP alone: the same on a team of the calling thread's own, without waking or binding.
+    void (*parallel_with)(int threads, ob_task *task, void *argument);
     bool threaded;             // a CPU backend whose cases have a thread count
     const ob_offload *offload; // NULL on the CPU
 } ob_backend;

@@ -1,4 +1,4 @@
-// Whole files of bytes. Every failure's message names the file and the cause.
+// Whole files of bytes, and memory to read into. Every failure's message names the file and the cause.
 #ifndef OFFBENCH_FILE_H
 #define OFFBENCH_FILE_H
 
@@ -19,6 +19,15 @@ ob_status ob_file_can_replace(const char *path);
 
 // Writes the bytes as they are, through ob_file_replace.
 ob_status ob_file_write(const char *path, const void *bytes, size_t count);
+
+// Memory that grows in amortised linear time. It starts zeroed, and `data` is for free().
+typedef struct ob_growable {
+    void *data;
+    size_t used_bytes, capacity_bytes;
+} ob_growable;
+
+// Makes room for `bytes` after those in use, if the host has it. `what` names the buffer in the message.
+ob_status ob_growable_reserve(ob_growable *buffer, size_t bytes, const char *what);
 
 #ifdef __cplusplus
 }

@@ -1,11 +1,12 @@
-#include "core/machine.h"
+#include "base/machine.h"
 
-#include "core/cgroup.h"
+#include "base/cgroup.h"
 
 #include <errno.h>
 #include <hwloc.h>
 #include <math.h>
 #include <sched.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -19,6 +20,7 @@ static struct {
     int cores, allowed_cores;
     size_t cache_bytes;
     char name[128];
+    atomic_bool never_binds;
 } machine;
 
 static double clock_s(clockid_t clock) {
@@ -110,8 +112,12 @@ size_t ob_host_cache_bytes(void) {
     return machine.cache_bytes;
 }
 
+void ob_machine_never_bind(void) {
+    atomic_store(&machine.never_binds, true);
+}
+
 static ob_status set_affinity(const cpu_set_t *mask) {
-    if (sched_setaffinity(0, sizeof *mask, mask) != 0)
+    if (!atomic_load(&machine.never_binds) && sched_setaffinity(0, sizeof *mask, mask) != 0)
         return ob_fail(OB_FAILED, "can't bind a thread: %s", strerror(errno));
     return OB_OK;
 }

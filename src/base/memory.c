@@ -1,5 +1,5 @@
 // Host memory: whether there is enough, getting it, and streaming into it.
-#include "core/cgroup.h"
+#include "base/cgroup.h"
 
 #include <offbench/host.h>
 

@@ -1,6 +1,6 @@
 // Limits that a container or batch system sets through control groups, version 1 or 2.
-#ifndef OB_CORE_CGROUP_H
-#define OB_CORE_CGROUP_H
+#ifndef OB_BASE_CGROUP_H
+#define OB_BASE_CGROUP_H
 
 // The tightest limit on this process's group and those above it; infinity without one.
 // `root` is "" for the running system, or a folder that stands in for / with its proc and sys.

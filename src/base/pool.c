@@ -1,6 +1,6 @@
-#include "core/pool.h"
+#include "base/pool.h"
 
-#include "core/machine.h"
+#include "base/machine.h"
 
 #include <limits.h>
 #include <linux/futex.h>

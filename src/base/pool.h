@@ -1,6 +1,6 @@
 // The core's control of the persistent pthreads pool. Tasks use it through <offbench/host.h>.
-#ifndef OB_CORE_POOL_H
-#define OB_CORE_POOL_H
+#ifndef OB_BASE_POOL_H
+#define OB_BASE_POOL_H
 
 #include <offbench/host.h>
 

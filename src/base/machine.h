@@ -1,6 +1,6 @@
 // What this process may use of the machine, and the one clock.
-#ifndef OB_CORE_MACHINE_H
-#define OB_CORE_MACHINE_H
+#ifndef OB_BASE_MACHINE_H
+#define OB_BASE_MACHINE_H
 
 #include <offbench/host.h>
 
@@ -26,6 +26,9 @@ const char *ob_machine_cpu_name(void);
 // Every core gets one thread before any gets two.
 ob_status ob_machine_bind(int thread);
 ob_status ob_machine_unbind(void);
+
+// Makes both do nothing from now on: a library has no business moving its caller's threads.
+void ob_machine_never_bind(void);
 
 // CPU seconds that other processes, and other guests of the hypervisor, have had on our CPUs so far.
 double ob_machine_others_s(void);

@@ -1,0 +1,104 @@
+# The targets that need neither the harness nor Google Benchmark:
+#   offbench_settings    flags and the public headers, for offbench's code and for kernels
+#   offbench_base        host memory, threads and ob_for_each, with neither OpenMP nor CUDA
+#   offbench::offbench   the same with every backend that can be built; what a user's program links
+find_package(Threads REQUIRED)
+set(generated "${CMAKE_BINARY_DIR}/generated")
+
+# Makes the imported target offbench::NAME, if both the header and the library are there.
+function(offbench_find_library name header)
+  find_path(OFFBENCH_${name}_INCLUDE ${header} ${ARGN})
+  find_library(OFFBENCH_${name}_LIBRARY ${name} ${ARGN})
+  if(OFFBENCH_${name}_INCLUDE AND OFFBENCH_${name}_LIBRARY)
+    add_library(offbench::${name} UNKNOWN IMPORTED GLOBAL)
+    set_target_properties(offbench::${name} PROPERTIES IMPORTED_LOCATION "${OFFBENCH_${name}_LIBRARY}"
+                                                       INTERFACE_INCLUDE_DIRECTORIES "${OFFBENCH_${name}_INCLUDE}")
+  endif()
+endfunction()
+offbench_find_library(hwloc hwloc.h REQUIRED)
+
+# Compilers fuse multiply-adds differently, so none may: kernels say fmaf where they mean it.
+set(c_flags -ffp-contract=off -fno-math-errno -fopenmp-simd)
+set(cuda_flags --fmad=false -lineinfo)
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+  list(APPEND c_flags -mprefer-vector-width=512)
+endif()
+set(warnings -Wall -Wno-missing-field-initializers $<$<BOOL:${OFFBENCH_WERROR}>:-Werror>)
+if(CMAKE_SOURCE_DIR STREQUAL OFFBENCH_ROOT)
+  list(PREPEND warnings -Wextra -Wshadow -Wconversion $<$<C_COMPILER_ID:Clang>:-Wno-enum-float-conversion>)
+endif()
+set(cuda_warnings -Xcompiler=-Wall,-Wextra,-Wno-missing-field-initializers
+                  $<$<BOOL:${OFFBENCH_WERROR}>:--Werror=all-warnings -Xcompiler=-Werror>)
+
+add_library(offbench_settings INTERFACE)
+target_compile_features(offbench_settings INTERFACE c_std_17 cxx_std_17 $<$<BOOL:${OFFBENCH_HAS_CUDA}>:cuda_std_17>)
+target_compile_definitions(offbench_settings INTERFACE _GNU_SOURCE)
+target_compile_options(offbench_settings INTERFACE "$<$<COMPILE_LANGUAGE:C,CXX>:${c_flags};${warnings}>"
+                                                   "$<$<COMPILE_LANGUAGE:CUDA>:${cuda_flags};${cuda_warnings}>")
+target_include_directories(offbench_settings INTERFACE "${OFFBENCH_ROOT}/src/include")
+target_link_libraries(offbench_settings INTERFACE Threads::Threads m)
+include("${CMAKE_CURRENT_LIST_DIR}/Sanitizers.cmake")
+
+# Writes backend_info.h into `folder`, from OFFBENCH_HAS_NAME and OFFBENCH_NAME_NOTE.
+function(offbench_write_backend_info folder)
+  foreach(key OMP OMP_TARGET CUDA)
+    string(TOLOWER ${key} name)
+    set(${key}_BACKEND NULL)
+    set(${key}_GAUGES NULL)
+    if(OFFBENCH_HAS_${key})
+      set(${key}_BACKEND "(&ob_${name}_backend)")
+      set(${key}_GAUGES "(&ob_${name}_gauges)")
+    endif()
+  endforeach()
+  configure_file("${CMAKE_CURRENT_FUNCTION_LIST_DIR}/backend_info.h.in" "${folder}/backend_info.h" @ONLY)
+endfunction()
+offbench_write_backend_info("${generated}")
+
+# Adds a file to a target with its backend's flags, or not at all if that backend isn't built.
+function(offbench_add_backend_source target backend file)
+  string(MAKE_C_IDENTIFIER ${backend} key)
+  string(TOUPPER ${key} key)
+  if(DEFINED OFFBENCH_HAS_${key} AND NOT OFFBENCH_HAS_${key})
+    return()
+  endif()
+  target_sources(${target} PRIVATE "${file}")
+  if(backend STREQUAL "omp")
+    set_property(SOURCE "${file}" APPEND PROPERTY COMPILE_OPTIONS -fopenmp)
+  elseif(backend STREQUAL "omp-target")
+    # The check of pointer arithmetic misreads the code that Clang makes for array sections.
+    set_property(SOURCE "${file}" APPEND PROPERTY COMPILE_OPTIONS ${OFFBENCH_TARGET_FLAGS}
+                 $<$<BOOL:${OFFBENCH_SANITIZE}>:-fno-sanitize=pointer-overflow>)
+  endif()
+endfunction()
+
+set(src "${OFFBENCH_ROOT}/src")
+file(GLOB base_sources CONFIGURE_DEPENDS "${src}/base/*.c" "${src}/library/*.c" "${src}/backends/*.c")
+list(FILTER base_sources EXCLUDE REGEX "/backends/(backends|omp|omp_target)\\.c$")
+add_library(offbench_base STATIC EXCLUDE_FROM_ALL ${base_sources})
+target_include_directories(offbench_base PUBLIC "${src}" "${generated}")
+target_link_libraries(offbench_base PUBLIC offbench_settings PRIVATE offbench::hwloc ${CMAKE_DL_LIBS})
+
+# Objects, not an archive: the offload linker looks for device code in what is on its command line.
+add_library(offbench_backends OBJECT EXCLUDE_FROM_ALL "${src}/backends/backends.c")
+offbench_add_backend_source(offbench_backends omp "${src}/backends/omp.c")
+offbench_add_backend_source(offbench_backends omp-target "${src}/backends/omp_target.c")
+offbench_add_backend_source(offbench_backends cuda "${src}/backends/cuda.cu")
+target_link_libraries(offbench_backends PRIVATE offbench_base)
+set_target_properties(offbench_base offbench_backends PROPERTIES POSITION_INDEPENDENT_CODE ON)
+
+add_library(offbench_library INTERFACE)
+add_library(offbench::offbench ALIAS offbench_library)
+target_include_directories(offbench_library INTERFACE "${OFFBENCH_ROOT}/src/include")
+target_sources(offbench_library INTERFACE $<TARGET_OBJECTS:offbench_backends>)
+target_link_libraries(offbench_library INTERFACE $<LINK_ONLY:offbench_base>)
+if(OFFBENCH_HAS_OMP)
+  target_link_libraries(offbench_library INTERFACE ${OpenMP_C_LIBRARIES})
+endif()
+if(OFFBENCH_HAS_OMP_TARGET)
+  list(JOIN OFFBENCH_TARGET_FLAGS "\" \"" quoted)
+  target_link_options(offbench_library INTERFACE "SHELL:\"${quoted}\"")
+  target_link_libraries(offbench_library INTERFACE "${OFFBENCH_LIBOMPTARGET}")
+endif()
+if(OFFBENCH_HAS_CUDA)
+  target_link_libraries(offbench_library INTERFACE CUDA::cudart_static stdc++)
+endif()

@@ -1,0 +1,27 @@
+// The buffers are on the device already: the harness makes the copies that each scenario calls for.
+#include "kernel.h"
+
+#include <offbench/variant.h>
+
+static ob_status plain(ob_run *run, int64_t steps) {
+    const int64_t count = ((const problem *)run->problem)->count;
+    const uint16_t *pixels = run->buffers[PIXELS];
+    uint8_t *stretched = run->buffers[STRETCHED];
+    for (int64_t step = 0; step < steps; step++) {
+        int low = UINT16_MAX, high = 0;
+#pragma omp target teams distribute parallel for device(run->device) is_device_ptr(pixels)                   \
+    reduction(min : low) reduction(max : high)
+        for (int64_t i = 0; i < count; i++) {
+            low = pixels[i] < low ? pixels[i] : low;
+            high = pixels[i] > high ? pixels[i] : high;
+        }
+#pragma omp target teams distribute parallel for device(run->device) is_device_ptr(pixels, stretched)
+        for (int64_t i = 0; i < count; i++)
+            stretched[i] = stretch(pixels[i], low, high);
+    }
+    run->passes += steps;
+    run->launches += 2 * steps;
+    return OB_OK;
+}
+
+const ob_variant OB_VARIANTS[] = {{"plain", "a reduction, then a parallel loop", .step = plain}, {0}};
