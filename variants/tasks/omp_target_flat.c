@@ -38,7 +38,7 @@ static void launch_solve(const ob_run *run) {
 #pragma omp teams num_teams(teams) thread_limit(threads)
     {
         tasks_team team;
-#pragma omp allocate(team) allocator(omp_pteam_mem_alloc)
+#pragma omp allocate(team) allocator(omp_pteam_mem_alloc) align(16)
 #pragma omp parallel
         {
             const tasks_view g = {spans, neighbours, colours, proposals, listed};
