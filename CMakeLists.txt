@@ -18,6 +18,7 @@ enable_testing()
 
 offbench_add_workload(stencil SOURCES src/workloads/stencil VARIANTS variants/stencil)
 offbench_add_workload(deposit SOURCES src/workloads/deposit VARIANTS variants/deposit)
+offbench_add_workload(frontier SOURCES src/workloads/frontier VARIANTS variants/frontier)
 offbench_add_workload(records SOURCES src/workloads/records VARIANTS variants/records)
 offbench_add_workload(tasks SOURCES src/workloads/tasks VARIANTS variants/tasks)
 
