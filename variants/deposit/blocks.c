@@ -11,7 +11,7 @@ OB_VECTORISED static void move_block(deposit_box box, ob_float2 *restrict positi
         const ob_float2 at = {positions[i].x + velocities[i].x, positions[i].y + velocities[i].y};
         positions[i].x = at.x;
         positions[i].y = at.y;
-        crossed[i] = !deposit_inside(box, at) & (at.x != DEPOSIT_GONE);
+        crossed[i] = (uint8_t)(!deposit_inside(box, at) & (at.x != DEPOSIT_GONE));
     }
     for (int i = deposit_next_flag(crossed, 0, count); i < count;
          i = deposit_next_flag(crossed, i + 1, count))

@@ -85,22 +85,28 @@ static const ob_point quick[] = {
     {0},
 };
 
+// Every strategy runs at 1e7 particles. At 1e8 only those that can win do, since the others take minutes.
 #define LARGE " nx=2048 ny=2048"
+#define GPU_PRIVATE " cuda/private omp-target/private"
+#define GPU_TILES " cuda/tiles omp-target/tiles"
+#define PRIVATE "omp/private" GPU_PRIVATE
+#define STRATEGIES "cuda/* omp/private omp/gather omp/tiles omp/delta"
 static const ob_point full[] = {
-    {.settings = "particles=1e5 move=off" WRAP},
-    {.settings = "particles=1e6 move=off" WRAP},
-    {.settings = "particles=1e7 move=off" WRAP},
-    {.settings = "particles=1e8 move=off" WRAP, ONCE_THROUGH},
-    {.settings = "particles=1e8 move=off distribution=beam" WRAP, OB_RESIDENT},
-    {.settings = "particles=1e8 move=off distribution=point" WRAP, OB_RESIDENT},
-    {.settings = "particles=1e5 steps=20" WRAP},
-    {.settings = "particles=1e7 steps=20" WRAP},
-    {.settings = "particles=1e7 steps=20 moving=0.01" WRAP, OB_RESIDENT},
-    {.settings = "particles=1e8" WRAP, OB_RESIDENT},
-    {.settings = "particles=1e8 distribution=beam" WRAP, OB_RESIDENT},
-    {.settings = "particles=1e7 steps=20" LARGE WRAP, ONCE_THROUGH},
-    {.settings = "particles=1e8 steps=20" LARGE WRAP, ONCE_THROUGH},
-    {.settings = "particles=1e8 steps=20 distribution=beam" LARGE WRAP, OB_RESIDENT},
+    {"particles=1e8 move=off" WRAP, ONCE_THROUGH, PRIVATE},
+    {"particles=1e8" WRAP, OB_RESIDENT, PRIVATE},
+    {"particles=1e8 steps=20" LARGE WRAP, OB_RESIDENT, "omp/tiles" GPU_TILES},
+    {"particles=1e8 move=off distribution=beam" WRAP, OB_RESIDENT, PRIVATE},
+    {"particles=1e8 distribution=beam" WRAP, OB_RESIDENT, GPU_PRIVATE},
+    {"particles=1e8 steps=20 distribution=beam" LARGE WRAP, OB_RESIDENT, GPU_TILES},
+    {"particles=1e8 move=off distribution=point" WRAP, OB_RESIDENT, PRIVATE GPU_TILES},
+    {"particles=1e7" WRAP, OB_RESIDENT, STRATEGIES " omp/plain serial/plain omp-target/*"},
+    {"particles=1e7 distribution=beam" WRAP, OB_RESIDENT, STRATEGIES},
+    {"particles=1e7" LARGE WRAP, OB_RESIDENT, STRATEGIES},
+    {"particles=1e7 moving=0.01" LARGE WRAP, OB_RESIDENT, "cuda/tiles cuda/delta omp/tiles omp/delta"},
+    {"particles=1e5" WRAP, OB_RESIDENT, STRATEGIES},
+    {"particles=1e5 move=off" WRAP, OB_ROUND_TRIP, "omp/private cuda/private"},
+    {"particles=1e7 move=off" WRAP, OB_ROUND_TRIP, "omp/private cuda/private omp/plain omp-target/plain"},
+    {"particles=1e7 steps=20" WRAP, OB_ROUND_TRIP | OB_EVERY_STEP, "omp/private cuda/private"},
     {0},
 };
 
@@ -147,7 +153,7 @@ static ob_status plan(void *state, ob_plan *out) {
         .item = "particle",
         .step_items = slots,
         .step_flops = (moves ? 14 : 12) * slots,
-        .pass_bytes = (moves ? 3 : 1) * sizeof(ob_float2) * slots + (double)grid_bytes,
+        .pass_bytes = (moves ? 3.0 : 1.0) * sizeof(ob_float2) * slots + (double)grid_bytes,
     };
     if (moves) {
         out->buffers[DEPOSIT_POSITIONS] = (ob_buffer){"positions", bytes, OB_STATE, 0, room_bytes};
