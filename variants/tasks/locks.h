@@ -13,12 +13,28 @@
 
 #define TASKS_WRITER UINT32_C(0x80000000) // readers count in the bits below
 
+// On a GPU one fence after all the locks are taken, and one before they are given back, order the task's
+// work. On the CPU each change of a lock does, which costs no more and which thread checkers understand.
+#if defined(__CUDACC__) || defined(_OPENMP)
+OB_INLINE uint32_t lock_add(tasks_node *node, uint32_t claim) {
+    return tasks_fetch_add(&node->lock, claim);
+}
+OB_INLINE void lock_fence(void) {
+    tasks_fence();
+}
+#else
+OB_INLINE uint32_t lock_add(tasks_node *node, uint32_t claim) {
+    return __atomic_fetch_add(&node->lock, claim, __ATOMIC_ACQ_REL);
+}
+OB_INLINE void lock_fence(void) {}
+#endif
+
 // Adds the claim, and takes it back if the lock turns out to be held against it.
 OB_INLINE bool tasks_try_lock(tasks_node *node, uint32_t claim) {
-    const uint32_t held = tasks_fetch_add(&node->lock, claim);
+    const uint32_t held = lock_add(node, claim);
     if (claim == TASKS_WRITER ? held == 0 : held < TASKS_WRITER)
         return true;
-    tasks_fetch_add(&node->lock, 0 - claim);
+    lock_add(node, 0 - claim);
     return false;
 }
 
@@ -26,9 +42,9 @@ OB_INLINE bool tasks_try_lock(tasks_node *node, uint32_t claim) {
 OB_INLINE void tasks_unlock(tasks_node *v, uint32_t round, const tasks_node *end) {
     for (const tasks_edge *edge = v->edges; edge && (!end || edge->to < end); edge = edge->next)
         if (edge->to->listed == round)
-            tasks_fetch_add(&edge->to->lock, UINT32_MAX);
+            lock_add(edge->to, UINT32_MAX);
     if (!end || v < end)
-        tasks_fetch_add(&v->lock, TASKS_WRITER);
+        lock_add(v, TASKS_WRITER);
 }
 
 // NULL once all are held, or else the node whose lock was refused.
@@ -53,7 +69,7 @@ OB_INLINE bool tasks_run_locked(tasks_node *nodes, const tasks_rules *r, tasks_t
     tasks_node *v = &nodes[task.node];
     const tasks_node *refused = tasks_lock(v, r->round);
     if (!refused) {
-        tasks_fence();
+        lock_fence();
         const tasks_sight sight = tasks_survey(&g, r, v, 0, 1);
         const uint32_t own = colour_of(&g, v);
         task.settles = own < 64 && !set_has(sight.taken, own); // its rivals have moved first
@@ -62,7 +78,7 @@ OB_INLINE bool tasks_run_locked(tasks_node *nodes, const tasks_rules *r, tasks_t
         if (task.colour != TASKS_NONE)
             set_colour(&g, v, task.colour);
         *slot = task;
-        tasks_fence();
+        lock_fence();
     }
     tasks_unlock(v, r->round, refused);
     return !refused;

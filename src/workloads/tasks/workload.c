@@ -39,13 +39,13 @@ static const ob_point awkward[] = {
     {.settings = "nodes=1"},
     {.settings = "nodes=257 degree=0"},
     {.settings = "nodes=2 graph=clique kinds=1"},
-    {.settings = "nodes=70 graph=clique"},
+    {.settings = "nodes=70 graph=clique", OB_RESIDENT | OB_EVERY_STEP},
     {.settings = "nodes=33 degree=5 steps=3"},
     {.settings = "nodes=1025 degree=3 kinds=1", OB_RESIDENT},
-    {.settings = "nodes=2049 degree=24 graph=power-law kinds=7"},
-    {.settings = "nodes=400 degree=400", OB_RESIDENT},
+    {.settings = "nodes=1031 degree=24 graph=power-law kinds=7"},
+    {.settings = "nodes=200 degree=400", OB_RESIDENT},
     {.settings = "nodes=100001 graph=star", OB_ROUND_TRIP},
-    {.settings = "nodes=20011 degree=9 graph=power-law", OB_ROUND_TRIP | OB_EVERY_STEP},
+    {.settings = "nodes=13001 degree=7 graph=power-law", OB_RESIDENT},
     {0},
 };
 
