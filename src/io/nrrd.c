@@ -154,8 +154,9 @@ static ob_status read_nrrd(const char *path, int64_t frame, Nrrd *nrrd, NrrdIoSt
 ob_status ob_nrrd_read(const char *path, int64_t frame, ob_volume *volume) {
     Nrrd *nrrd = nrrdNew();
     NrrdIoState *io = nrrdIoStateNew();
-    const ob_status status =
-        nrrd && io ? read_nrrd(path, frame, nrrd, io, volume) : ob_fail(OB_FAILED, "out of memory");
+    ob_status status = nrrd && io ? OB_OK : ob_fail(OB_FAILED, "out of memory");
+    if (status == OB_OK)
+        status = read_nrrd(path, frame, nrrd, io, volume);
     if (io) {
         airFclose(io->dataFile);
         nrrdIoStateNix(io);

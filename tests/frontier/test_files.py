@@ -139,6 +139,7 @@ class Files(VolumeTest):
             "alone.hdr": (nifti(magic=b"ni1")[:348], "img: can't read"),
             "short.nrrd": (nrrd()[:-1], "truncated"),
             "cut.nrrd": (nrrd(packed[:30], encoding="gzip"), "truncated"),
+            "checksum.nrrd": (nrrd(packed[:-8] + bytes(4) + packed[-4:], encoding="gzip"), "malformed"),
             "huge.nrrd": (nrrd(sizes="99999 99999 99999"), "99999 x 99999 x 99999"),
             "field.nrrd": (nrrd(encoding="zip"), '"zip"'),
             "flat.nrrd": (nrrd(fields=PLACED.replace("(2,0,0)", "(0,0,0)")), "axis 1 has a spacing of 0"),
@@ -148,7 +149,9 @@ class Files(VolumeTest):
         }
         for name, (content, cause) in faults.items():
             with self.subTest(name):
-                message = self.offbench(*SOLVE, *self.put(name, content), code=2).stderr
+                # Teem leaks its gzip stream when that fails.
+                env = {"LSAN_OPTIONS": "detect_leaks=0"} if b"encoding: gzip" in content else None
+                message = self.offbench(*SOLVE, *self.put(name, content), code=2, env=env).stderr
                 self.assertRegex(message, rf"\Aoffbench: {re.escape(name.split('.')[0])}\..*{cause}.*\n\Z")
         self.assertFalse((self.folder / "out.npy").exists())
 

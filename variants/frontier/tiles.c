@@ -7,17 +7,16 @@
 #include <stdalign.h>
 #include <string.h>
 
-// The 8 inner rows of a plane, with the halo cells at their ends, are 5 vectors of 16. What those halo cells
-// are offered is dropped, but working it out reads the cell before the tile's first.
+// From a plane's first inner cell on, 5 vectors of 16 cover its inner cells and the halo between their rows.
 enum { SPAN = FRONTIER_SIDE * FRONTIER_ROW };
 
 // Moves into the halo read up to a plane, a row and a cell beyond it.
 enum { MARGIN = 128, PADDED = MARGIN + FRONTIER_CELLS + MARGIN, WHOLE_PLANE = 112 };
 
 typedef struct workspace {
-    alignas(64) uint32_t before[6]; // so that each span starts on a 32-byte line
+    alignas(64) uint32_t before[5]; // so that each span starts on a 32-byte line
     frontier_tile tile;
-    alignas(64) uint32_t halo[SPAN];          // FRONTIER_OUTSIDE at the ends of rows
+    alignas(64) uint32_t halo[SPAN];          // FRONTIER_OUTSIDE for a span's halo cells
     uint32_t sources[PADDED], levels[PADDED]; // the tile again, with keys for its inner cells alone
 } workspace;
 
@@ -48,7 +47,7 @@ OB_INLINE bool relax(const frontier *f, workspace *w, int reach) {
     bool changed = false;
     for (unsigned due = 0x1FE, down = 1; due & 0x1FE; down = !down)
         for (int step = 0; step < FRONTIER_SIDE; step++) {
-            const int z = down ? 1 + step : FRONTIER_SIDE - step, first = frontier_cell(0, 1, z);
+            const int z = down ? 1 + step : FRONTIER_SIDE - step, first = frontier_cell(1, 1, z);
             if (!(due >> z & 1))
                 continue;
             uint32_t best[SPAN], *keys = w->tile.keys + first, fell = 0;
@@ -106,7 +105,7 @@ OB_INLINE void offer(const frontier *f, workspace *w, int reach) {
     frontier_tile *t = &w->tile;
     memcpy(w->levels + MARGIN, t->levels, sizeof t->levels);
     for (int z = 1; z <= FRONTIER_SIDE; z++)
-        for (int i = 0, first = frontier_cell(0, 1, z); i < SPAN; i++)
+        for (int i = 0, first = frontier_cell(1, 1, z); i < SPAN; i++)
             w->sources[MARGIN + first + i] = w->halo[i] ? FRONTIER_OUTSIDE : t->keys[first + i];
     uint32_t gains[3][FRONTIER_PLANE], best[WHOLE_PLANE];
     memset(gains, 0xFF, sizeof gains);
@@ -171,7 +170,7 @@ OB_VECTORISED static void visit(const frontier f, const frontier_data d, workspa
 static void visit_listed(const frontier *f, const frontier_data d, const frontier_board *board) {
     workspace w = {0};
     for (int i = 0; i < SPAN; i += FRONTIER_ROW)
-        w.halo[i] = w.halo[i + FRONTIER_ROW - 1] = FRONTIER_OUTSIDE;
+        w.halo[i + FRONTIER_SIDE] = w.halo[i + FRONTIER_SIDE + 1] = FRONTIER_OUTSIDE;
     for (int i = 0; i < PADDED; i++)
         w.sources[i] = FRONTIER_OUTSIDE;
     for (frontier_tile_take(f, board, &w.tile); w.tile.found; frontier_tile_take(f, board, &w.tile)) {
