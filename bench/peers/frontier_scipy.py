@@ -34,14 +34,19 @@ def make_graph(volume: Any) -> Any:
     side = len(volume)
     levels = np.floor((volume - volume.min()) * 4095 / (volume.max() - volume.min()) + 0.5).astype(np.int16)
     padded = np.pad(levels, 1, constant_values=-1)
-    others = np.lib.stride_tricks.sliding_window_view(padded, (3, 3, 3))[(..., *(np.array(MOVES).T + 1))]
-    others = np.ascontiguousarray(others).reshape(-1, len(MOVES))
-    inside = others >= 0
     costs = np.floor(STRIDE * np.linalg.norm(MOVES, axis=1) + 0.5).astype(np.int16)
-    weights = (np.abs(others - levels.reshape(-1, 1)) + costs)[inside].astype(np.float64)
-    offsets = (np.array(MOVES) @ [side * side, side, 1]).astype(np.int32)
-    targets = (np.arange(volume.size, dtype=np.int32)[:, None] + offsets)[inside]
-    starts = np.concatenate([[0], np.cumsum(inside.sum(axis=1))]).astype(np.int32)
+    in_slice = np.arange(side * side)[:, None] + np.array(MOVES) @ [side * side, side, 1]
+    in_padded = np.ravel_multi_index(
+        np.indices((1, side, side)).reshape(3, -1, 1) + 1 + np.array(MOVES).T[:, None], padded.shape
+    )
+    edges = sum(int(np.prod(side - np.abs(move))) for move in MOVES)
+    weights, targets, starts = np.empty(edges), np.empty(edges, np.int32), np.zeros(volume.size + 1, np.int32)
+    for z in range(side):  # a slice at a time, which stays in the cache
+        others, first = padded[z:].ravel().take(in_padded), z * side * side
+        inside = others >= 0
+        ends = starts[first + 1 : first + 1 + side * side] = starts[first] + np.cumsum(inside.sum(axis=1))
+        weights[starts[first] : ends[-1]] = (np.abs(others - levels[z].reshape(-1, 1)) + costs)[inside]
+        targets[starts[first] : ends[-1]] = in_slice[inside] + first
     return scipy.sparse.csr_matrix((weights, targets, starts), shape=(volume.size, volume.size))
 
 

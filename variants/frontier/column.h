@@ -16,13 +16,16 @@ static inline int frontier_tile_teams(const ob_run *run) {
 // Takes what the columns round this one offer, then sweeps it down and up. Returns whether a key fell.
 // Other threads may be writing those columns; the tile is at rest only after a pass in which none did.
 OB_INLINE bool frontier_relax_run(const frontier *f, frontier_tile *t, int lane, int reach) {
-    const int top = frontier_cell(1 + lane % FRONTIER_SIDE, lane / FRONTIER_FACE * FRONTIER_RUN,
-                                  1 + lane / FRONTIER_SIDE % FRONTIER_SIDE);
+    const unsigned place = (unsigned)lane % FRONTIER_FACE, part = (unsigned)lane / FRONTIER_FACE;
+    const int top = frontier_cell((int)(1 + place % FRONTIER_SIDE), (int)part * FRONTIER_RUN,
+                                  (int)(1 + place / FRONTIER_SIDE));
+    uint32_t *keys = t->keys + top;
+    const uint32_t *levels = t->levels + top;
     uint32_t old[FRONTIER_RUN + 2], key[FRONTIER_RUN + 2], level[FRONTIER_RUN + 2];
     OB_UNROLL
     for (int i = 0; i < FRONTIER_RUN + 2; i++) {
-        key[i] = old[i] = FRONTIER_PEEK(&t->keys[top + i * FRONTIER_ROW]);
-        level[i] = t->levels[top + i * FRONTIER_ROW];
+        key[i] = old[i] = FRONTIER_PEEK(&keys[i * FRONTIER_ROW]);
+        level[i] = levels[i * FRONTIER_ROW];
     }
     OB_UNROLL
     for (int number = 0; number < FRONTIER_MOVES; number++) {
@@ -31,9 +34,9 @@ OB_INLINE bool frontier_relax_run(const frontier *f, frontier_tile *t, int lane,
             continue;
         OB_UNROLL
         for (int i = 1; i <= FRONTIER_RUN; i++) {
-            const int from = top + frontier_cell(move.dx, i + move.dy, move.dz);
-            key[i] = frontier_least(key[i], FRONTIER_PEEK(&t->keys[from]) +
-                                                frontier_cell_weight(f, move, t->levels[from], level[i]));
+            const int from = frontier_cell(move.dx, i + move.dy, move.dz);
+            key[i] = frontier_least(key[i], FRONTIER_PEEK(&keys[from]) +
+                                                frontier_cell_weight(f, move, levels[from], level[i]));
         }
     }
     uint32_t weight[FRONTIER_RUN + 1];
@@ -47,7 +50,7 @@ OB_INLINE bool frontier_relax_run(const frontier *f, frontier_tile *t, int lane,
     OB_UNROLL
     for (int i = FRONTIER_RUN; i >= 1; i--) {
         key[i] = frontier_unless_wall(frontier_least(key[i], key[i + 1] + weight[i]), level[i]);
-        FRONTIER_POKE(&t->keys[top + i * FRONTIER_ROW], key[i]);
+        FRONTIER_POKE(&keys[i * FRONTIER_ROW], key[i]);
         fell |= key[i] != old[i];
     }
     return fell;
@@ -69,6 +72,7 @@ OB_INLINE void frontier_offer_from(const frontier *f, frontier_tile *t, int axis
               opposite = cell + frontier_cell(out.dx, out.dy, out.dz);
     const int facing = FRONTIER_STAY + out.dx + 3 * out.dy + 9 * out.dz;
     const uint32_t key = t->keys[cell], level = t->levels[cell];
+    const uint32_t *keys = t->keys + opposite, *levels = t->levels + opposite;
     uint32_t least = UINT32_MAX;
     OB_UNROLL
     for (int number = 0; number < 9; number++) {
@@ -76,9 +80,9 @@ OB_INLINE void frontier_offer_from(const frontier *f, frontier_tile *t, int axis
         const frontier_move move = frontier_turned(axis, 1, du, dv), aside = frontier_turned(axis, 0, du, dv);
         if (move.reach > reach)
             continue;
-        const int to = opposite + frontier_cell(aside.dx, aside.dy, aside.dz);
-        const uint32_t other = t->levels[to], offer = key + frontier_cell_weight(f, move, level, other);
-        const bool gains = frontier_unless_wall(offer, other) < t->keys[to];
+        const int to = frontier_cell(aside.dx, aside.dy, aside.dz);
+        const uint32_t other = levels[to], offer = key + frontier_cell_weight(f, move, level, other);
+        const bool gains = frontier_unless_wall(offer, other) < keys[to];
         const frontier_move past = frontier_turned(axis, 0, u == (du < 0 ? 1 : FRONTIER_SIDE) ? du : 0,
                                                    v == (dv < 0 ? 1 : FRONTIER_SIDE) ? dv : 0);
         least = gains && !past.reach ? frontier_least(least, offer) : least;

@@ -30,7 +30,7 @@ static ob_status sweep_all(ob_run *run) {
         keys[i] = frontier_seed_key(seeds[i]);
     for (uint32_t sweep = 1, changed = 0; changed == sweep - 1; sweep++, run->launches++) {
 #pragma omp target teams distribute parallel for device(run->device)                                         \
-    is_device_ptr(levels, keys, last_change) num_teams(teams) thread_limit(FRONTIER_TEAM)
+    is_device_ptr(levels, keys, last_change) num_teams(teams) thread_limit(FRONTIER_LEAN(FRONTIER_TEAM))
         for (int64_t i = 0; i < voxels; i++) {
             const frontier f = FRONTIER_JOINED;
             if (frontier_pull(&f, levels, keys, i, frontier_faces_at(&f, i), FRONTIER_FAR))
@@ -70,7 +70,7 @@ static void launch_marked(const ob_run *run, int64_t sweep) {
     uint8_t *mask = frontier_mask(run, sweep), *next = frontier_mask(run, sweep + 1);
     frontier_tally *tally = run->state;
 #pragma omp target teams device(run->device) is_device_ptr(levels, seeds, keys, mask, next, tally)           \
-    num_teams(frontier_teams(run, nx *ny *nz)) thread_limit(FRONTIER_TEAM)
+    num_teams(frontier_teams(run, nx *ny *nz)) thread_limit(FRONTIER_LEAN(FRONTIER_TEAM))
 #pragma omp parallel
     {
         const frontier f = FRONTIER_JOINED;

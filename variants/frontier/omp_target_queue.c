@@ -14,7 +14,7 @@ static void launch_queue(const ob_run *run, uint32_t sweep, int64_t listed) {
     WORKLIST(run, sweep);
 #pragma omp target teams distribute parallel for device(run->device)                                         \
     is_device_ptr(levels, seeds, keys, stamps, lengths, list, next) num_teams(frontier_teams(run, listed))   \
-    thread_limit(FRONTIER_TEAM)
+    thread_limit(FRONTIER_LEAN(FRONTIER_TEAM))
     for (int64_t i = 0; i < listed; i++) {
         const frontier f = FRONTIER_JOINED;
         const uint32_t voxel = list[i];
@@ -32,7 +32,7 @@ static void launch_team_queue(const ob_run *run, uint32_t sweep, int64_t listed)
     FRONTIER_SPLIT(frontier_of(run));
     WORKLIST(run, sweep);
 #pragma omp target teams device(run->device) is_device_ptr(levels, seeds, keys, stamps, lengths, list, next) \
-    num_teams(frontier_teams(run, listed)) thread_limit(FRONTIER_TEAM)
+    num_teams(frontier_teams(run, listed)) thread_limit(FRONTIER_LEAN(FRONTIER_TEAM))
     {
         uint32_t wanted, start;
 #pragma omp allocate(wanted, start) allocator(omp_pteam_mem_alloc)

@@ -83,7 +83,7 @@ static void launch_listed(const ob_run *run, int64_t sweep, const uint32_t *list
     uint8_t *mask = frontier_mask(run, sweep), *next = frontier_mask(run, sweep + 1);
 #pragma omp target teams distribute parallel for device(run->device)                                         \
     is_device_ptr(levels, seeds, keys, mask, next, list) num_teams(frontier_teams(run, listed))              \
-    thread_limit(FRONTIER_TEAM)
+    thread_limit(FRONTIER_LEAN(FRONTIER_TEAM))
     for (int64_t i = 0; i < listed; i++) {
         const frontier f = FRONTIER_JOINED;
         frontier_update_marked(&f, levels, seeds, keys, mask, next, list[i], frontier_faces_at(&f, list[i]));

@@ -14,7 +14,7 @@ static void start(const ob_run *run) {
         frontier_clear_tile(&board, (uint32_t)tile);
     }
 #pragma omp target teams distribute parallel for device(run->device) is_device_ptr(seeds, keys, memory)      \
-    num_teams(frontier_teams(run, voxels)) thread_limit(FRONTIER_TEAM)
+    num_teams(frontier_teams(run, voxels)) thread_limit(FRONTIER_LEAN(FRONTIER_TEAM))
     for (int64_t i = 0; i < voxels; i++) {
         const uint16_t seed = seeds[i];
         keys[i] = frontier_seed_key(seed);
@@ -65,7 +65,7 @@ static void launch_round(const ob_run *run, uint32_t round) {
     const int teams = frontier_tile_teams(run);
     const uint32_t hungry = (uint32_t)teams;
 #pragma omp target teams device(run->device) is_device_ptr(levels, keys, memory) num_teams(teams)            \
-    thread_limit(FRONTIER_LANES)
+    thread_limit(FRONTIER_LEAN(FRONTIER_LANES))
     {
         frontier_tile tile;
 #pragma omp allocate(tile) allocator(omp_pteam_mem_alloc)

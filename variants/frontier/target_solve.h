@@ -14,6 +14,15 @@
     const int reach = (f)->reach
 #define FRONTIER_JOINED ((frontier){nx, ny, nz, reach, {0, c1, c2, c3, c4, c5, c6, c7}})
 
+// For thread_limit. Clang gives these kernels about 100 registers a thread, where nvcc needs 48 to 64, and so
+// halves the threads in flight. OpenMP has no clause for registers, but a kernel that is compiled for teams
+// of 1024 can't have over 64. The host's figure is the one that is launched, and either would be correct.
+#ifdef __NVPTX__
+#define FRONTIER_LEAN(threads) 1024
+#else
+#define FRONTIER_LEAN(threads) (threads)
+#endif
+
 static inline ob_status frontier_fetch(const ob_run *run, void *to, const void *from, size_t bytes) {
     return omp_target_memcpy(to, from, bytes, 0, 0, omp_get_initial_device(), run->device) == 0
                ? OB_OK

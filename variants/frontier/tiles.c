@@ -133,24 +133,7 @@ OB_INLINE void offer(const frontier *f, workspace *w, int reach) {
     }
 }
 
-// A tile's 100 rows are too short for the hardware to fetch ahead.
-OB_INLINE void fetch_rows(const frontier *f, const frontier_data *d, const frontier_tile *t) {
-    const int64_t left = ob_max(frontier_tile_start(t->x, 0), 0);
-    const int64_t right = ob_min(frontier_tile_start(t->x, FRONTIER_ROW - 1), f->nx - 1);
-    const int64_t top = frontier_tile_start(t->y, 0), front = frontier_tile_start(t->z, 0);
-    for (int64_t z = ob_max(front, 0); z < ob_min(front + FRONTIER_ROW, f->nz); z++)
-        for (int64_t y = ob_max(top, 0); y < ob_min(top + FRONTIER_ROW, f->ny); y++) {
-            const int64_t row = (z * f->ny + y) * f->nx;
-            __builtin_prefetch(&d->keys[row + left], 0, 2);
-            __builtin_prefetch(&d->keys[row + (left + right) / 2], 0, 2);
-            __builtin_prefetch(&d->keys[row + right], 0, 2);
-            __builtin_prefetch(&d->levels[row + left], 0, 2);
-            __builtin_prefetch(&d->levels[row + right], 0, 2);
-        }
-}
-
 OB_INLINE void visit_at(const frontier *f, const frontier_data *d, workspace *w, int reach) {
-    fetch_rows(f, d, &w->tile);
     load(f, d, &w->tile);
     const bool changed = relax(f, w, reach);
     for (int column = 0; changed && column < FRONTIER_FACE; column++)
