@@ -2,7 +2,6 @@
 // memory at the most.
 #include "particles.h"
 
-#include "../../io/file.h"
 #include "columns.h"
 
 #include <offbench/file.h>
