@@ -135,14 +135,14 @@ OB_INLINE void deposit_delta_slot(const deposit_data *data, uint64_t *charge, in
 
 // Hands over a node's charge, and clears it for the next step unless it is to be kept.
 OB_INLINE void deposit_yield_charge(const deposit_data *data, int64_t node, int64_t step, bool keep) {
-    uint64_t units = 0;
-    for (int copy = 0; copy < data->copies; copy++) {
-        uint64_t *charge = &data->charge[copy * deposit_padded_nodes(&data->d) + node];
-        units += *charge;
-        if (!keep)
-            *charge = 0;
-    }
+    const int64_t stride = deposit_padded_nodes(&data->d);
+    const int copies = data->copies;
+    uint64_t *charge = data->charge + node, units = charge[0];
+    for (int copy = 1; copy < copies; copy++)
+        units += charge[copy * stride];
     deposit_yield(data->grid, data->history, node, step, deposit_charge(units));
+    for (int copy = 0; copy < copies && units && !keep; copy++)
+        charge[copy * stride] = 0;
 }
 
 OB_INLINE float deposit_float_weight(ob_float2 at, ob_float2 cell, int corner) {

@@ -54,7 +54,7 @@ static ob_status prepare(ob_run *run) {
             cudaFuncSetAttribute(kernel_for(own), cudaFuncAttributeMaxDynamicSharedMemorySize, most_bytes)));
         OB_TRY(OB_CUDA(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&teams_each, kernel_for(own),
                                                                      DEPOSIT_GRID_TEAM, team_bytes(own))));
-        own.most_teams = teams_each * run->multiprocessors * DEPOSIT_GRID_WAVES;
+        own.most_teams = teams_each * run->multiprocessors;
     }
     return clear_charge(run);
 }

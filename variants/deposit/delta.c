@@ -30,16 +30,9 @@ static void add_phase(const void *state, int64_t step, int thread, int threads) 
     }
 }
 
-static void yield_phase(const void *state, int64_t step, int thread, int threads) {
-    const deposit_data *data = state;
-    const ob_range nodes = ob_share((size_t)deposit_nodes(&data->d), thread, threads);
-    for (size_t node = nodes.begin; node < nodes.end; node++)
-        deposit_yield_charge(data, (int64_t)node, step, true);
-}
-
 ob_status deposit_prepare_delta(ob_run *run) {
     static deposit_phase *const enter[] = {add_phase, NULL};
-    static deposit_phase *const step[] = {add_phase, yield_phase, NULL};
+    static deposit_phase *const step[] = {add_phase, deposit_keep_phase, NULL};
     static const deposit_program program = {{enter, step}, .reads_only_movers = true};
     OB_TRY(deposit_delta_applies(run->problem));
     OB_TRY(deposit_open(run, sizeof(deposit_data), deposit_workers(run)));

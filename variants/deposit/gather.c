@@ -1,4 +1,5 @@
 // The CPU's `gather`. Each thread counts its particles by itself, so the sort has no atomic for each.
+// Each cell's particles are read once, for all four corners, and the nodes then gather those sums.
 #include "phases.h"
 #include "sorted.h"
 
@@ -71,27 +72,46 @@ static void scatter_phase(const void *state, int64_t step, int thread, int threa
     }
 }
 
-OB_VECTORISED static void gather_nodes(const deposit_sorted *s, int64_t step, int64_t begin, int64_t end) {
-    for (int64_t node = begin; node < end; node++)
-        deposit_yield_gathered(s, node, step, deposit_gather(s, node, 0, 1));
+// The charge has a copy for each corner, so no two cells write to the same place.
+OB_VECTORISED static void sum_cells(const deposit_sorted *s, int64_t begin, int64_t end) {
+    enum { RUN = 2048 }; // too few particles to overflow 32 bits
+    for (int64_t cell = begin; cell < end; cell++) {
+        const ob_float2 *at = s->positions + s->cells[cell].first;
+        const int64_t count = s->cells[cell].count;
+        uint64_t units[4] = {0};
+        for (int64_t first = 0; first < count; first += RUN) {
+            uint32_t sums[4] = {0};
+            for (int64_t i = first; i < ob_min(first + RUN, count); i++) {
+                const deposit_cloud cloud = deposit_cloud_at((ob_float2){at[i].x, at[i].y});
+                for (int corner = 0; corner < 4; corner++)
+                    sums[corner] += cloud.weights[corner];
+            }
+            for (int corner = 0; corner < 4; corner++)
+                units[corner] += sums[corner];
+        }
+        for (int corner = 0; corner < 4; corner++)
+            s->data.charge[corner * deposit_padded_nodes(&s->data.d) + cell + corner / 2 * s->data.d.nx +
+                           corner % 2] = units[corner];
+    }
 }
 
-// Threads take turns with short runs of nodes, which shares out a cluster.
-static void gather_phase(const void *state, int64_t step, int thread, int threads) {
-    enum { RUN = 32 };
+// Threads take turns with short runs of cells, which shares out a cluster.
+static void sum_phase(const void *state, int64_t step, int thread, int threads) {
+    (void)step;
     const deposit_sorted *s = state;
-    const int64_t nodes = deposit_nodes(&s->data.d);
-    for (int64_t node = (int64_t)thread * RUN; node < nodes; node += (int64_t)threads * RUN)
-        gather_nodes(s, step, node, ob_min(node + RUN, nodes));
+    const int64_t cells = deposit_nodes(&s->data.d), run = ob_clamp(cells / threads / 32, 1, 1024);
+    for (int64_t cell = thread * run; cell < cells; cell += threads * run)
+        sum_cells(s, cell, ob_min(cell + run, cells));
 }
 
 ob_status deposit_prepare_gather(ob_run *run) {
     static deposit_phase *const sort[] = {count_phase, allot_phase, scatter_phase, NULL};
-    static deposit_phase *const gather[] = {gather_phase, NULL};
-    static deposit_phase *const both[] = {count_phase, allot_phase, scatter_phase, gather_phase, NULL};
+    static deposit_phase *const gather[] = {sum_phase, deposit_keep_phase, NULL};
+    static deposit_phase *const both[] = {count_phase, allot_phase,        scatter_phase,
+                                          sum_phase,   deposit_keep_phase, NULL};
     static const deposit_program programs[] = {
         [DEPOSIT_STILL] = {{sort, gather}}, [DEPOSIT_MOVING] = {{[DEPOSIT_STEP] = both}}};
-    OB_TRY(deposit_sorted_open(run, sizeof(gather_state), deposit_workers(run)));
+    OB_TRY(deposit_sorted_open(run, sizeof(gather_state), deposit_workers(run), 4));
     gather_state *own = run->state;
     own->workers = deposit_workers(run);
     deposit_install(run, &programs[own->sorted.data.d.move]);

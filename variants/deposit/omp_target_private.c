@@ -3,7 +3,6 @@
 
 // Standard OpenMP has only static team memory, which NVIDIA limits to 48 KiB, the runtime's own included.
 enum { TEAM_WORDS = 11776 };
-enum { TEAMS_EACH = 1 };
 
 OB_INLINE void stream(deposit_team team, bool moves, int parts, const void *from, void *to,
                       const void *velocities, int64_t pairs) {
@@ -58,7 +57,7 @@ static void launch_rest(const ob_run *run, deposit_private_step work, int64_t st
 
 static ob_status prepare(ob_run *run) {
     OB_TRY(deposit_private_open(run, TEAM_WORDS));
-    ((deposit_private *)run->state)->most_teams = TEAMS_EACH * run->multiprocessors * DEPOSIT_GRID_WAVES;
+    ((deposit_private *)run->state)->most_teams = run->multiprocessors;
     return put_on_device(run, sizeof(deposit_private));
 }
 

@@ -33,9 +33,16 @@ ob_status deposit_prepare_plain(ob_run *run) {
     return OB_OK;
 }
 
-void deposit_yield_phase(const void *state, int64_t step, int thread, int threads) {
-    const deposit_data data = *(const deposit_data *)state;
+static void yield(const deposit_data data, int64_t step, int thread, int threads, bool keep) {
     const ob_range nodes = ob_share((size_t)deposit_nodes(&data.d), thread, threads);
     for (size_t node = nodes.begin; node < nodes.end; node++)
-        deposit_yield_charge(&data, (int64_t)node, step, false);
+        deposit_yield_charge(&data, (int64_t)node, step, keep);
+}
+
+void deposit_yield_phase(const void *state, int64_t step, int thread, int threads) {
+    yield(*(const deposit_data *)state, step, thread, threads, false);
+}
+
+void deposit_keep_phase(const void *state, int64_t step, int thread, int threads) {
+    yield(*(const deposit_data *)state, step, thread, threads, true);
 }

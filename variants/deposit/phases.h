@@ -40,7 +40,7 @@ int deposit_workers(const ob_run *run);
 // Zeroes the charge, and gives the run its program.
 void deposit_install(ob_run *run, const deposit_program *program);
 
-// A phase that hands over the grid and clears the charge.
-deposit_phase deposit_yield_phase;
+// Phases that hand over the grid. The first clears the charge, and the second keeps it.
+deposit_phase deposit_yield_phase, deposit_keep_phase;
 
 #endif

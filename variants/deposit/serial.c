@@ -39,6 +39,7 @@ static ob_status leave(ob_run *run) {
 const ob_variant OB_VARIANTS[] = {
     {"plain", DEPOSIT_PLAIN, plain, deposit_prepare_plain, deposit_release},
     {"private", DEPOSIT_PRIVATE, advance, deposit_prepare_private, deposit_release},
+    {"gather", DEPOSIT_GATHER, advance, deposit_prepare_gather, deposit_release, enter},
     {"tiles", DEPOSIT_TILES, advance, deposit_prepare_tiles, deposit_release, enter, leave},
     {"delta", DEPOSIT_DELTA, advance, deposit_prepare_delta, deposit_release, enter},
     {0},

@@ -23,9 +23,9 @@ typedef struct deposit_sorted {
     uint32_t *crowded; // on a GPU, the nodes that get a team
 } deposit_sorted;
 
-static inline ob_status deposit_sorted_open(ob_run *run, size_t state_bytes, int counters) {
+static inline ob_status deposit_sorted_open(ob_run *run, size_t state_bytes, int counters, int copies) {
     OB_TRY(deposit_fits_32_bits((const deposit *)run->problem));
-    OB_TRY(deposit_open(run, state_bytes, 0));
+    OB_TRY(deposit_open(run, state_bytes, copies));
     deposit_sorted *s = (deposit_sorted *)run->state;
     const size_t cells = (size_t)deposit_nodes(&s->data.d);
     OB_TRY(deposit_allocate(run, (size_t)s->data.d.capacity, sizeof(ob_float2), (void *)&s->positions));
@@ -33,6 +33,9 @@ static inline ob_status deposit_sorted_open(ob_run *run, size_t state_bytes, int
     OB_TRY(deposit_allocate(run, cells * (size_t)counters, sizeof(uint32_t), (void *)&s->counts));
     return deposit_allocate(run, 1, sizeof(deposit_sort_tallies), (void *)&s->tallies);
 }
+
+// The rest is the GPU's: a team for each node with more than DEPOSIT_CROWD particles, else a thread.
+enum { DEPOSIT_CROWD = 512, DEPOSIT_GATHER_TEAM = 128, DEPOSIT_CELL_RUN = 8 };
 
 // The cell that has `node` as this corner. At the start of a row that is the last of the row before, whose
 // particles are all on the edge and give it nothing.
@@ -59,9 +62,6 @@ OB_INLINE void deposit_yield_gathered(const deposit_sorted *s, int64_t node, int
     deposit_yield(s->data.grid, s->data.history, node, step, deposit_charge(units));
 }
 
-// The rest is the GPU's: a team for each node with more than DEPOSIT_CROWD particles, else a thread.
-enum { DEPOSIT_CROWD = 512, DEPOSIT_GATHER_TEAM = 128, DEPOSIT_CELL_RUN = 8 };
-
 static inline int64_t deposit_most_crowded(const deposit *d) {
     return ob_clamp(4 * d->capacity / DEPOSIT_CROWD, 1, deposit_nodes(d));
 }
@@ -71,7 +71,7 @@ static inline int deposit_gather_teams(const ob_run *run) {
 }
 
 static inline ob_status deposit_sorted_open_gpu(ob_run *run) {
-    OB_TRY(deposit_sorted_open(run, sizeof(deposit_sorted), 1));
+    OB_TRY(deposit_sorted_open(run, sizeof(deposit_sorted), 1, 0));
     deposit_sorted *s = (deposit_sorted *)run->state;
     OB_TRY(deposit_allocate(run, (size_t)s->data.d.capacity, sizeof(uint32_t), (void *)&s->ranks));
     return deposit_allocate(run, (size_t)deposit_most_crowded(&s->data.d), sizeof(uint32_t),

@@ -10,9 +10,8 @@
 #include "pairs.h"
 
 enum { DEPOSIT_GRID_TEAM = 1024 };
-enum { DEPOSIT_STILL_LOADS = 4 };  // that a thread has in flight
+enum { DEPOSIT_STILL_LOADS = 8 };  // that a thread has in flight
 enum { DEPOSIT_MOVING_LOADS = 2 }; // of positions, and as many of velocities
-enum { DEPOSIT_GRID_WAVES = 1 };
 
 typedef struct deposit_private {
     deposit_data data;

@@ -133,8 +133,8 @@ OB_INLINE int64_t deposit_padded_nodes(const deposit *d) {
 
 // Hands over one node of step number `step`, counted from 0.
 OB_INLINE void deposit_yield(double *grid, double *history, int64_t node, int64_t step, double charge) {
-    grid[node] = charge;
     history[node] = step ? history[node] + charge : charge;
+    grid[node] = charge;
 }
 
 OB_INLINE double deposit_charge(uint64_t units) {

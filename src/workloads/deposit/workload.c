@@ -92,21 +92,24 @@ static const ob_point quick[] = {
 #define PRIVATE "omp/private" GPU_PRIVATE
 #define STRATEGIES "cuda/* omp/private omp/gather omp/tiles omp/delta"
 static const ob_point full[] = {
-    {"particles=1e8 move=off" WRAP, ONCE_THROUGH, PRIVATE},
+    {"particles=1e8 move=off" WRAP, OB_RESIDENT, PRIVATE GPU_TILES " omp/gather"},
     {"particles=1e8" WRAP, OB_RESIDENT, PRIVATE},
-    {"particles=1e8 steps=20" LARGE WRAP, OB_RESIDENT, "omp/tiles" GPU_TILES},
-    {"particles=1e8 move=off distribution=beam" WRAP, OB_RESIDENT, PRIVATE},
+    {"particles=1e8 steps=20" LARGE WRAP, OB_RESIDENT, GPU_TILES},
+    {"particles=1e8 move=off distribution=point" WRAP, OB_RESIDENT, PRIVATE GPU_TILES},
+    {"particles=1e8 move=off distribution=beam" WRAP, OB_RESIDENT, GPU_PRIVATE GPU_TILES},
     {"particles=1e8 distribution=beam" WRAP, OB_RESIDENT, GPU_PRIVATE},
     {"particles=1e8 steps=20 distribution=beam" LARGE WRAP, OB_RESIDENT, GPU_TILES},
-    {"particles=1e8 move=off distribution=point" WRAP, OB_RESIDENT, PRIVATE GPU_TILES},
     {"particles=1e7" WRAP, OB_RESIDENT, STRATEGIES " omp/plain serial/plain omp-target/*"},
     {"particles=1e7 distribution=beam" WRAP, OB_RESIDENT, STRATEGIES},
     {"particles=1e7" LARGE WRAP, OB_RESIDENT, STRATEGIES},
-    {"particles=1e7 moving=0.01" LARGE WRAP, OB_RESIDENT, "cuda/tiles cuda/delta omp/tiles omp/delta"},
     {"particles=1e5" WRAP, OB_RESIDENT, STRATEGIES},
-    {"particles=1e5 move=off" WRAP, OB_ROUND_TRIP, "omp/private cuda/private"},
-    {"particles=1e7 move=off" WRAP, OB_ROUND_TRIP, "omp/private cuda/private omp/plain omp-target/plain"},
-    {"particles=1e7 steps=20" WRAP, OB_ROUND_TRIP | OB_EVERY_STEP, "omp/private cuda/private"},
+    {"particles=1e5 move=off", OB_ROUND_TRIP, "omp/private cuda/private"},
+    {"particles=1e7 steps=20" WRAP, OB_EVERY_STEP, "omp/private cuda/private"},
+    {"particles=1e8 move=off", OB_ROUND_TRIP, "omp/private cuda/private"},
+    {"particles=1e7 moving=0.01" LARGE WRAP, OB_RESIDENT, "cuda/tiles cuda/delta omp/tiles omp/delta"},
+    {"particles=1e8 speed=0" LARGE WRAP, OB_RESIDENT, "cuda/tiles"},
+    {"particles=1e8 speed=1" LARGE WRAP, OB_RESIDENT, "cuda/tiles"},
+    {"particles=1e7 move=off" LARGE WRAP, OB_RESIDENT, "cuda/gather omp/gather cuda/tiles omp/tiles"},
     {0},
 };
 
