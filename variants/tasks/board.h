@@ -17,7 +17,9 @@ enum {
     TASKS_FLAT_TEAM = 256,
     TASKS_FLAT_TEAMS_EACH = 4, // on a multiprocessor
     TASKS_FLAT_CHUNK = 2048,
-    TASKS_FLAT_HEAVY = 128, // the degree from which a team shares a node
+    TASKS_FLAT_FEW = 8,
+    TASKS_FLAT_HEAVY = 41, // the degree from which a few threads share a node
+    TASKS_FLAT_HUB = 512,  // and the whole team
 };
 
 #define TASKS_OWN_LINE __attribute__((aligned(128)))

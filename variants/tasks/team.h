@@ -16,8 +16,9 @@ typedef struct tasks_team {
     uint32_t begin, count; // the chunk
     uint32_t end_ticket;
     uint32_t bins[TASKS_KINDS];
-    uint32_t heavy_count;
-    tasks_sight sight;
+    uint32_t heavy_count, hub_count;
+    tasks_sight sights[TASKS_FLAT_TEAM];
+    uint16_t hubs[TASKS_FLAT_TEAM];                            // places among the sights
     uint16_t order[TASKS_FLAT_CHUNK], heavy[TASKS_FLAT_CHUNK]; // places in the chunk
 } tasks_team;
 
@@ -73,48 +74,65 @@ OB_INLINE void team_order_by_kind(tasks_team *t, uint32_t thread, uint32_t threa
     team_barrier();
 }
 
-// A thread takes a light item whole. Heavy ones are put aside, and then the team looks at each together.
-// Both go through one loop, so that the moves are compiled once.
+// Looks at `count` of the heavy items, from the `first` on: a few threads at each, and all at a hub.
+OB_INLINE void team_look_together(const tasks_view *g, tasks_team *t, tasks_phase phase, uint32_t first,
+                                  uint32_t count, uint32_t thread, uint32_t threads, tasks_list *list) {
+    const uint32_t few = threads < TASKS_FLAT_FEW ? threads : (uint32_t)TASKS_FLAT_FEW,
+                   groups = threads / few;
+    const tasks_sight nothing = {0, 0, 0, 0};
+    t->sights[thread] = nothing;
+    if (thread == 0)
+        t->hub_count = 0;
+    team_barrier();
+    for (int hubs = 0; hubs < 2; hubs++) {
+        const uint32_t end = hubs ? t->hub_count : thread < groups * few ? count : 0;
+        for (uint32_t i = hubs ? 0 : thread / few; i < end; i += hubs ? 1 : groups) {
+            const uint32_t slot = hubs ? t->hubs[i] : i;
+            const uint32_t part = hubs ? thread : thread % few, parts = hubs ? threads : few;
+            const tasks_task task = tasks_item(phase, t->tasks, t->begin + t->heavy[first + slot]);
+            if (hubs || degree_of(g, task.node) < TASKS_FLAT_HUB)
+                tasks_merge(&t->sights[slot], tasks_look(g, &t->rules, phase, task, part, parts, list));
+            else if (part == 0)
+                t->hubs[tasks_fetch_add(&t->hub_count, 1)] = (uint16_t)slot;
+        }
+        team_barrier();
+    }
+}
+
+// Each turn gives a thread one item at most. It takes a light one whole, and puts a heavy one aside for the
+// turns that follow. Both go through one loop, so that the moves are compiled once.
 OB_INLINE void team_work(const tasks_view *g, tasks_team *t, tasks_board *b, tasks_phase phase,
                          uint32_t thread, uint32_t threads) {
     const bool ordered = phase == TASKS_RUN && t->count > threads / 32;
     if (ordered)
         team_order_by_kind(t, thread, threads);
-    const uint32_t apart = t->count < threads ? threads / t->count : 1;
-    const uint32_t light_turns = (t->count + threads - 1) / threads;
-    for (uint32_t turn = 0;; turn++) {
-        tasks_sight sight = {0, 0, 0, 0};
-        uint32_t place = turn * threads + thread / apart;
-        bool acts = thread % apart == 0 && place < t->count;
-        const bool shared = turn >= light_turns;
-        if (shared) {
+    tasks_list list = {t->next, &b->tally.listed};
+    for (uint32_t turn = 0;; turn += threads) {
+        const bool heavy = turn >= t->count;
+        const uint32_t first = heavy ? turn - (t->count + threads - 1) / threads * threads : turn;
+        if (heavy)
             team_barrier();
-            if (turn - light_turns == t->heavy_count)
-                return;
-            place = t->heavy[turn - light_turns];
-            if (thread == 0)
-                t->sight = sight;
-            team_barrier();
-        } else if (acts && ordered) {
-            place = t->order[place];
-        }
-        if (!shared && !acts)
+        const uint32_t end = heavy ? t->heavy_count : t->count;
+        if (first >= end)
+            return;
+        const uint32_t count = end - first < threads ? end - first : threads;
+        if (heavy)
+            team_look_together(g, t, phase, first, count, thread, threads, &list);
+        // Few items are spread over the warps.
+        const uint32_t apart = threads / count, slot = thread / apart;
+        if (thread % apart != 0 || slot >= count)
             continue;
+        const uint32_t place = heavy     ? t->heavy[first + slot]
+                               : ordered ? t->order[first + slot]
+                                         : first + slot;
         const tasks_task task = tasks_item(phase, t->tasks, t->begin + place);
-        if (!shared && tasks_looks(phase, task) && degree_of(g, task.node) >= TASKS_FLAT_HEAVY) {
+        if (!heavy && tasks_looks(phase, task) && degree_of(g, task.node) >= TASKS_FLAT_HEAVY) {
             t->heavy[tasks_fetch_add(&t->heavy_count, 1)] = (uint16_t)place;
             continue;
         }
-        tasks_list list = {t->next, &b->tally.listed};
-        sight = tasks_look(g, &t->rules, phase, task, shared ? thread : 0, shared ? threads : 1, &list);
-        if (shared) {
-            tasks_merge(&t->sight, sight);
-            team_barrier();
-            sight = t->sight;
-            acts = thread == 0;
-        }
-        if (acts)
-            tasks_conclude(g, &t->rules, phase, t->tasks, t->begin + place, sight, &list);
+        const tasks_sight sight =
+            heavy ? t->sights[slot] : tasks_look(g, &t->rules, phase, task, 0, 1, &list);
+        tasks_conclude(g, &t->rules, phase, t->tasks, t->begin + place, sight, &list);
     }
 }
 

@@ -73,7 +73,7 @@ OB_INLINE tasks_batch tasks_fetch(const tasks_view *g, tasks_ref v, tasks_cursor
     for (int i = 0; i < TASKS_AHEAD; i++) {
         exists[i] = edge_exists(*edge);
         batch.node[i] = exists[i] ? edge_target(g, *edge) : v;
-        *edge = edge_after(*edge);
+        edge_advance(edge);
     }
     OB_UNROLL
     for (int i = 0; i < TASKS_AHEAD; i++)
@@ -169,7 +169,7 @@ OB_INLINE bool tasks_seek(const tasks_view *g, const tasks_rules *r, tasks_ref v
 
 // In the last resort a node waits for every neighbour in conflict that has priority.
 OB_INLINE bool tasks_must_wait(const tasks_view *g, const tasks_rules *r, tasks_ref v, tasks_cursor edge) {
-    for (; edge_exists(edge); edge = edge_after(edge))
+    for (; edge_exists(edge); edge_advance(&edge))
         if (*listed_of(g, edge_target(g, edge)) == r->round && tasks_outranks(g, r, edge_target(g, edge), v))
             return true;
     return false;

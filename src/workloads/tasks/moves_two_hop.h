@@ -68,9 +68,9 @@ OB_INLINE uint32_t common_neighbours(const tasks_view *g, tasks_ref a, tasks_ref
         const tasks_ref x = edge_target(g, e), y = edge_target(g, f);
         common += x == y;
         if (x <= y)
-            e = edge_after(e);
+            edge_advance(&e);
         if (y <= x)
-            f = edge_after(f);
+            edge_advance(&f);
     }
     return common;
 }

@@ -86,7 +86,8 @@ OB_INLINE bool tasks_generates(tasks_phase phase) {
 OB_INLINE void tasks_end_round(tasks_solver *s, tasks_tally tally) {
     const uint32_t ran = s->phase == TASKS_GENERATE ? s->items - tally.refused : 0;
     s->run += ran;
-    s->spent += ran;
+    // Refused tasks count a little, or a dense graph under locks would need a round for each task.
+    s->spent += ran + tally.refused / 4;
     s->refused += tally.refused;
     if (tally.listed == 0) {
         s->phase = s->strategy == TASKS_FLAT ? TASKS_DONE : TASKS_FINISH;

@@ -8,16 +8,21 @@
 
 typedef tasks_arrays tasks_view;
 typedef uint32_t tasks_ref;
-typedef struct tasks_cursor {
-    uint32_t at, end, stride;
-} tasks_cursor;
 
-// How many neighbours a scan loads before it looks at any. A CPU runs ahead by itself.
-#if defined(__CUDA_ARCH__) || defined(__NVPTX__) || defined(__AMDGCN__)
+// TASKS_AHEAD is how many neighbours a scan loads before it looks at any; a CPU runs ahead by itself.
+// On x86-64 two 32-bit places would be packed into one register, which LLVM 19 miscompiles at link time.
+#if defined(__CUDACC__) || defined(__NVPTX__) || defined(__AMDGCN__)
 enum { TASKS_AHEAD = 8 };
+typedef uint32_t tasks_place;
 #else
 enum { TASKS_AHEAD = 1 };
+typedef size_t tasks_place;
 #endif
+
+typedef struct tasks_cursor {
+    tasks_place at, end, stride;
+} tasks_cursor;
+
 enum { TASKS_DEGREES_APART = true };
 
 OB_INLINE tasks_ref node_at(const tasks_view *g, uint32_t number) {
@@ -56,9 +61,8 @@ OB_INLINE tasks_cursor edges_part(const tasks_view *g, tasks_ref v, uint32_t par
 OB_INLINE bool edge_exists(tasks_cursor edge) {
     return edge.at < edge.end;
 }
-OB_INLINE tasks_cursor edge_after(tasks_cursor edge) {
-    edge.at += edge.stride;
-    return edge;
+OB_INLINE void edge_advance(tasks_cursor *edge) {
+    edge->at += edge->stride;
 }
 OB_INLINE tasks_ref edge_target(const tasks_view *g, tasks_cursor edge) {
     return g->neighbours[edge.at];
