@@ -48,7 +48,7 @@ static ob_status race_all(race *r, bool *out) {
         best_s = status == OB_OK && fixed_s[backend] < best_s ? fixed_s[backend] : best_s;
     }
     for (ob_backend_id backend = OB_SERIAL; backend <= OB_OMP; backend++)
-        out[backend] |= fixed_s[backend] > 2 * best_s;
+        out[backend] |= fixed_s[backend] > 1.5 * best_s;
     OB_TRY(time_call(r, OB_AUTO, &first_s));
     OB_TRY(time_median(r, OB_AUTO, &later_s));
     printf(",%s,%.6f,%.6f,%.3f,%.3f\n", ob_backend_name(ob_last_backend()), first_s, later_s,

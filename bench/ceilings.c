@@ -17,10 +17,13 @@ ob_status ob_probe_time(ob_probe *probe, void *argument, int runs, double *media
 
 ob_status ob_probe_rate(ob_probe *probe, void *argument, int runs, double amount, json_t *section,
                         const char *key) {
-    double seconds = 0;
-    OB_TRY(ob_probe_time(probe, argument, runs, &seconds));
-    if (1e-9 * amount / seconds > ob_real_at(section, key))
-        json_object_set_new(section, key, ob_json_figure(1e-9 * amount / seconds));
+    for (int run = 0; run <= runs; run++) {
+        const double start_s = ob_now_s();
+        OB_TRY(probe(argument));
+        const double rate = 1e-9 * amount / (ob_now_s() - start_s);
+        if (run > 0 && rate > ob_real_at(section, key))
+            json_object_set_new(section, key, ob_json_figure(rate));
+    }
     return OB_OK;
 }
 

@@ -18,7 +18,8 @@ typedef ob_status ob_probe(void *argument);
 // The median time of `runs` (at most 255) calls, after one to warm up.
 ob_status ob_probe_time(ob_probe *probe, void *argument, int runs, double *median_s);
 
-// Times a probe, and records `amount` a nanosecond under `key`, unless a higher rate is there already.
+// Records `amount` a nanosecond of a probe's best run under `key`, unless a higher rate is there already.
+// The best, since a ceiling that a moment of noise has lowered would flatter every case.
 ob_status ob_probe_rate(ob_probe *probe, void *argument, int runs, double amount, json_t *section,
                         const char *key);
 

@@ -122,7 +122,7 @@ static ob_status measure_launch(const ob_backend_entry *entry, int threads, json
 static ob_status measure(job *j, int threads, json_t *ceilings) {
     OB_TRY(j->backend->wake(threads));
     j->backend->parallel(touch, j);
-    OB_TRY(measure_rates(j, threads, 5, ob_json_section(ceilings, "cpu")));
+    OB_TRY(measure_rates(j, threads, 8, ob_json_section(ceilings, "cpu")));
     OB_TRY(measure_rates(j, 1, 1, ob_json_section(ceilings, "one_thread")));
     OB_TRY(j->backend->rest());
     for (int i = 0; i < OB_BACKEND_COUNT; i++)

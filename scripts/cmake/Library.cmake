@@ -25,7 +25,8 @@ if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
 endif()
 set(warnings -Wall -Wno-missing-field-initializers $<$<BOOL:${OFFBENCH_WERROR}>:-Werror>)
 if(CMAKE_SOURCE_DIR STREQUAL OFFBENCH_ROOT)
-  list(PREPEND warnings -Wextra -Wshadow -Wconversion $<$<C_COMPILER_ID:Clang>:-Wno-enum-float-conversion>)
+  # GCC takes an enum in a conditional for an int, and so sees conversions everywhere.
+  list(PREPEND warnings -Wextra -Wshadow "$<$<C_COMPILER_ID:Clang>:-Wconversion$<SEMICOLON>-Wno-enum-float-conversion>")
 endif()
 set(cuda_warnings -Xcompiler=-Wall,-Wextra,-Wno-missing-field-initializers
                   $<$<BOOL:${OFFBENCH_WERROR}>:--Werror=all-warnings -Xcompiler=-Werror>)

@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-enum { MOST_LANES = 16, ALIGNMENT = 256 };
+enum { MOST_LANES = 16, ALIGNMENT = 256, AHEAD = 32 };
 
 typedef struct job {
     const ob_pipeline *pipeline;
@@ -46,8 +46,13 @@ static void copy_rows(char *to, size_t to_pitch, const char *from, size_t from_p
         ob_stream_copy(to, from, count * bytes);
         ob_stream_fence();
     } else if (bytes == 4) {
-        for (size_t row = 0; row < count; row++)
+        for (size_t row = 0; row < count; row++) {
+            if (row + AHEAD < count) {
+                __builtin_prefetch(from + (row + AHEAD) * from_pitch, 0, 2);
+                __builtin_prefetch(to + (row + AHEAD) * to_pitch, 1, 2);
+            }
             memcpy(to + row * to_pitch, from + row * from_pitch, 4);
+        }
     } else {
         for (size_t row = 0; row < count; row++)
             memcpy(to + row * to_pitch, from + row * from_pitch, bytes);

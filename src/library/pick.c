@@ -1,5 +1,6 @@
-// OB_AUTO. Each backend runs on a copy of a growing sample, and the last two sizes give a line that is
-// extended to the whole array. The GPU is tried only if the CPU is slower than the link could be.
+// OB_AUTO. A backend runs on copies of two samples, and the line through the two times is extended to the
+// whole array. Measuring has to stay brief beside the call itself, so a backend is tried only if it could
+// win.
 #include "library/library.h"
 
 #include "base/machine.h"
@@ -9,12 +10,22 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { STRETCHES = 8, GROWTH = 4, FIRST_COUNT = 16, MOST_SAMPLE_BYTES = 128 << 20, REMEMBERED = 32 };
+enum {
+    STRETCHES = 8,
+    GROWTH = 4,
+    FIRST_COUNT = 16,
+    SAMPLE_SHARE = 64,
+    MOST_SAMPLE_BYTES = 64 << 20,
+    REMEMBERED = 32
+};
 
-// Long enough to outweigh waking threads, and then launching and filling the GPU.
-static const double cpu_sample_s = 1e-3, gpu_sample_s = 8e-3;
-// No PCIe link moves an array there and back faster, or starts sooner.
-static const double link_bytes_per_s = 64e9, link_start_s = 30e-6;
+// A sample for one thread stays in its cache, and so shows the arithmetic alone. Work that memory binds is
+// never worth the link.
+enum { SERIAL_SAMPLE_BYTES = 256 << 10 };
+static const double serial_sample_s = 100e-6, threaded_sample_s = 500e-6;
+
+// Waking threads takes less than this; and pageable memory gets to a GPU and back no faster than that.
+static const double threads_pay_s = 1e-3, link_bytes_per_s = 35e9, link_start_s = 30e-6;
 
 typedef struct pick {
     ob_procedure *procedure;
@@ -53,54 +64,80 @@ static ob_status time_sample(ob_backend_id backend, const ob_call *whole, const 
     return OB_OK;
 }
 
-// `room` has the sample's memory and its largest count. The better of two runs leaves out what a backend does
-// once, such as starting threads, loading kernels and pinning.
-static ob_status estimate(ob_backend_id backend, const ob_call *whole, const ob_call *room, double *whole_s) {
-    const bool on_gpu = ob_is_gpu_backend(backend);
+static double extend(const ob_call *whole, size_t small, double small_s, size_t large, double large_s) {
+    const double mean_s = large_s / (double)large;
+    const double slope_s = large > small ? (large_s - small_s) / (double)(large - small) : mean_s;
+    return large_s + fmin(fmax(slope_s, mean_s / 16), mean_s) * (double)(whole->count - large);
+}
+
+// `room` has the samples' memory and their largest count. They grow from `first` until one takes `enough_s`.
+static ob_status estimate_cpu(ob_backend_id backend, const ob_call *whole, const ob_call *room, size_t first,
+                              double enough_s, double *whole_s) {
     ob_call sample = *room;
-    sample.count = on_gpu ? room->count / (GROWTH * GROWTH * GROWTH) + 1 : FIRST_COUNT;
-    double before_s = 0, before = 0;
-    for (;; sample.count *= GROWTH) {
-        sample.count = sample.count < room->count ? sample.count : room->count;
-        double first_s = 0, second_s = 0;
-        OB_TRY(time_sample(backend, whole, &sample, &first_s));
-        OB_TRY(time_sample(backend, whole, &sample, &second_s));
-        const double seconds = fmin(first_s, second_s), count = (double)sample.count;
-        // A thread for each record of a tiny sample says little, so there are at least two sizes.
-        if (sample.count == room->count || (before > 0 && seconds > (on_gpu ? gpu_sample_s : cpu_sample_s))) {
-            const double slope_s =
-                fmax((seconds - before_s) / (count - before), seconds / count / GROWTH / GROWTH);
-            *whole_s = seconds + fmin(slope_s, seconds / count) * ((double)whole->count - count);
-            return OB_OK;
-        }
-        if (sample.count * 2 <= room->count)
-            before_s = seconds, before = count;
+    sample.count = first < room->count ? first : room->count;
+    double seconds = 0;
+    OB_TRY(time_sample(backend, whole, &sample, &seconds)); // starts threads, and loads code
+    OB_TRY(time_sample(backend, whole, &sample, &seconds));
+    *whole_s = extend(whole, 0, 0, sample.count, seconds);
+    for (bool grown = false; sample.count * 2 <= room->count && (!grown || seconds < enough_s);
+         grown = true) {
+        const size_t before = sample.count;
+        const double before_s = seconds;
+        sample.count = before * GROWTH < room->count ? before * GROWTH : room->count;
+        OB_TRY(time_sample(backend, whole, &sample, &seconds));
+        *whole_s = extend(whole, before, before_s, sample.count, seconds);
     }
+    return OB_OK;
+}
+
+// The large sample goes first, so that buffers are pinned once.
+static ob_status estimate_gpu(ob_backend_id backend, const ob_call *whole, const ob_call *room,
+                              double *whole_s) {
+    ob_call small = *room;
+    small.count = room->count / GROWTH + 1;
+    double small_s = 0, large_s = 0;
+    OB_TRY(time_sample(backend, whole, room, &large_s));
+    OB_TRY(time_sample(backend, whole, room, &large_s));
+    OB_TRY(time_sample(backend, whole, &small, &small_s));
+    *whole_s = extend(whole, small.count, small_s, room->count, large_s);
+    return OB_OK;
+}
+
+// The two GPU backends stream the same way, so the first that has a GPU stands for both.
+static ob_backend_id find_gpu(const ob_call *whole) {
+    for (ob_backend_id backend = OB_CUDA; backend >= OB_OMP_TARGET; backend--)
+        if (ob_require_backend(backend, whole) == OB_OK && ob_backend_on_gpu(&ob_backends[backend]))
+            return backend;
+    return OB_AUTO;
 }
 
 static ob_status measure(const ob_call *whole, const ob_call *room, ob_backend_id *best) {
     const double link_s = link_start_s + (double)(whole->count * whole->size) / link_bytes_per_s;
-    double best_s = INFINITY;
-    // OpenMP's threads spin on after their turn, so they go last.
-    static const ob_backend_id order[] = {OB_SERIAL, OB_PTHREADS, OB_CUDA, OB_OMP_TARGET, OB_OMP};
-    for (size_t i = 0; i < sizeof order / sizeof *order; i++) {
-        const ob_backend_id backend = order[i];
-        const bool on_gpu = ob_is_gpu_backend(backend);
-        if ((on_gpu && best_s < link_s) || ob_require_backend(backend, whole) != OB_OK ||
-            (on_gpu && !ob_backend_on_gpu(&ob_backends[backend])))
-            continue;
-        // OpenMP can only match the pool on long calls; on short ones, threads that are still awake win.
-        if (backend == OB_OMP && best_s > cpu_sample_s)
-            continue;
-        double seconds = 0;
-        const ob_status status = estimate(backend, whole, room, &seconds);
-        if (status == OB_TOO_BIG)
-            continue;
-        OB_TRY(status);
-        if (seconds < best_s)
-            best_s = seconds, *best = backend;
-    }
-    return OB_OK;
+    const int threads = whole->settings.threads;
+    ob_call cached = *room;
+    cached.count = (size_t)ob_clamp((int64_t)(SERIAL_SAMPLE_BYTES / whole->size), 1, (int64_t)room->count);
+    double serial_s = 0, seconds = 0;
+    OB_TRY(estimate_cpu(OB_SERIAL, whole, &cached, FIRST_COUNT, serial_sample_s, &serial_s));
+    // Reading the array from memory takes one thread at least as long as the link would.
+    *best = threads > 1 && fmax(serial_s, link_s) > threads_pay_s ? OB_PTHREADS : OB_SERIAL;
+    if (*best == OB_PTHREADS && 2 * serial_s / threads < link_s)
+        return OB_OK;
+
+    // OpenMP's threads spin between calls, which on a short call beats waking the pool's.
+    double best_s = *best == OB_SERIAL ? serial_s : INFINITY;
+    const ob_backend_id threaded = *best == OB_SERIAL && ob_backends[OB_OMP].backend ? OB_OMP : OB_PTHREADS;
+    const size_t enough = (size_t)fmin(threaded_sample_s / GROWTH * threads / serial_s * (double)whole->count,
+                                       (double)room->count / GROWTH);
+    if (threads > 1)
+        OB_TRY(estimate_cpu(threaded, whole, room, enough + (size_t)threads, threaded_sample_s, &seconds));
+    if (threads > 1 && seconds < best_s)
+        best_s = seconds, *best = threaded;
+
+    const ob_backend_id gpu = best_s > link_s ? find_gpu(whole) : OB_AUTO;
+    const ob_status status = gpu == OB_AUTO ? OB_TOO_BIG : estimate_gpu(gpu, whole, room, &seconds);
+    if (status == OB_OK && seconds < best_s)
+        *best = gpu;
+    return status == OB_TOO_BIG ? OB_OK : status;
 }
 
 static uint64_t digest_arguments(const ob_call *call) {
@@ -123,7 +160,7 @@ ob_status ob_pick_backend(const ob_call *call, ob_backend_id *backend) {
     ob_status status = OB_OK;
     if (call->count > 1) {
         ob_call room = *call;
-        room.count = (size_t)ob_clamp((int64_t)call->count / 32,
+        room.count = (size_t)ob_clamp((int64_t)call->count / SAMPLE_SHARE,
                                       ob_min((int64_t)call->count, call->settings.threads), INT64_MAX);
         room.count = (size_t)ob_clamp((int64_t)(MOST_SAMPLE_BYTES / call->size), 1, (int64_t)room.count);
         void *memory = NULL;

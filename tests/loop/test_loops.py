@@ -56,8 +56,9 @@ class Planted(CommandTest):
     program = BROKEN
 
     def test_a_race_is_wrong(self):
+        # The host offload device may run it on one thread, and so in order.
         for variant in self.variants("racy"):
-            if not variant.startswith("serial"):
+            if variant.startswith(("pthreads/", "omp/", "cuda/")):
                 done = self.offbench("check", "racy", "--variant", variant, *settings(n="1e6"), code=1)
                 self.assertIn("does an iteration use what another writes", done.stdout)
 

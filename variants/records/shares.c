@@ -1,7 +1,7 @@
 #include "shares.h"
 
 // Eight vectors of words at once hide the multiplier's latency.
-enum { BATCH = 128, LINE = 16, AHEAD = 1024 };
+enum { BATCH = 128, LINE = 16, AHEAD = 1024, RECORDS_AHEAD = 32 };
 
 OB_VECTORISED static void change_run(uint32_t *words, int64_t count, int64_t work) {
     int64_t i = 0;
@@ -23,6 +23,7 @@ static void change_scattered(const records *r, uint32_t *words, ob_range mine) {
         for (int64_t i = 0; i < count; i++) {
             places[i] = &words[record * r->pitch + field];
             batch[i] = *places[i];
+            __builtin_prefetch(&words[ob_min(record + RECORDS_AHEAD, r->count - 1) * r->pitch + field], 1, 2);
             if (++field == r->fields)
                 field = 0, record++;
         }
@@ -38,8 +39,10 @@ void records_plain_share(const records *r, uint32_t *words, int thread, int thre
     if (r->fields == pitch) {
         change_run(words + begin, end - begin, r->work);
     } else if (r->fields == 1 && r->work == 0) {
-        for (int64_t record = begin; record < end; record++)
+        for (int64_t record = begin; record < end; record++) {
+            __builtin_prefetch(words + ob_min(record + RECORDS_AHEAD, end - 1) * pitch, 1, 2);
             records_change(words + record * pitch, 1, 0);
+        }
     } else if (r->fields < (r->work ? BATCH : LINE)) {
         change_scattered(r, words, mine);
     } else {
