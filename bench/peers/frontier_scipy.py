@@ -14,7 +14,7 @@ import time
 from typing import Any
 
 import numpy as np  # type: ignore[import-not-found]
-import scipy  # type: ignore[import-not-found]
+import scipy  # type: ignore[import-untyped]
 
 STRIDE = 10
 MOVES = [move for move in itertools.product((-1, 0, 1), repeat=3) if 1 <= np.count_nonzero(move) <= 2]

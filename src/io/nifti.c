@@ -101,6 +101,9 @@ static ob_status read_header(const stream *s, nifti_image **image) {
     if (second)
         OB_TRY(read_stream(s, "the header", (char *)&stored + sizeof stored.one,
                            sizeof stored.two - sizeof stored.one));
+    if (second && NIFTI_VERSION(stored.two) != 2)
+        return ob_fail(OB_BAD_INPUT, "%s: the header has NIfTI-2's size, but not its magic, n+2 or ni2",
+                       s->path);
     native = stored;
     if (native.one.sizeof_hdr != (int)(second ? sizeof stored.two : sizeof stored.one))
         swap_nifti_header(&native, second ? 2 : 1);

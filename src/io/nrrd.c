@@ -43,7 +43,7 @@ static int without_time(int space) {
 static void turn(int space, const double *from, int rank, double *to) {
     const bool right = space == nrrdSpaceRightAnteriorSuperior;
     const bool flips[3] = {!right, !right && space != nrrdSpaceLeftAnteriorSuperior, false};
-    for (int i = 0; i < rank; i++)
+    for (int i = 0; i < rank && i < 3; i++)
         to[i] = !isfinite(from[i]) ? 0 : flips[i] ? 0 - from[i] : from[i];
 }
 

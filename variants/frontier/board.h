@@ -42,12 +42,14 @@ OB_INLINE int64_t frontier_tiles(const frontier *f) {
            ob_pieces(f->nz, FRONTIER_SIDE);
 }
 
-static inline ob_status frontier_prepare_board(ob_run *run) {
+// `extra_bytes` follow the lists.
+static inline ob_status frontier_prepare_board(ob_run *run, size_t extra_bytes) {
     const size_t tiles = (size_t)frontier_tiles(frontier_of(run));
     if (tiles > INT32_MAX)
         return ob_fail(OB_SKIPPED, "its lists hold fewer than 2^31 tiles");
     const size_t each = sizeof(uint64_t) + 3 * sizeof(uint32_t);
-    return ob_scratch(run, FRONTIER_ROUNDS * sizeof(frontier_round) + tiles * each, &run->state);
+    return ob_scratch(run, FRONTIER_ROUNDS * sizeof(frontier_round) + tiles * each + extra_bytes,
+                      &run->state);
 }
 
 OB_INLINE frontier_board frontier_board_at(const frontier *f, void *memory, uint32_t round) {
@@ -120,7 +122,8 @@ OB_INLINE void frontier_enlist(const frontier_board *b, uint32_t tile) {
 }
 
 // Lists the waiting tiles that the limit has now passed, among every `stride`th from `first` to `end`.
-OB_INLINE void frontier_survey(const frontier_board *b, uint32_t first, uint32_t end, uint32_t stride) {
+// Returns whether any was waiting.
+OB_INLINE bool frontier_survey(const frontier_board *b, uint32_t first, uint32_t end, uint32_t stride) {
     uint64_t lowest = FRONTIER_NO_OFFER;
     for (uint32_t tile = first; tile < end; tile += stride) {
         const uint64_t offer = FRONTIER_PEEK(&b->offers[tile]);
@@ -131,6 +134,7 @@ OB_INLINE void frontier_survey(const frontier_board *b, uint32_t first, uint32_t
             frontier_enlist(b, tile);
     }
     frontier_note_offer(b, lowest);
+    return lowest != FRONTIER_NO_OFFER;
 }
 
 // After the keys behind the offer are stored.

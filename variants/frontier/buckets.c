@@ -145,7 +145,7 @@ OB_INLINE void fetch_round(const frontier *f, const frontier_data *d, int64_t vo
 // Voxels that have since moved to a nearer bucket are dropped first.
 OB_VECTORISED static void expand_piece(const frontier f, const frontier_data d, const buckets *b, member *own,
                                        const uint32_t *voxels, size_t count, bool alone) {
-    uint32_t live[PIECE];
+    uint32_t live[PIECE] = {0};
     int kept = 0;
     for (size_t i = 0; i < count; i++) {
         live[kept] = voxels[i];

@@ -102,7 +102,7 @@ static ob_status visit_tiles(ob_run *run) {
 }
 
 static ob_status prepare(ob_run *run) {
-    return frontier_fits_tiles(run) ? frontier_prepare_board(run) : frontier_prepare_mask(run);
+    return frontier_fits_tiles(run) ? frontier_prepare_board(run, 0) : frontier_prepare_mask(run);
 }
 
 static ob_status tiles(ob_run *run, int64_t steps) {

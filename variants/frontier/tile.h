@@ -162,12 +162,16 @@ OB_INLINE int frontier_tile_of(int cell) {
     return (cell > 0) + (cell > FRONTIER_SIDE);
 }
 
-// Passes on the offer to one of the 27 tiles, if there is one.
-OB_INLINE void frontier_tile_wake(const frontier_board *b, const frontier_tile *t, int number) {
+// One of the 27 tiles round this one.
+OB_INLINE uint32_t frontier_tile_beside(const frontier_board *b, const frontier_tile *t, int number) {
     const frontier_move move = frontier_move_at(number);
-    const int64_t offset = ((int64_t)move.dz * b->down + move.dy) * b->across + move.dx;
+    return (uint32_t)(t->number + ((int64_t)move.dz * b->down + move.dy) * b->across + move.dx);
+}
+
+// Passes on the offer to that tile, if there is one.
+OB_INLINE void frontier_tile_wake(const frontier_board *b, const frontier_tile *t, int number) {
     if (t->offers[number] != UINT32_MAX)
-        frontier_wake(b, (uint32_t)(t->number + offset), t->base + t->offers[number]);
+        frontier_wake(b, frontier_tile_beside(b, t, number), t->base + t->offers[number]);
 }
 
 #endif

@@ -20,8 +20,31 @@ typedef struct workspace {
     uint32_t sources[PADDED], levels[PADDED]; // the tile again, with keys for its inner cells alone
 } workspace;
 
+// A maze or a thin volume has many rounds with little in each, so the survey passes over groups of tiles
+// where none waits. Each group has the last round that must look at it.
+enum { GROUP = 128 };
+
 ob_status frontier_prepare_tiles_rounds(ob_run *run) {
-    return frontier_fits_tiles(run) ? frontier_prepare_board(run) : frontier_prepare_mask_rounds(run);
+    const size_t groups = (size_t)ob_pieces(frontier_tiles(frontier_of(run)), GROUP);
+    return frontier_fits_tiles(run) ? frontier_prepare_board(run, groups * sizeof(uint32_t))
+                                    : frontier_prepare_mask_rounds(run);
+}
+
+static uint32_t *group_of(const frontier_board *board, uint32_t tile) {
+    return board->stamps + 3 * (size_t)board->tiles + tile / GROUP;
+}
+
+static void survey_again(const frontier_board *board, uint32_t tile) {
+    if (FRONTIER_PEEK(group_of(board, tile)) <= board->round)
+        FRONTIER_POKE(group_of(board, tile), board->round + 1);
+}
+
+static void survey(const frontier_board board, frontier_thread thread) {
+    for (uint32_t first = (uint32_t)thread.number * GROUP; first < board.tiles;
+         first += (uint32_t)thread.count * GROUP)
+        if (FRONTIER_PEEK(group_of(&board, first)) >= board.round &&
+            frontier_survey(&board, first, frontier_least(first + GROUP, board.tiles), 1))
+            survey_again(&board, first);
 }
 
 // The best that their neighbours offer to `count` cells in a row.
@@ -158,8 +181,11 @@ static void visit_listed(const frontier *f, const frontier_data d, const frontie
         w.sources[i] = FRONTIER_OUTSIDE;
     for (frontier_tile_take(f, board, &w.tile); w.tile.found; frontier_tile_take(f, board, &w.tile)) {
         visit(*f, d, &w);
-        for (int number = 0; number < FRONTIER_MOVES; number++)
+        for (int number = 0; number < FRONTIER_MOVES; number++) {
             frontier_tile_wake(board, &w.tile, number);
+            if (w.tile.offers[number] != UINT32_MAX)
+                survey_again(board, frontier_tile_beside(board, &w.tile, number));
+        }
     }
 }
 
@@ -193,16 +219,18 @@ bool frontier_tiles_round(frontier_thread thread, int64_t round) {
     const frontier *f = frontier_of(thread.run);
     const frontier_data d = frontier_data_of(thread.run);
     frontier_board board = frontier_board_at(f, thread.run->state, (uint32_t)ob_max(round - 2, 0));
-    const ob_range mine = ob_share(board.tiles, thread.number, thread.count);
     if (round == 0) {
-        for (size_t tile = mine.begin; tile < mine.end; tile++)
-            frontier_clear_tile(&board, (uint32_t)tile);
+        const ob_range mine = ob_share(board.tiles, thread.number, thread.count);
+        for (uint32_t tile = (uint32_t)mine.begin; tile < mine.end; tile++) {
+            frontier_clear_tile(&board, tile);
+            FRONTIER_POKE(group_of(&board, tile), 0);
+        }
     } else if (round == 1) {
         wake_seeds(f, d, &board, ob_share((size_t)frontier_voxels(f), thread.number, thread.count));
     } else {
         if (!frontier_open_round(&board, frontier_rise(f), (uint32_t)thread.count, thread.number == 0))
             return frontier_last_round(thread, round);
-        frontier_survey(&board, (uint32_t)mine.begin, (uint32_t)mine.end, 1);
+        survey(board, thread);
         visit_listed(f, d, &board);
         if (thread.number == 0)
             frontier_book_round(thread.run, board.now);

@@ -165,8 +165,8 @@ static void check_share(void *argument, int thread, int threads) {
     const uint16_t *labels = j->answer->result[FRONTIER_LABELS];
     const ob_range mine = ob_share((size_t)(f->nx * f->ny * f->nz), thread, threads);
     int64_t wrong = 0, most_off = 0;
+    uint64_t best[PIECE] = {0};
     for (int64_t first = (int64_t)mine.begin, count = 0; first < (int64_t)mine.end; first += count) {
-        uint64_t best[PIECE];
         count = ob_min(ob_min(PIECE, f->nx - first % f->nx), (int64_t)mine.end - first);
         expect(j, first, count, best);
         for (int64_t i = 0; i < count; i++) {

@@ -26,7 +26,7 @@ typedef struct frontier_problem {
 static inline uint16_t frontier_level(double value, double least, double most) {
     if (isnan(value))
         return FRONTIER_WALL;
-    return most > least ? (uint16_t)((value - least) * FRONTIER_TOP_LEVEL / (most - least) + 0.5) : 0;
+    return most > least ? (uint16_t)floor((value - least) * FRONTIER_TOP_LEVEL / (most - least) + 0.5) : 0;
 }
 
 static inline double frontier_distance(uint64_t key) {
