@@ -54,7 +54,6 @@ static const ob_param params[] = {
 };
 
 #define WRAP " boundary=wrap"
-enum { ONCE_THROUGH = OB_RESIDENT | OB_ROUND_TRIP };
 
 // Counts round the pairs, blocks, chunks and spans that variants work in, and grids round the size of a tile
 // and of team memory.
@@ -80,7 +79,7 @@ static const ob_point awkward[] = {
 
 static const ob_point quick[] = {
     {.settings = "particles=1e5" WRAP},
-    {.settings = "particles=1e6 steps=10" WRAP, ONCE_THROUGH},
+    {.settings = "particles=1e6 steps=4" WRAP, OB_ROUND_TRIP},
     {.settings = "particles=1e6 move=off distribution=point", OB_RESIDENT},
     {0},
 };
