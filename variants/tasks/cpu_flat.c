@@ -1,4 +1,5 @@
 // The phases over index arrays, on the CPU. Arrays tell where the next tasks' data lies, so it is prefetched.
+#define TASKS_SMALL_DEGREES
 #include "view_flat.h"
 
 #include "cpu.h"
@@ -13,6 +14,7 @@ typedef struct tasks_heavy {
 
 ob_status tasks_flat_prepare(ob_run *run, tasks_cpu *cpu) {
     const tasks_problem *p = run->problem;
+    OB_TRY(ob_scratch(run, (size_t)p->nodes, (void **)&cpu->memory.arrays.small_degrees));
     return ob_scratch(run, p->edge_ends / TASKS_CPU_HEAVY * sizeof(tasks_heavy), (void **)&cpu->heavy);
 }
 
@@ -30,6 +32,7 @@ void tasks_cpu_flatten(tasks_cpu *cpu, uint32_t begin, uint32_t end) {
     for (int walks = 0; begin < end || walks > 0;) {
         for (; begin < end && walks < WALKS; begin++) {
             a->spans[begin] = (tasks_span){place, nodes[begin].degree};
+            a->small_degrees[begin] = (uint8_t)ob_min(nodes[begin].degree, UINT8_MAX);
             __builtin_prefetch(edge[walks] = nodes[begin].edges);
             to[walks] = a->neighbours + place;
             place += nodes[begin].degree;
@@ -59,8 +62,11 @@ OB_INLINE void prefetch(const tasks_view *g, tasks_phase phase, const tasks_task
     }
     if (left > 2 && tasks_looks(phase, task[2])) {
         const uint16_t *values = phase == TASKS_APPLY ? g->proposals : g->colours;
-        TASKS_EACH_EDGE(e, g, task[2].node, 24)
-        __builtin_prefetch(&values[edge_target(g, e.at)]);
+        TASKS_EACH_EDGE(e, g, task[2].node, 48) {
+            __builtin_prefetch(&values[edge_target(g, e.at)]);
+            if (phase == TASKS_RUN)
+                __builtin_prefetch(&g->small_degrees[edge_target(g, e.at)]);
+        }
         TASKS_EACH_EDGE(e, g, task[2].node, phase == TASKS_RUN ? 4 : 0)
         __builtin_prefetch(&g->spans[edge_target(g, e.at)]);
     }

@@ -14,6 +14,7 @@ typedef struct tasks_arrays {
     uint32_t *neighbours;
     uint16_t *colours, *proposals;
     uint32_t *listed;
+    uint8_t *small_degrees; // on the CPU: each degree again, up to 255, which fits its caches as spans don't
 } tasks_arrays;
 
 #endif

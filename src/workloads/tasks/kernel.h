@@ -64,17 +64,19 @@ OB_INLINE void tasks_start(const tasks_view *g, const tasks_rules *r, uint32_t n
 typedef struct tasks_batch {
     tasks_ref node[TASKS_AHEAD];
     uint32_t value[TASKS_AHEAD];
+    tasks_cursor next; // returned, since Clang 19's OpenMP optimiser can miss a store to a caller's cursor
 } tasks_batch;
 
-OB_INLINE tasks_batch tasks_fetch(const tasks_view *g, tasks_ref v, tasks_cursor *edge, bool proposals) {
+OB_INLINE tasks_batch tasks_fetch(const tasks_view *g, tasks_ref v, tasks_cursor edge, bool proposals) {
     tasks_batch batch;
     bool exists[TASKS_AHEAD];
     OB_UNROLL
     for (int i = 0; i < TASKS_AHEAD; i++) {
-        exists[i] = edge_exists(*edge);
-        batch.node[i] = exists[i] ? edge_target(g, *edge) : v;
-        edge_advance(edge);
+        exists[i] = edge_exists(edge);
+        batch.node[i] = exists[i] ? edge_target(g, edge) : v;
+        edge = edge_after(edge);
     }
+    batch.next = edge;
     OB_UNROLL
     for (int i = 0; i < TASKS_AHEAD; i++)
         batch.value[i] = !exists[i]  ? (uint32_t)TASKS_NONE
@@ -91,7 +93,8 @@ OB_INLINE uint64_t tasks_window(uint32_t colour, uint32_t base) {
 OB_INLINE uint64_t tasks_taken(const tasks_view *g, tasks_ref v, tasks_cursor edge, uint32_t base) {
     uint64_t taken = 0;
     while (edge_exists(edge)) {
-        const tasks_batch batch = tasks_fetch(g, v, &edge, false);
+        const tasks_batch batch = tasks_fetch(g, v, edge, false);
+        edge = batch.next;
         OB_UNROLL
         for (int i = 0; i < TASKS_AHEAD; i++)
             taken |= tasks_window(batch.value[i], base);
@@ -123,7 +126,8 @@ OB_INLINE tasks_sight tasks_survey(const tasks_view *g, const tasks_rules *r, ta
             return sight;
     }
     while (edge_exists(edge)) {
-        const tasks_batch batch = tasks_fetch(g, v, &edge, false);
+        const tasks_batch batch = tasks_fetch(g, v, edge, false);
+        edge = batch.next;
         OB_UNROLL
         for (int i = 0; i < TASKS_AHEAD; i++)
             tasks_weigh(&sight, batch.value[i], degree_of(g, batch.node[i]), degree);
@@ -145,7 +149,8 @@ OB_INLINE bool tasks_seek(const tasks_view *g, const tasks_rules *r, tasks_ref v
                           uint32_t colour, bool proposals, bool enlisting, tasks_list *list) {
     bool found = false;
     while (edge_exists(edge)) {
-        const tasks_batch batch = tasks_fetch(g, v, &edge, proposals);
+        const tasks_batch batch = tasks_fetch(g, v, edge, proposals);
+        edge = batch.next;
         uint32_t matches = 0;
         OB_UNROLL
         for (int i = 0; i < TASKS_AHEAD; i++)
@@ -169,7 +174,7 @@ OB_INLINE bool tasks_seek(const tasks_view *g, const tasks_rules *r, tasks_ref v
 
 // In the last resort a node waits for every neighbour in conflict that has priority.
 OB_INLINE bool tasks_must_wait(const tasks_view *g, const tasks_rules *r, tasks_ref v, tasks_cursor edge) {
-    for (; edge_exists(edge); edge_advance(&edge))
+    for (; edge_exists(edge); edge = edge_after(edge))
         if (*listed_of(g, edge_target(g, edge)) == r->round && tasks_outranks(g, r, edge_target(g, edge), v))
             return true;
     return false;

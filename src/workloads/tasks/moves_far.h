@@ -76,7 +76,7 @@ OB_INLINE uint32_t move_depth_first(const tasks_view *g, const tasks_turn *t) {
             continue;
         }
         const tasks_ref u = edge_target(g, edge[top]);
-        edge_advance(&edge[top]);
+        edge[top] = edge_after(edge[top]);
         if (top > 0 && u == path[top - 1])
             continue;
         const uint32_t colour = colour_of(g, u);

@@ -68,9 +68,9 @@ OB_INLINE uint32_t common_neighbours(const tasks_view *g, tasks_ref a, tasks_ref
         const tasks_ref x = edge_target(g, e), y = edge_target(g, f);
         common += x == y;
         if (x <= y)
-            edge_advance(&e);
+            e = edge_after(e);
         if (y <= x)
-            edge_advance(&f);
+            f = edge_after(f);
     }
     return common;
 }

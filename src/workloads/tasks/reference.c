@@ -26,6 +26,10 @@ size_t tasks_reference_bytes(size_t nodes) {
 static void propose(job *j, uint32_t v) {
     const tasks_rules *r = &j->s.rules;
     tasks_sight sight = {0};
+    TASKS_EACH_EDGE(e, &j->g, v, 32) {
+        __builtin_prefetch(&j->g.colours[edge_target(&j->g, e.at)]);
+        __builtin_prefetch(&j->g.spans[edge_target(&j->g, e.at)]);
+    }
     TASKS_EACH_EDGE(e, &j->g, v, UINT32_MAX) {
         if (sight.found)
             break;

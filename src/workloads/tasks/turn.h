@@ -19,7 +19,7 @@ typedef struct tasks_turn {
 // The first `cap` edges of a node.
 #define TASKS_EACH_EDGE(edge, g, v, cap)                                                                     \
     for (tasks_capped edge = {edges_part(g, v, 0, 1), cap}; (edge).left > 0 && edge_exists((edge).at);       \
-         edge_advance(&(edge).at), (edge).left--)
+         (edge).at = edge_after((edge).at), (edge).left--)
 
 typedef struct tasks_capped {
     tasks_cursor at;

@@ -10,7 +10,7 @@ typedef tasks_arrays tasks_view;
 typedef uint32_t tasks_ref;
 
 // TASKS_AHEAD is how many neighbours a scan loads before it looks at any; a CPU runs ahead by itself.
-// On x86-64 two 32-bit places would be packed into one register, which LLVM 19 miscompiles at link time.
+// A place is as wide as each processor indexes fastest with.
 #if defined(__CUDACC__) || defined(__NVPTX__) || defined(__AMDGCN__)
 enum { TASKS_AHEAD = 8 };
 typedef uint32_t tasks_place;
@@ -34,6 +34,10 @@ OB_INLINE uint32_t number_of(const tasks_view *g, tasks_ref v) {
     return v;
 }
 OB_INLINE uint32_t degree_of(const tasks_view *g, tasks_ref v) {
+#ifdef TASKS_SMALL_DEGREES
+    if (g->small_degrees[v] < UINT8_MAX)
+        return g->small_degrees[v];
+#endif
     return g->spans[v].degree;
 }
 OB_INLINE uint32_t colour_of(const tasks_view *g, tasks_ref v) {
@@ -61,8 +65,9 @@ OB_INLINE tasks_cursor edges_part(const tasks_view *g, tasks_ref v, uint32_t par
 OB_INLINE bool edge_exists(tasks_cursor edge) {
     return edge.at < edge.end;
 }
-OB_INLINE void edge_advance(tasks_cursor *edge) {
-    edge->at += edge->stride;
+OB_INLINE tasks_cursor edge_after(tasks_cursor edge) {
+    edge.at += edge.stride;
+    return edge;
 }
 OB_INLINE tasks_ref edge_target(const tasks_view *g, tasks_cursor edge) {
     return g->neighbours[edge.at];

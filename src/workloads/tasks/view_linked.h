@@ -57,8 +57,8 @@ OB_INLINE tasks_cursor edges_part(const tasks_view *g, tasks_ref v, uint32_t par
 OB_INLINE bool edge_exists(tasks_cursor edge) {
     return edge != NULL;
 }
-OB_INLINE void edge_advance(tasks_cursor *edge) {
-    *edge = (*edge)->next;
+OB_INLINE tasks_cursor edge_after(tasks_cursor edge) {
+    return edge->next;
 }
 OB_INLINE tasks_ref edge_target(const tasks_view *g, tasks_cursor edge) {
     (void)g;
