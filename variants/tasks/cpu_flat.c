@@ -68,11 +68,11 @@ OB_INLINE void prefetch(const tasks_view *g, tasks_phase phase, const tasks_task
                 __builtin_prefetch(&g->small_degrees[edge_target(g, e.at)]);
         }
         TASKS_EACH_EDGE(e, g, task[2].node, phase == TASKS_RUN ? 4 : 0)
-        __builtin_prefetch(&g->spans[edge_target(g, e.at)]);
+            __builtin_prefetch(&g->spans[edge_target(g, e.at)]);
     }
     if (left > 1 && phase == TASKS_RUN)
         TASKS_EACH_EDGE(e, g, task[1].node, 4)
-    __builtin_prefetch(&g->neighbours[g->spans[edge_target(g, e.at)].begin]);
+            __builtin_prefetch(&g->neighbours[g->spans[edge_target(g, e.at)].begin]);
 }
 
 OB_INLINE void work(tasks_cpu *cpu, tasks_phase phase, uint32_t begin, uint32_t end) {

@@ -51,10 +51,10 @@ OB_INLINE uint32_t move_hill_climb(const tasks_view *g, const tasks_turn *t) {
         tasks_ref top = at;
         uint32_t height = degree_of(g, at);
         TASKS_EACH_EDGE(e, g, at, 6)
-        if (degree_of(g, edge_target(g, e.at)) > height) {
-            top = edge_target(g, e.at);
-            height = degree_of(g, top);
-        }
+            if (degree_of(g, edge_target(g, e.at)) > height) {
+                top = edge_target(g, e.at);
+                height = degree_of(g, top);
+            }
         if (top == at)
             break;
         at = top;

@@ -9,12 +9,12 @@
 OB_INLINE uint32_t move_two_hop(const tasks_view *g, const tasks_turn *t) {
     uint64_t counts = 0;
     TASKS_EACH_EDGE(e, g, t->node, 3 + t->reach)
-    TASKS_EACH_EDGE(f, g, edge_target(g, e.at), 8) {
-        const uint32_t colour = colour_of(g, edge_target(g, f.at));
-        const uint32_t place = set_size(t->options & (set_of(colour) - 1));
-        if (set_has(t->options, colour) && place < 8)
-            counts += UINT64_C(1) << 8 * place;
-    }
+        TASKS_EACH_EDGE(f, g, edge_target(g, e.at), 8) {
+            const uint32_t colour = colour_of(g, edge_target(g, f.at));
+            const uint32_t place = set_size(t->options & (set_of(colour) - 1));
+            if (set_has(t->options, colour) && place < 8)
+                counts += UINT64_C(1) << 8 * place;
+        }
     uint32_t best = 0;
     for (uint32_t place = 1; place < 8; place++)
         if ((counts >> 8 * place & 255) > (counts >> 8 * best & 255))
@@ -115,14 +115,14 @@ OB_INLINE uint32_t move_clique(const tasks_view *g, const tasks_turn *t) {
 OB_INLINE uint32_t move_majority(const tasks_view *g, const tasks_turn *t) {
     uint32_t leader = set_lowest(t->options), lead = 0;
     TASKS_EACH_EDGE(e, g, t->node, 4 + 2 * t->reach)
-    TASKS_EACH_EDGE(f, g, edge_target(g, e.at), 2) {
-        const uint32_t vote = colour_of(g, edge_target(g, f.at));
-        if (!set_has(t->options, vote))
-            continue;
-        if (lead == 0)
-            leader = vote;
-        lead = vote == leader ? lead + 1 : lead - 1;
-    }
+        TASKS_EACH_EDGE(f, g, edge_target(g, e.at), 2) {
+            const uint32_t vote = colour_of(g, edge_target(g, f.at));
+            if (!set_has(t->options, vote))
+                continue;
+            if (lead == 0)
+                leader = vote;
+            lead = vote == leader ? lead + 1 : lead - 1;
+        }
     return leader;
 }
 

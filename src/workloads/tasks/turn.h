@@ -75,15 +75,15 @@ OB_INLINE tasks_ref random_neighbour(const tasks_view *g, tasks_turn *t, tasks_r
 OB_INLINE uint64_t colours_round(const tasks_view *g, tasks_ref v, uint32_t cap) {
     uint64_t seen = 0;
     TASKS_EACH_EDGE(e, g, v, cap)
-    seen |= set_of(colour_of(g, edge_target(g, e.at)));
+        seen |= set_of(colour_of(g, edge_target(g, e.at)));
     return seen;
 }
 
 // The first of `cap` neighbours that has this colour, or else `v` itself.
 OB_INLINE tasks_ref holder_of(const tasks_view *g, tasks_ref v, uint32_t colour, uint32_t cap) {
     TASKS_EACH_EDGE(e, g, v, cap)
-    if (colour_of(g, edge_target(g, e.at)) == colour)
-        return edge_target(g, e.at);
+        if (colour_of(g, edge_target(g, e.at)) == colour)
+            return edge_target(g, e.at);
     return v;
 }
 
