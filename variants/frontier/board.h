@@ -92,9 +92,9 @@ OB_INLINE void frontier_wake_seed(const frontier *f, const frontier_board *b, in
         &b->offers[(z / FRONTIER_SIDE * b->down + y / FRONTIER_SIDE) * b->across + x / FRONTIER_SIDE], 0);
 }
 
-// How far the limit rises in a round: about a third of the way across a noisy tile.
+// How far the limit rises in a round: about half of the way across a noisy tile.
 OB_INLINE uint64_t frontier_rise(const frontier *f) {
-    return 30 + 2 * (uint64_t)f->cost[0];
+    return 55 + 2 * (uint64_t)f->cost[0];
 }
 
 // Every thread starts a round with this, one of them as the `leader`. False once the solve is over.

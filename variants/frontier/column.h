@@ -6,11 +6,14 @@
 
 enum { FRONTIER_RUN = 4, FRONTIER_LANES = FRONTIER_FACE * FRONTIER_SIDE / FRONTIER_RUN };
 
-// The teams that fit on a multiprocessor with 64 registers a thread. They take tiles until none is left.
-enum { FRONTIER_TILES_EACH = 1024 / FRONTIER_LANES };
+// As many teams as run at once, `each` on a multiprocessor. They take tiles until none is left.
+static inline int frontier_tile_teams(const ob_run *run, int each) {
+    return (int)ob_min(frontier_tiles(frontier_of(run)), run->multiprocessors * each);
+}
 
-static inline int frontier_tile_teams(const ob_run *run) {
-    return (int)ob_min(frontier_tiles(frontier_of(run)), run->multiprocessors * FRONTIER_TILES_EACH);
+// A round with fewer tiles than this spends much of its time starting and ending.
+static inline uint32_t frontier_hungry(const ob_run *run) {
+    return 16 * (uint32_t)run->multiprocessors;
 }
 
 // Takes what the columns round this one offer, then sweeps it down and up. Returns whether a key fell.

@@ -2,6 +2,8 @@
 #include "column.h"
 #include "cuda_solve.cuh"
 
+enum { TEAMS_EACH = 8 }; // at 64 registers a thread
+
 static __global__ void clear_kernel(const frontier f, void *memory) {
     const frontier_board board = frontier_board_at(&f, memory, 0);
     for (int64_t tile = first_item(); tile < board.tiles; tile += item_stride())
@@ -19,7 +21,7 @@ static __global__ void wake_seeds_kernel(const frontier f, const frontier_data d
 }
 
 template <int reach>
-static __global__ void __launch_bounds__(FRONTIER_LANES, FRONTIER_TILES_EACH)
+static __global__ void __launch_bounds__(FRONTIER_LANES, TEAMS_EACH)
     round_kernel(const frontier f, const frontier_data d, void *memory, uint32_t round, uint64_t rise,
                  uint32_t hungry) {
     __shared__ frontier_tile tile;
@@ -54,8 +56,8 @@ static ob_status visit_tiles(ob_run *run) {
     const frontier &f = *frontier_of(run);
     const frontier_data d = frontier_data_of(run);
     const auto kernel = f.reach == 1 ? round_kernel<1> : f.reach == 2 ? round_kernel<2> : round_kernel<3>;
-    const int teams = frontier_tile_teams(run);
-    const uint32_t hungry = static_cast<uint32_t>(teams);
+    const int teams = frontier_tile_teams(run, TEAMS_EACH);
+    const uint32_t hungry = frontier_hungry(run);
     clear_kernel<<<frontier_teams(run, frontier_tiles(&f)), FRONTIER_TEAM>>>(f, run->state);
     wake_seeds_kernel<<<frontier_teams(run, frontier_voxels(&f)), FRONTIER_TEAM>>>(f, d, run->state);
     frontier_round rounds[FRONTIER_ROUNDS];

@@ -2,6 +2,8 @@
 #include "column.h"
 #include "target_solve.h"
 
+enum { TEAMS_EACH = 6 }; // at 80 registers a thread; with 64, Clang's code spills
+
 static void start(const ob_run *run) {
     FRONTIER_SPLIT(frontier_of(run));
     const int64_t voxels = nx * ny * nz, tiles = frontier_tiles(frontier_of(run));
@@ -62,10 +64,10 @@ static void launch_round(const ob_run *run, uint32_t round) {
     uint64_t *keys = run->buffers[FRONTIER_KEYS];
     void *memory = run->state;
     const uint64_t rise = frontier_rise(frontier_of(run));
-    const int teams = frontier_tile_teams(run);
-    const uint32_t hungry = (uint32_t)teams;
+    const int teams = frontier_tile_teams(run, TEAMS_EACH);
+    const uint32_t hungry = frontier_hungry(run);
 #pragma omp target teams device(run->device) is_device_ptr(levels, keys, memory) num_teams(teams)            \
-    thread_limit(FRONTIER_LEAN(FRONTIER_LANES))
+    thread_limit(FRONTIER_RESIDENT(FRONTIER_LANES, TEAMS_EACH))
     {
         frontier_tile tile;
 #pragma omp allocate(tile) allocator(omp_pteam_mem_alloc)
