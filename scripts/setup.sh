@@ -78,9 +78,8 @@ configure() {
     quietly cmake -S "$root" -B "$build_dir" "${arguments[@]}"
 }
 
-# Usage: build TARGET
+# Usage: build TARGET...
 build() {
-    local target=$1
     install_missing "${build_packages[@]}"
     mkdir -p "$build_dir"
     # A build folder from before the compiler was there would keep the old one.
@@ -93,5 +92,5 @@ build() {
     fi
     sed -n 's/^-- offbench: \(.*: .*\)/offbench: \1/p' "$build_dir/last-step.log" >&2
     say "building"
-    quietly cmake --build "$build_dir" --parallel "$(nproc)" --target "$target"
+    quietly cmake --build "$build_dir" --parallel "$(nproc)" --target "$@"
 }

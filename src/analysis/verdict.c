@@ -22,7 +22,6 @@ ob_bound ob_find_bound(const ob_demand *d, const ob_limits *limits) {
     const double waited = fmin(d->waits, d->launches);
     const ob_bound floors[] = {
         {"arithmetic", least_time_s(d->flops, limits->flops)},
-        {"memory", least_time_s(d->memory_bytes, limits->memory)},
         {"launches", waited * limits->launch_s + (d->launches - waited) * limits->queued_launch_s},
         {"link", d->copy_s == 0 ? least_time_s(d->bytes_in + d->bytes_out, limits->link_both) : 0},
     };
@@ -30,5 +29,9 @@ ob_bound ob_find_bound(const ob_demand *d, const ob_limits *limits) {
     for (size_t i = 1; i < sizeof floors / sizeof *floors; i++)
         if (floors[i].share > highest.share)
             highest = floors[i];
+    const double memory_s = least_time_s(d->memory_bytes, limits->memory);
+    const bool beaten = d->in_cache && memory_s > d->work_s && highest.share >= OB_TELLING_SHARE * d->work_s;
+    if (memory_s > highest.share && !beaten)
+        highest = (ob_bound){"memory", memory_s};
     return (ob_bound){highest.by, highest.share / d->work_s};
 }

@@ -19,6 +19,9 @@ static const ob_command commands[] = {
     {"run", OB_RUN, "[WORKLOAD...]", "Check and time the variants, and say who wins.", ob_run_command},
     {"solve", OB_SOLVE, "WORKLOAD --output FILE", "Compute once, check, and write the answer.",
      ob_solve_command},
+    {"report", OB_REPORT, "FILE.json...", "One HTML page of plots.", ob_report_command},
+    {"advise", OB_ADVISE, "FILE.json WORKLOAD", "Predict the verdict for the parameters given with --set.",
+     ob_advise_command},
     {"new", OB_NEW, "NAME", "A working project to put your own loop in.", ob_new_command},
 };
 enum { COMMANDS = sizeof commands / sizeof *commands };

@@ -15,7 +15,9 @@ typedef enum ob_command_bit {
     OB_CHECK = 4,
     OB_RUN = 8,
     OB_SOLVE = 16,
-    OB_NEW = 32
+    OB_NEW = 32,
+    OB_REPORT = 64,
+    OB_ADVISE = 128
 } ob_command_bit;
 
 typedef struct ob_command {
@@ -33,6 +35,8 @@ ob_status ob_doctor_command(ob_options *options);
 ob_status ob_check_command(ob_options *options);
 ob_status ob_run_command(ob_options *options);
 ob_status ob_solve_command(ob_options *options);
+ob_status ob_report_command(ob_options *options);
+ob_status ob_advise_command(ob_options *options);
 ob_status ob_new_command(ob_options *options);
 
 // Refuses, before the work, an output file that can't be written, or that is an input or another output.

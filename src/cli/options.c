@@ -33,6 +33,8 @@ enum {
     OUTPUT,
     FULL,
     FROM,
+    PLOTS,
+    LINK_GBS,
     JSON,
     HELP = 'h',
 };
@@ -47,7 +49,7 @@ static const struct {
     const char *argument, *help;
 } table[] = {
     {CASES, "variant", VARIANT, "GLOB", "only these variants: cuda/fused, omp, '*/plain'; repeatable"},
-    {CASES, "set", SET, "KEY=VALUE", "fix a parameter; repeatable"},
+    {(int)CASES | OB_ADVISE, "set", SET, "KEY=VALUE", "fix a parameter; repeatable"},
     {CASES, "input", INPUT, "FILE", "use this file instead of generated data"},
     {CASES | OB_DOCTOR, "threads", THREADS, "N", "CPU threads (default: all that this process may use)"},
     {ALL, "device", DEVICE, "N", "which GPU, as CUDA counts them (default 0)"},
@@ -56,8 +58,9 @@ static const struct {
     {CASES, "require-backend", REQUIRE_BACKEND, "NAME", "exit 3 unless this backend is built; repeatable"},
     {CASES, "in-process", IN_PROCESS, NULL, "no separate worker, for debuggers and profilers"},
     {CASES, "timeout", TIMEOUT, "SECONDS", "when a case counts as hung (default: from the size of the work)"},
-    {OB_CHECK | OB_RUN, "scenario", SCENARIO, "NAME", "resident, round-trip or every-step; repeatable"},
-    {OB_CHECK | OB_RUN, "host-memory", HOST_MEMORY, "KIND", "pageable or pinned; repeatable"},
+    {OB_CHECK | OB_RUN | OB_ADVISE, "scenario", SCENARIO, "NAME",
+     "resident, round-trip or every-step; repeatable"},
+    {OB_CHECK | OB_RUN | OB_ADVISE, "host-memory", HOST_MEMORY, "KIND", "pageable or pinned; repeatable"},
     {OB_RUN, "suite", SUITE, "NAME", "quick (default) or full"},
     {OB_RUN, "sweep", SWEEP, "KEY=VALUES", "A,B,C, or LO..HI by doubling; repeatable"},
     {OB_RUN, "budget", BUDGET, "SECONDS", "start no case after this long"},
@@ -67,6 +70,9 @@ static const struct {
     {OB_RUN, "resume", RESUME, NULL, "complete the run in the file of --out"},
     {OB_RUN | OB_DOCTOR, "wait", WAIT, "POLICY", "how the host waits for the GPU: spin (default) or block"},
     {OB_SOLVE, "output", OUTPUT, "FILE", "where the answer goes"},
+    {OB_REPORT, "out", OUT, "FILE.html", "the page (default: beside the first result file)"},
+    {OB_REPORT, "plots", PLOTS, "DIR", "also write the figures there, as SVG and PNG"},
+    {OB_ADVISE, "link-gbs", LINK_GBS, "X", "what if the link moved X GB/s each way"},
     {OB_NEW, "full", FULL, NULL, "a complete workload with hand-written variants"},
     {OB_NEW, "from", FROM, "EXAMPLE", "start from pricing, nbody or spmv"},
     {OB_LIST, "json", JSON, NULL, "as JSON"},
@@ -110,9 +116,9 @@ static ob_status set_count(json_t *selection, const char *key, const char *text,
     return count <= most ? OB_OK : ob_fail(OB_BAD_INPUT, "%s: %s is too large", key, text);
 }
 
-static ob_status set_seconds(const char *what, const char *text, double *seconds) {
-    OB_TRY(ob_parse_real(what, text, seconds));
-    return *seconds > 0 ? OB_OK : ob_fail(OB_BAD_INPUT, "%s: give a number of seconds above 0", what);
+static ob_status set_positive(const char *what, const char *text, double *number) {
+    OB_TRY(ob_parse_real(what, text, number));
+    return *number > 0 ? OB_OK : ob_fail(OB_BAD_INPUT, "%s: give a number above 0", what);
 }
 
 static ob_status add_pair(json_t *selection, const char *key, const char *text) {
@@ -142,12 +148,14 @@ static ob_status apply(ob_options *o, int key, const char *text) {
     case SEED: return set_count(s, "seed", text, INT64_MAX);
     case SUITE: return set_name(s, "suite", text, suites);
     case WAIT: return set_name(s, "wait", text, waits);
-    case BUDGET: return set_seconds("budget", text, &o->budget_s);
-    case TIMEOUT: return set_seconds("timeout", text, &o->timeout_s);
+    case BUDGET: return set_positive("budget", text, &o->budget_s);
+    case TIMEOUT: return set_positive("timeout", text, &o->timeout_s);
     case INPUT: o->input.main = text; break;
     case OUTPUT: o->output.main = text; break;
     case OUT: o->out = text; break;
     case CSV: o->csv = text; break;
+    case LINK_GBS: return set_positive("link-gbs", text, &o->link_gbs);
+    case PLOTS: o->plots = text; break;
     case FROM: o->example = text; break;
     case LABEL: o->label = text; break;
     default:

@@ -1,6 +1,5 @@
 #include "results/ceiling_share.h"
 
-#include "analysis/verdict.h"
 #include "core/json.h"
 #include "core/text.h"
 
@@ -10,10 +9,14 @@ static double bandwidth(const json_t *section) {
     return 1e9 * fmax(ob_real_at(section, "copy_gbs"), ob_real_at(section, "triad_gbs"));
 }
 
-static ob_limits limits_for(const json_t *record, const json_t *ceilings) {
+const json_t *ob_backend_ceilings(const json_t *record, const json_t *ceilings) {
     const char *variant = ob_text_at(record, "variant");
-    const ob_text backend = ob_format("%.*s", (int)strcspn(variant, "/"), variant);
-    const json_t *own = json_object_get(json_object_get(ceilings, "backends"), backend.s);
+    return json_object_get(json_object_get(ceilings, "backends"),
+                           ob_format("%.*s", (int)strcspn(variant, "/"), variant).s);
+}
+
+ob_limits ob_record_limits(const json_t *record, const json_t *ceilings) {
+    const json_t *own = ob_backend_ceilings(record, ceilings);
     const double launch_s = ob_real_at(own, "launch_s");
     if (ob_is(record, "device", "gpu")) {
         const json_t *gpu = json_object_get(ceilings, "gpu"), *link = json_object_get(ceilings, "link");
@@ -38,8 +41,26 @@ static ob_limits limits_for(const json_t *record, const json_t *ceilings) {
     };
 }
 
-void ob_add_ceiling_share(json_t *record, const json_t *context, const json_t *finished) {
+ob_demand ob_record_demand(const json_t *record) {
     const json_t *counts = json_object_get(record, "counts"), *phases = json_object_get(record, "phases_s");
+    // The phases are means. Scaling them to the median keeps an outlier out of the share.
+    const double copy_s = ob_real_at(phases, "copy_in") + ob_real_at(phases, "copy_out");
+    const double work_s = ob_real_at(phases, "convert") + ob_real_at(phases, "compute");
+    const double scale = ob_real_at(record, "median_s") / (copy_s + work_s);
+    return (ob_demand){
+        .bytes_in = ob_real_at(counts, "bytes_in"),
+        .bytes_out = ob_real_at(counts, "bytes_out"),
+        .memory_bytes = ob_real_at(counts, "bytes_moved"),
+        .flops = ob_real_at(counts, "flops"),
+        .launches = ob_real_at(counts, "launches"),
+        .waits = ob_real_at(counts, "waits"),
+        .copy_s = copy_s * scale,
+        .work_s = work_s * scale,
+    };
+}
+
+void ob_add_ceiling_share(json_t *record, const json_t *context, const json_t *finished) {
+    const json_t *counts = json_object_get(record, "counts");
     const double median_s = ob_real_at(record, "median_s");
     const json_t *processor = json_object_get(context, ob_is(record, "device", "gpu") ? "gpu" : "cpu");
     const bool in_cache = ob_real_at(finished, "working_bytes") <= ob_real_at(processor, "cache_bytes");
@@ -56,21 +77,9 @@ void ob_add_ceiling_share(json_t *record, const json_t *context, const json_t *f
     if (ob_is(record, "device", "host-offload"))
         return;
 
-    // The phases are means. Scaling them to the median keeps an outlier out of the share.
-    const double copy_s = ob_real_at(phases, "copy_in") + ob_real_at(phases, "copy_out");
-    const double work_s = ob_real_at(phases, "convert") + ob_real_at(phases, "compute");
-    const double scale = median_s / (copy_s + work_s);
-    const ob_demand demand = {
-        .bytes_in = ob_real_at(counts, "bytes_in"),
-        .bytes_out = ob_real_at(counts, "bytes_out"),
-        .memory_bytes = in_cache ? 0 : ob_real_at(counts, "bytes_moved"),
-        .flops = ob_real_at(counts, "flops"),
-        .launches = ob_real_at(counts, "launches"),
-        .waits = ob_real_at(counts, "waits"),
-        .copy_s = copy_s * scale,
-        .work_s = work_s * scale,
-    };
-    const ob_limits limits = limits_for(record, json_object_get(context, "ceilings"));
+    ob_demand demand = ob_record_demand(record);
+    demand.in_cache = in_cache;
+    const ob_limits limits = ob_record_limits(record, json_object_get(context, "ceilings"));
     const ob_bound bound = ob_find_bound(&demand, &limits);
     json_object_set_new(record, "bound_by", json_string(bound.by));
     json_object_set_new(record, "ceiling_share", ob_json_figure(bound.share));

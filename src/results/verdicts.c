@@ -71,6 +71,10 @@ static ob_estimate speedup_of(const json_t *fast, const json_t *base) {
 // "cuda/fused takes 1.2 ms, bound by the link"
 static ob_text describe(const json_t *record) {
     const char *bound = ob_text_at(record, "bound_by");
+    if (ob_real_at(record, "ceiling_share") < OB_TELLING_SHARE &&
+        ob_real_at(json_object_get(record, "phases_s"), "copy_in") == 0)
+        return ob_format("%s takes %s, far from any ceiling", ob_text_at(record, "variant"),
+                         ob_seconds_text(ob_real_at(record, "median_s")).s);
     return ob_format("%s takes %s, bound by %s%s", ob_text_at(record, "variant"),
                      ob_seconds_text(ob_real_at(record, "median_s")).s,
                      strcmp(bound, "link") == 0 ? "the " : "", bound);

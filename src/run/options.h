@@ -20,8 +20,8 @@ typedef struct ob_options {
     json_t *required_backends;
     ob_paths input, output;
     const char *second_input, *second_output; // the names of the options that gave those
-    const char *out, *csv, *label, *example;
-    double budget_s, timeout_s; // 0 where not given
+    const char *out, *csv, *label, *example, *plots;
+    double budget_s, timeout_s, link_gbs; // 0 where not given
     bool require_gpu, resume, in_process, json, full;
 
     int argc;

@@ -17,6 +17,9 @@
 // Each backend has its own sinf and expf. Without this line, results must be the same bits.
 #define LOOP_TOLERANCE 1e-5
 
+// Roughly, for one iteration, so that a verdict can tell whether arithmetic binds.
+#define LOOP_FLOPS (40 * reach + 50)
+
 #include <offbench/loop.h>
 
 // 2. The input, unless --input gives it.

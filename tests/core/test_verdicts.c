@@ -14,6 +14,7 @@ static json_t *add(json_t *records, const char *variant, const char *device, con
                   "variant", variant, "params", "steps", 1, "threads", 1, "copy", copy, "scenario",
                   "round-trip", "host_memory", memory, "device", device, "status", "ok", "median_s", seconds,
                   "ci95_s", 0.99 * seconds, 1.01 * seconds, "bound_by", copy ? "link" : "memory");
+    json_object_set_new(record, "ceiling_share", json_real(0.5));
     json_array_append_new(records, record);
     return record;
 }

@@ -48,6 +48,10 @@ class Package(CommandTest):
         self.call(*build[:-1], cwd="my-loop")
         self.assertIn("cases passed", self.call(*check, cwd="my-loop"))
         self.assertIn("round-trip", self.call(*run, "--sweep", "n=1000,4000", "--out", "run.json", cwd="my-loop"))
+        self.assertIn(
+            "Predicted", self.call("build/my_loop", "advise", "run.json", "my_loop", "--set", "n=2000", cwd="my-loop")
+        )
+        self.assertTrue((prefix / "share/offbench/scripts/report/page.html").is_file())
         self.assertNotIn(str(SOURCE), (self.folder / "my-loop/build/CMakeCache.txt").read_text())
         self.refused("new", "my-loop", saying="File exists")
 

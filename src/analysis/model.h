@@ -1,0 +1,37 @@
+// Predicts one variant's time at parameters that weren't measured.
+//
+// Each measured time is split into launches, link and work. Each part is scaled by what the cost model says
+// the new parameters ask of it, and the predictions are averaged with the most weight on the nearest point.
+#ifndef OB_ANALYSIS_MODEL_H
+#define OB_ANALYSIS_MODEL_H
+
+#include "analysis/verdict.h"
+
+#include <stdbool.h>
+
+// What a parameter point asks for, in one scenario.
+typedef struct ob_load {
+    double steps;
+    double hand_overs; // times that the host waits: `steps` in every-step, and otherwise 1
+    double link_bytes;
+    double step_bytes, step_flops;
+} ob_load;
+
+typedef struct ob_anchor {
+    ob_load load;
+    ob_estimate time;
+    ob_demand demand;
+    bool alike; // has the same choices, such as a boundary or a distribution, as the point asked about
+} ob_anchor;
+
+typedef struct ob_prediction {
+    ob_estimate time;
+    const char *bound_by; // the largest part
+    bool outside;         // beyond the anchors' sizes, steps or arithmetic, or unlike all of them
+} ob_prediction;
+
+// `count` is at least 1. `link_factor` scales the time that bytes spend on the link.
+ob_prediction ob_predict(const ob_anchor *anchors, size_t count, const ob_load *load, const ob_limits *limits,
+                         double link_factor);
+
+#endif

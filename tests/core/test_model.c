@@ -1,0 +1,46 @@
+// The model against a made-up GPU whose times are known.
+#include "analysis/model.h"
+
+#include <math.h>
+#include <setjmp.h>
+#include <stdarg.h>
+
+#include <cmocka.h>
+
+static const ob_limits limits = {50e9, 50e9, 2e12, 5e13, 10e-6, 4e-6, 100e9};
+
+// A round trip at 80% of the link, with a kernel at half of the memory's bandwidth.
+static ob_anchor made_up(double bytes, double steps, double link_factor) {
+    const double copy_s = 20e-6 + link_factor * bytes / 40e9, work_s = 6e-6 + steps * (4e-6 + bytes / 1e12);
+    const double total_s = copy_s + work_s;
+    return (ob_anchor){{steps, 1, bytes, bytes, bytes},
+                       {total_s, total_s, total_s},
+                       {bytes / 2, bytes / 2, steps * bytes, steps * bytes, steps, 1, copy_s, work_s},
+                       true};
+}
+
+static void it_predicts_between_and_beyond_the_anchors(void **state) {
+    (void)state;
+    const ob_anchor anchors[] = {made_up(1e6, 1, 1), made_up(1e6, 1000, 1), made_up(1e9, 1, 1),
+                                 made_up(1e9, 100, 1)};
+    const struct {
+        double bytes, steps, link_factor;
+        const char *bound_by;
+        bool outside;
+    } questions[] = {{3e7, 2, 1, "the link", false}, {3e7, 2, 0.5, "the link", false},
+                     {2e8, 900, 1, "memory", false}, {1e6, 300, 1, "launches", false},
+                     {1e11, 1, 1, "the link", true}, {1e9, 1e5, 1, "memory", true}};
+    for (size_t i = 0; i < sizeof questions / sizeof *questions; i++) {
+        const ob_anchor truth = made_up(questions[i].bytes, questions[i].steps, questions[i].link_factor);
+        const ob_prediction p = ob_predict(anchors, 4, &truth.load, &limits, questions[i].link_factor);
+        assert_true(fabs(p.time.value / truth.time.value - 1) < 0.03);
+        assert_true(p.time.low <= truth.time.value && truth.time.value <= p.time.high);
+        assert_string_equal(p.bound_by, questions[i].bound_by);
+        assert_int_equal(p.outside, questions[i].outside);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {cmocka_unit_test(it_predicts_between_and_beyond_the_anchors)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
