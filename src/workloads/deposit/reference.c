@@ -68,32 +68,63 @@ static inline bool advance(float *x, float velocity, float edge, deposit_boundar
     return boundary == DEPOSIT_WRAP;
 }
 
+// The weights of a particle's successive places within one cell.
+typedef struct stay {
+    int64_t column, row;
+    double weights[2][2], times;
+} stay;
+
+static inline stay stay_at(const deposit *d, ob_float2 at) {
+    return (stay){ob_min((int64_t)at.x, d->nx - 2), ob_min((int64_t)at.y, d->ny - 2)};
+}
+
+static inline void weigh(stay *s, ob_float2 at) {
+    const double x = (double)at.x - (double)s->column, y = (double)at.y - (double)s->row;
+    s->weights[0][0] += (1 - x) * (1 - y);
+    s->weights[0][1] += x * (1 - y);
+    s->weights[1][0] += (1 - x) * y;
+    s->weights[1][1] += x * y;
+    s->times++;
+}
+
+static inline void add_stay(const deposit *d, deposit_expected *nodes, const stay *s, int which,
+                            double times) {
+    for (int y = 0; y < 2; y++)
+        for (int x = 0; x < 2; x++) {
+            deposit_expected *node = &nodes[(s->row + y) * d->nx + s->column + x];
+            node->charge[which] += times * s->weights[y][x];
+            node->near[which] += times * s->times;
+        }
+}
+
 static inline void add(const deposit *d, deposit_expected *nodes, ob_float2 at, int which, double times) {
-    const int64_t column = ob_min((int64_t)at.x, d->nx - 2), row = ob_min((int64_t)at.y, d->ny - 2);
-    const double x = (double)at.x - (double)column, y = (double)at.y - (double)row;
-    deposit_expected *lower = &nodes[row * d->nx + column], *upper = lower + d->nx;
-    lower[0].charge[which] += times * (1 - x) * (1 - y);
-    lower[1].charge[which] += times * x * (1 - y);
-    upper[0].charge[which] += times * (1 - x) * y;
-    upper[1].charge[which] += times * x * y;
-    for (int i = 0; i < 2; i++) {
-        lower[i].near[which] += times;
-        upper[i].near[which] += times;
-    }
+    stay s = stay_at(d, at);
+    weigh(&s, at);
+    add_stay(d, nodes, &s, which, times);
 }
 
 // From the end of step `born` on. False if the particle doesn't survive.
 static bool follow(const job *j, deposit_expected *nodes, deposit_particle *p, int64_t born) {
-    const deposit *d = j->d;
+    const deposit d = *j->d;
+    ob_float2 at = p->at;
+    stay s = stay_at(&d, at);
     if (born > 0)
-        add(d, nodes, p->at, DEPOSIT_HISTORY, 1);
-    for (int64_t step = born; step < j->steps; step++) {
-        if (!advance(&p->at.x, p->velocity.x, (float)(d->nx - 1), d->boundary) ||
-            !advance(&p->at.y, p->velocity.y, (float)(d->ny - 1), d->boundary))
-            return false;
-        add(d, nodes, p->at, DEPOSIT_HISTORY, 1);
+        weigh(&s, at);
+    int64_t step = born;
+    for (; step < j->steps; step++) {
+        if (!advance(&at.x, p->velocity.x, (float)(d.nx - 1), d.boundary) ||
+            !advance(&at.y, p->velocity.y, (float)(d.ny - 1), d.boundary))
+            break;
+        const stay now = stay_at(&d, at);
+        if (now.column != s.column || now.row != s.row) {
+            add_stay(&d, nodes, &s, DEPOSIT_HISTORY, 1);
+            s = now;
+        }
+        weigh(&s, at);
     }
-    return true;
+    add_stay(&d, nodes, &s, DEPOSIT_HISTORY, 1);
+    p->at = at;
+    return step == j->steps;
 }
 
 static void add_particles(const job *j, deposit_expected *nodes, ob_range slots) {
@@ -103,8 +134,11 @@ static void add_particles(const job *j, deposit_expected *nodes, ob_range slots)
         if (slot + PREFETCH_AHEAD < d->particles) {
             const ob_float2 soon = j->positions[slot + PREFETCH_AHEAD];
             const deposit_expected *lower = &nodes[(int64_t)soon.y * d->nx + (int64_t)soon.x];
-            __builtin_prefetch(lower);
-            __builtin_prefetch(soon.y < (float)(d->ny - 1) ? lower + d->nx : lower);
+            const deposit_expected *upper = soon.y < (float)(d->ny - 1) ? lower + d->nx : lower;
+            for (int x = 0; x < 2; x++) {
+                __builtin_prefetch(&lower[x]);
+                __builtin_prefetch(&upper[x]);
+            }
         }
         if (d->move == DEPOSIT_STILL) {
             add(d, nodes, j->positions[slot], DEPOSIT_GRID, 1);
