@@ -4,14 +4,15 @@ if(OFFBENCH_SANITIZE STREQUAL "address")
   set(OFFBENCH_SANITIZE_FLAGS -fsanitize=address,undefined -fno-sanitize-recover=all)
 elseif(OFFBENCH_SANITIZE STREQUAL "thread")
   set(OFFBENCH_SANITIZE_FLAGS -fsanitize=thread)
-  # The resolver of a cloned function would run before the sanitizer has started.
-  target_compile_definitions(offbench_settings INTERFACE OB_NO_CLONES)
 elseif(OFFBENCH_SANITIZE)
   message(FATAL_ERROR "OFFBENCH_SANITIZE is address or thread, not ${OFFBENCH_SANITIZE}")
 else()
   return()
 endif()
-target_compile_options(offbench_settings INTERFACE "$<$<COMPILE_LANGUAGE:C,CXX>:-g;${OFFBENCH_SANITIZE_FLAGS}>")
+# Such a build runs where it was made. Clones would triple its compile time, and their resolvers would run before
+# ThreadSanitizer has started.
+target_compile_definitions(offbench_settings INTERFACE OB_NO_CLONES)
+target_compile_options(offbench_settings INTERFACE "$<$<COMPILE_LANGUAGE:C,CXX>:-O1;-march=native;-g1;${OFFBENCH_SANITIZE_FLAGS}>")
 # Instrumented loops can't be vectorised, which Clang would warn of.
 target_compile_options(offbench_settings INTERFACE $<$<COMPILE_LANG_AND_ID:C,Clang>:-Wno-pass-failed>)
 

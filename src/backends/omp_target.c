@@ -1,11 +1,13 @@
 // OpenMP target offload through libomptarget: on a GPU, or else on the host offload device.
 #include "backends/backends.h"
+#include "base/machine.h"
 #include "base/pool.h"
 
 #include <omp.h>
 #include <string.h>
 
 static int device;
+static bool on_host;
 
 // omp_is_initial_device() is 0 on the host offload device too, so ask which image the region runs from.
 static ob_place probe(int number) {
@@ -37,6 +39,7 @@ static ob_status open_device(int gpu, ob_device *found) {
     if (found->place == OB_ON_CPU)
         return ob_fail(OB_UNAVAILABLE, "libomptarget finds no device for the images in this build");
     device = found->number;
+    on_host = found->place == OB_ON_HOST_OFFLOAD;
     return attach();
 }
 
@@ -87,6 +90,21 @@ static ob_status synchronise(void) {
     return OB_OK;
 }
 
+// The host offload device's threads share the CPUs with the pool's, so neither may spin or be bound.
+static ob_status wake(int threads) {
+    OB_TRY(ob_pool_wake(threads));
+    if (!on_host)
+        return OB_OK;
+    ob_pool_stop_spinning();
+    return ob_machine_unbind();
+}
+
+static ob_status rest(void) {
+    if (on_host)
+        (void)omp_pause_resource(omp_pause_soft, omp_get_initial_device()); // nonzero: asleep already
+    return ob_pool_rest();
+}
+
 static const ob_offload offload = {
     .attach = attach,
     .allocate = allocate,
@@ -101,8 +119,8 @@ static const ob_offload offload = {
 
 const ob_backend ob_omp_target_backend = {
     .open = open_device,
-    .wake = ob_pool_wake,
-    .rest = ob_pool_rest,
+    .wake = wake,
+    .rest = rest,
     .parallel = ob_pool_run,
     .offload = &offload,
 };

@@ -161,9 +161,13 @@ ob_status ob_pool_wake(int threads) {
     return atomic_load(&pool.unbound) ? ob_fail(OB_FAILED, "can't bind the pool's threads") : OB_OK;
 }
 
+void ob_pool_stop_spinning(void) {
+    atomic_store(&pool.spinning, false);
+}
+
 ob_status ob_pool_rest(void) {
     pool.awake = false;
-    atomic_store(&pool.spinning, false);
+    ob_pool_stop_spinning();
     return ob_machine_unbind();
 }
 

@@ -13,6 +13,9 @@ enum { OB_MAX_THREADS = 1024 };
 // Makes `threads` bound threads, the caller among them, ready for ob_pool_run. They spin between tasks.
 ob_status ob_pool_wake(int threads);
 
+// Has them sleep between tasks until the next wake, while something else needs the CPUs.
+void ob_pool_stop_spinning(void);
+
 // Puts them to sleep and unbinds the caller. Until the next wake, ob_pool_run uses the caller alone.
 ob_status ob_pool_rest(void);
 

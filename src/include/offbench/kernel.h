@@ -19,7 +19,7 @@
 #elif defined(__CUDACC__)
 #define OB_UNROLL
 #else
-#define OB_UNROLL _Pragma("GCC unroll 16")
+#define OB_UNROLL _Pragma("GCC unroll 32")
 #endif
 
 // Floats that move in one 8-byte or 16-byte access.
