@@ -1,6 +1,6 @@
 """Public scans, against answers computed apart from this project with SciPy.
 
-The strategies that sweep take minutes over the larger scan, so they solve it only with OFFBENCH_SLOW_TESTS=1.
+Every variant solves the smaller scan. On the larger that takes minutes, so it needs OFFBENCH_SLOW_TESTS=1.
 """
 
 import os
@@ -16,10 +16,10 @@ SLOW = os.environ.get("OFFBENCH_SLOW_TESTS") == "1"
 class KnownAnswers(VolumeTest):
     def test_brain(self):
         files = ["--input", VOLUMES / "brain1_image.nrrd", "--seeds", VOLUMES / "brain1_seeds.nrrd"]
-        only = ["*"] if SLOW else ["serial/tiles", "pthreads/buckets", "cuda/*"]
+        solve = self.solve_everywhere if SLOW else self.solve
         for neighbours, answer in {6: (7555, 3772386223), 18: (8193, 3047972090), 26: (8222, 2977457453)}.items():
             with self.subTest(neighbours):
-                labels, distances = self.solve_everywhere(*files, only=only, neighbours=neighbours)
+                labels, distances = solve(*files, neighbours=neighbours)
                 self.assertEqual((labels.count(1), sum(distances)), answer)
 
     def test_three_labels(self):

@@ -18,9 +18,9 @@ class VolumeTest(CommandTest):
         self.offbench("solve", "frontier", *options, *settings(**values), *outputs, "--threads", 1)
         return [list(read_npy(self.folder / name)[1]) for name in ("labels.npy", "far.npy")]
 
-    def solve_everywhere(self, *options, only=("*",), **values):
+    def solve_everywhere(self, *options, **values):
         """As solve. Every variant gives that very answer, since `check` holds each to the same keys exactly."""
         values = {"neighbours": 18, "stride": 10, "spacing": "auto", "steps": 1, **values}  # or `check` sweeps them
-        once = ["--scenario", "resident", "--threads", 2, *[word for glob in only for word in ("--variant", glob)]]
+        once = ["--scenario", "resident", "--threads", 2]
         self.offbench("check", "frontier", *options, *settings(**values), *once, env=QUIET)
         return self.solve(*options, **values)
