@@ -2,7 +2,7 @@
 
 #include <offbench/host.h>
 
-enum { LINE_PARTICLES = 8, TO_SECOND_LEVEL = 2 };
+enum { LINE_PARTICLES = 8 };
 
 OB_VECTORISED static void move_block(deposit_box box, ob_float2 *restrict positions,
                                      const ob_float2 *restrict velocities, int count) {
@@ -56,8 +56,8 @@ OB_VECTORISED static void add_block(const deposit_patch *patch, const ob_float2 
     const deposit_corners *added = (const deposit_corners *)weights;
     int i = 0;
     for (; i + LINE_PARTICLES <= count; i += LINE_PARTICLES) {
-        __builtin_prefetch(next_positions + i, 0, TO_SECOND_LEVEL);
-        __builtin_prefetch(next_velocities + i, 0, TO_SECOND_LEVEL);
+        __builtin_prefetch(next_positions + i);
+        __builtin_prefetch(next_velocities + i);
         OB_UNROLL
         for (int k = 0; k < LINE_PARTICLES; k++)
             seen |= sums[cells[i + k]] += added[i + k];

@@ -6,8 +6,7 @@
 
 #include <string.h>
 
-// Short blocks let one's arithmetic overlap the last one's additions.
-enum { DEPOSIT_BLOCK = 64 };
+enum { DEPOSIT_BLOCK = 256 };
 
 // A cell's sums for its four corners, so that a particle costs one vector addition in one cache line.
 typedef uint32_t deposit_corners __attribute__((vector_size(16), may_alias));

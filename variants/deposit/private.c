@@ -2,8 +2,6 @@
 #include "blocks.h"
 #include "phases.h"
 
-enum { PREFETCH_AHEAD = 1024 }; // particles
-
 typedef struct private_grids {
     deposit_data data;
     int workers;
@@ -18,7 +16,7 @@ static void add_slots(const deposit_patch *patch, size_t first, ob_range slots, 
     const deposit_data *data = patch->data;
     for (size_t slot = first + slots.begin; slot < first + slots.end; slot += DEPOSIT_BLOCK) {
         const size_t rest = first + slots.end - slot;
-        const size_t next = slot + (rest >= PREFETCH_AHEAD + DEPOSIT_BLOCK ? PREFETCH_AHEAD : 0);
+        const size_t next = slot + (rest >= 3 * DEPOSIT_BLOCK ? 2 * DEPOSIT_BLOCK : 0);
         const int count = (int)ob_min((int64_t)rest, DEPOSIT_BLOCK);
         if (moves)
             deposit_move_block(deposit_box_of(&data->d), data->positions + slot, data->velocities + slot,

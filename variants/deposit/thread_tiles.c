@@ -54,7 +54,7 @@ static void flush(const deposit_patch *window) {
                                      nodes[y][x]);
 }
 
-// Prefetches one chunk ahead. `after` is where the thread's next span starts in the pool.
+// `after` is where the thread's next span starts in the pool.
 static void push_span(const deposit_tiles *t, const deposit_span *span, uint32_t after) {
     deposit_corners cells[DEPOSIT_WINDOW_CELLS * DEPOSIT_WINDOW_CELLS] = {0};
     const deposit_patch window = {
@@ -62,13 +62,13 @@ static void push_span(const deposit_tiles *t, const deposit_span *span, uint32_t
         &t->data};
     uint16_t leavers[DEPOSIT_LARGEST_SPAN];
     uint32_t leaving = 0;
-    const uint32_t chunk = 1U << t->chunk_bits, block = (uint32_t)ob_min(chunk, DEPOSIT_BLOCK);
+    const uint32_t block = (uint32_t)ob_min(1 << t->chunk_bits, DEPOSIT_BLOCK);
     for (uint32_t first = 0; first < span->count; first += block) {
         const int count = (int)ob_min(span->count - first, block);
         const uint32_t slot = deposit_pool_slot(span->links, t->chunk_bits, first);
-        const uint32_t ahead = first + chunk;
-        const uint32_t next = ahead < span->count ? deposit_pool_slot(span->links, t->chunk_bits, ahead)
-                                                  : after + (first & (chunk - 1));
+        const uint32_t next = first + block < span->count
+                                  ? deposit_pool_slot(span->links, t->chunk_bits, first + block)
+                                  : after;
         if (t->velocities) {
             deposit_move_block(deposit_box_of(&t->data.d), t->positions + slot, t->velocities + slot, count);
             leaving += find_leavers(*span, t->positions + slot, first, count, leavers + leaving);
