@@ -15,6 +15,8 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 KEPT = ("-D", "-I", "-std=", "-fopenmp-simd", "-fopenmp-version")
+# Unrolled kernels have more paths than the analyser can ever finish, and would take most of CI's time.
+PATH_BUDGET = ["-Xclang", "-analyzer-config", "-Xclang", "max-nodes=20000"]
 CUDA12 = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "offbench" / "cuda12"
 
 
@@ -43,7 +45,7 @@ def is_readable(file: Path) -> bool:
 
 
 def tidy(entry: dict[str, str]) -> bool:
-    command = ["clang-tidy-19", "--quiet", entry["file"], "--", *flags_of(entry)]
+    command = ["clang-tidy-19", "--quiet", entry["file"], "--", *flags_of(entry), *PATH_BUDGET]
     done = subprocess.run(command, cwd=entry["directory"], capture_output=True, text=True, check=False)
     if done.returncode != 0:
         print(done.stdout + done.stderr, flush=True)

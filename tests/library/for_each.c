@@ -15,9 +15,10 @@
 static ob_backend_id usable[OB_AUTO + 1];
 static int usable_count;
 static bool large;
-// NOLINTNEXTLINE(bugprone-macro-parentheses)
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument is a name to declare
 #define EACH_BACKEND(backend)                                                                                \
     for (ob_backend_id *at = usable, backend; at < usable + usable_count && (backend = *at, true); at++)
+// NOLINTEND(bugprone-macro-parentheses)
 
 static bool is_gpu(ob_backend_id backend) {
     return backend == OB_OMP_TARGET || backend == OB_CUDA;
