@@ -9,13 +9,21 @@ set(generated "${CMAKE_BINARY_DIR}/generated")
 function(offbench_find_library name header)
   find_path(OFFBENCH_${name}_INCLUDE ${header} ${ARGN})
   find_library(OFFBENCH_${name}_LIBRARY ${name} ${ARGN})
-  if(OFFBENCH_${name}_INCLUDE AND OFFBENCH_${name}_LIBRARY)
+  set(unseen 0)
+  # A compiler with a system root of its own, as conda's has, doesn't see what lies in /usr/include.
+  if(OFFBENCH_${name}_INCLUDE STREQUAL "/usr/include")
+    execute_process(COMMAND ${CMAKE_C_COMPILER} -E -include ${header} -xc /dev/null RESULT_VARIABLE unseen OUTPUT_QUIET ERROR_QUIET)
+  endif()
+  if(OFFBENCH_${name}_INCLUDE AND OFFBENCH_${name}_LIBRARY AND NOT unseen)
     add_library(offbench::${name} UNKNOWN IMPORTED GLOBAL)
     set_target_properties(offbench::${name} PROPERTIES IMPORTED_LOCATION "${OFFBENCH_${name}_LIBRARY}"
                                                        INTERFACE_INCLUDE_DIRECTORIES "${OFFBENCH_${name}_INCLUDE}")
   endif()
 endfunction()
-offbench_find_library(hwloc hwloc.h REQUIRED)
+offbench_find_library(hwloc hwloc.h)
+if(NOT TARGET offbench::hwloc)
+  message(FATAL_ERROR "offbench needs hwloc: install libhwloc-dev, or add its prefix to CMAKE_PREFIX_PATH")
+endif()
 
 # Compilers fuse multiply-adds differently, so none may: kernels say fmaf where they mean it.
 set(c_flags -ffp-contract=off -fno-math-errno -fopenmp-simd)
