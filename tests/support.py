@@ -90,5 +90,12 @@ class CommandTest(unittest.TestCase):
         (entry,) = [each for each in listed if each["name"] == workload]
         return [variant["name"] for variant in entry["variants"] if variant["available"]]
 
+    def require_formats(self, *names):
+        """Skips the test in a build that lacks one of these file formats' libraries."""
+        built = (BUILD / "generated" / "build_info.h").read_text()
+        for name in names:
+            if f'{{"{name}", "yes"}}' not in built:
+                self.skipTest(f"this build can't read {name}")
+
     def backends(self):
         return json.loads(self.offbench("list", "--json").stdout)["backends"]

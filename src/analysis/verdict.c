@@ -30,8 +30,8 @@ ob_bound ob_find_bound(const ob_demand *d, const ob_limits *limits) {
         if (floors[i].share > highest.share)
             highest = floors[i];
     const double memory_s = least_time_s(d->memory_bytes, limits->memory);
-    const bool beaten = d->in_cache && memory_s > d->work_s && highest.share >= OB_TELLING_SHARE * d->work_s;
-    if (memory_s > highest.share && !beaten)
+    const bool explained = d->in_cache && highest.share >= OB_TELLING_SHARE * d->work_s;
+    if (memory_s > highest.share && !explained)
         highest = (ob_bound){"memory", memory_s};
     return (ob_bound){highest.by, highest.share / d->work_s};
 }

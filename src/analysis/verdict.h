@@ -35,7 +35,7 @@ typedef struct ob_bound {
 } ob_bound;
 
 // The link if copies take most of the time. Otherwise the ceiling that leaves the least room. Data in cache
-// may beat the memory's bandwidth, which then counts only if no other ceiling explains anything.
+// doesn't depend on the memory's bandwidth, which then counts only if no other ceiling explains anything.
 ob_bound ob_find_bound(const ob_demand *demand, const ob_limits *limits);
 
 #endif

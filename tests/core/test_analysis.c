@@ -78,7 +78,7 @@ static void the_tightest_ceiling_binds(void **state) {
     expect_bound((ob_demand){0, 0, 0, 1e6, 11, 1, .work_s = 100e-6}, "launches", 0.5);
     expect_bound((ob_demand){0, 0, 2e9, 1e10, 1, 1, .work_s = 0.0005, .in_cache = true}, "arithmetic", 0.4);
     expect_bound((ob_demand){0, 0, 2e9, 1e6, 1, 1, .work_s = 0.0005, .in_cache = true}, "memory", 2);
-    expect_bound((ob_demand){0, 0, 2e9, 1e10, 1, 1, .work_s = 0.002, .in_cache = true}, "memory", 0.5);
+    expect_bound((ob_demand){0, 0, 2e9, 1e9, 1, 1, .work_s = 0.002, .in_cache = true}, "memory", 0.5);
 }
 
 int main(void) {

@@ -49,6 +49,7 @@ def png(width, rows):
 class Files(VolumeTest):
     def setUp(self):
         super().setUp()
+        self.require_formats("NIfTI", "NRRD", "PNG")
         self.arrays = self.write(SIZE[::-1], VALUES, SEEDS)
 
     def put(self, name, content):
