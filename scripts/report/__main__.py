@@ -1,5 +1,9 @@
-"""The generator behind `offbench report`. Arguments: PAGE PLOT_FOLDER FILE..., where PLOT_FOLDER may be empty."""
+"""The generator behind `offbench report`.
 
+Arguments: PAGE PLOT_FOLDER, of which the second may be empty. Standard input has the runs as one JSON array.
+"""
+
+import json
 import sys
 from pathlib import Path
 
@@ -11,9 +15,9 @@ def main() -> int:
         advice = "install python3-matplotlib and python3-jinja2, or name a Python that has them in OFFBENCH_PYTHON"
         print(f"offbench: {sys.executable} has no module {error.name}; {advice}", file=sys.stderr)
         return 2
-    page, plots, *files = sys.argv[1:]
+    page, plots = sys.argv[1:]
     try:
-        write_page([Path(file) for file in files], Path(page), Path(plots) if plots else None)
+        write_page(json.load(sys.stdin.buffer), Path(page), Path(plots) if plots else None)
     except KeyError as error:
         print(f"offbench: a result file lacks the key {error}", file=sys.stderr)
         return 2

@@ -1,29 +1,51 @@
-"""One self-contained HTML page from result files."""
+"""One self-contained HTML page from runs."""
 
 import base64
 import io
 import re
+import warnings
+from collections import defaultdict
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Optional
 
+import bars
+import curves
 import jinja2
-from figures import FIGURES
-from study import Entry, Study, read_studies
+import maps
+import picture
+import words
+from matplotlib.figure import Figure
+from study import Entry, Study, list_studies, setting_of, setting_text
+
+FIGURES = [
+    maps.pay_off,
+    maps.pay_off_elsewhere,
+    curves.time_by_size,
+    bars.phases,
+    bars.ceiling_share,
+    bars.omp_target_against_cuda,
+    bars.peers,
+    curves.time_by_threads,
+    curves.own_series,
+    curves.time_by_own_parameters,
+    picture.result,
+]
+
+# Text stays text in an SVG, so the browser's fonts show what matplotlib's lack.
+warnings.filterwarnings("ignore", "Glyph .* missing")
 
 
-def draw(study: Study, number: int, plots: Optional[Path]) -> list[Entry]:
+def render(figures: Iterable[tuple[str, Figure]], stem: str, plots: Optional[Path]) -> list[Entry]:
     drawn = []
-    for make in FIGURES:
-        figure = make(study)
-        if figure is None:
-            continue
-        picture = io.BytesIO()
-        figure.savefig(picture, format="svg", metadata={"Date": None, "Creator": None})
-        drawn.append({"caption": make.__doc__, "svg": base64.b64encode(picture.getvalue()).decode()})
+    for number, (caption, figure) in enumerate(figures, 1):
+        image = io.BytesIO()
+        figure.savefig(image, format="svg", metadata={"Date": None, "Creator": None})
+        drawn.append({"caption": caption, "svg": base64.b64encode(image.getvalue()).decode()})
         if plots:
-            stem = re.sub(r"\W", "-", f"{number}-{study.workload}-{make.__name__}")
-            (plots / f"{stem}.svg").write_bytes(picture.getvalue())
-            figure.savefig(plots / f"{stem}.png", dpi=150)
+            name = re.sub(r"\W", "-", stem if number == 1 else f"{stem}-{number}")
+            (plots / f"{name}.svg").write_bytes(image.getvalue())
+            figure.savefig(plots / f"{name}.png", dpi=150)
     return drawn
 
 
@@ -38,10 +60,42 @@ def accuracy(study: Study) -> list[Entry]:
     return rows
 
 
-def write_page(files: list[Path], page: Path, plots: Optional[Path]) -> None:
-    studies = sorted(read_studies(files), key=lambda study: study.workload)
+def needs(study: Study) -> dict[str, dict[str, list[str]]]:
+    """By axis and size, the value from which the GPU wins in each setting."""
+    tables: dict[str, dict[str, list[str]]] = defaultdict(dict)
+    settings = study.settings()
+    for axis in study.axes:
+        lines = [line for setting in settings for line in study.lines(setting, axis) if axis != "size"]
+        for line in sorted(lines, key=study.place):
+            row = tables[axis].setdefault(study.size_text(line), [""] * len(settings))
+            row[settings.index(setting_of(line))] = words.bracket_text(line)
+    return tables
+
+
+def make_section(study: Study, number: int, plots: Optional[Path]) -> Entry:
+    stem = f"{number}-{study.workload}"
+    return {
+        "study": study,
+        "sentence": words.sentence(study),
+        "figures": [each for make in FIGURES for each in render(make(study), f"{stem}-{make.__name__}", plots)],
+        "needs": needs(study),
+        "accuracy": accuracy(study),
+        "comparisons": [],
+    }
+
+
+def write_page(runs: list[Entry], page: Path, plots: Optional[Path]) -> None:
+    by_workload: dict[str, list[Study]] = defaultdict(list)
+    for run in runs:
+        for study in list_studies(run):
+            by_workload[study.workload].append(study)
     if plots:
         plots.mkdir(parents=True, exist_ok=True)
-    sections = [(study, draw(study, number, plots), accuracy(study)) for number, study in enumerate(studies, 1)]
+    sections: list[Entry] = []
+    for workload, studies in by_workload.items():
+        for study in studies:
+            sections.append(make_section(study, len(sections) + 1, plots))
+        sections[-len(studies)]["comparisons"] = render(curves.runs_side_by_side(studies), f"{workload}-runs", plots)
     templates = jinja2.Environment(loader=jinja2.FileSystemLoader(Path(__file__).parent), autoescape=True)
-    page.write_text(templates.get_template("page.html").render(sections=sections), encoding="utf-8")
+    text = templates.get_template("page.html").render(sections=sections, runs=runs, setting_text=setting_text)
+    page.write_text(text, encoding="utf-8")

@@ -1,78 +1,105 @@
-"""One workload's part of one result file, arranged for plots and sentences."""
+"""One workload's part of one run, arranged for plots and sentences."""
 
-import json
-from dataclasses import dataclass
-from pathlib import Path
-from typing import Any
+import math
+from collections import Counter
+from typing import Any, Optional
 
 Entry = dict[str, Any]
+Setting = tuple[str, str]
+
+# The headline comes first, and then what stands in for it best.
+SETTINGS: list[Setting] = [
+    ("round-trip", "pageable"),
+    ("round-trip", "pinned"),
+    ("resident", "pageable"),
+    ("resident", "pinned"),
+    ("every-step", "pageable"),
+    ("every-step", "pinned"),
+]
 
 
-def point_of(entry: Entry) -> str:
-    return " ".join(f"{key}={value}" for key, value in entry["params"].items() if key not in ("threads", "copy"))
+def point_of(entry: Entry, *without: str) -> str:
+    left_out = ("threads", "copy", *without)
+    return " ".join(f"{key}={value}" for key, value in entry["params"].items() if key not in left_out)
 
 
-@dataclass
+def setting_of(entry: Entry) -> Setting:
+    return entry["scenario"], entry["host_memory"]
+
+
+def setting_text(setting: Setting) -> str:
+    return setting[0] if setting[0] == "resident" else ", ".join(setting)
+
+
+def fastest(cases: list[Entry]) -> list[Entry]:
+    """Each variant's best case at each point, the slowest first."""
+    ordered = sorted(cases, key=lambda case: -case["median_s"])
+    best = {(case["variant"], point_of(case)): case for case in ordered}
+    return [case for case in ordered if best[case["variant"], point_of(case)] is case]
+
+
 class Study:
-    workload: str
-    label: str
-    context: Entry
-    cases: list[Entry]
-    verdicts: list[Entry]
-    ratios: list[Entry]
+    def __init__(self, run: Entry, workload: str) -> None:
+        def own(key: str) -> list[Entry]:
+            return [entry for entry in run.get(key, []) if entry["workload"] == workload]
 
-    def __post_init__(self) -> None:
+        self.workload = workload
+        self.context: Entry = run["context"]
+        self.label: str = self.context["label"]
+        if "gpu_from" in self.context:
+            self.label = f"combined: the CPU of {self.label}, the GPU of {self.context['gpu_from']}"
+        self.cases, self.verdicts, self.ratios = own("cases"), own("verdicts"), own("ratios")
+        self.break_evens, self.peers = own("break_evens"), own("peers")
+        self.picture: Optional[Entry] = run.get("pictures", {}).get(workload)
         self.timed = [case for case in self.cases if case["status"] == "ok" and case["device"] != "host-offload"]
-        self.sizes: dict[str, float] = {}
-        # A variant that copies for itself holds only chunks, and has no time on the link of its own.
-        for case in self.timed:
-            if not case["counts"]["bytes_in"] or case["phases_s"]["copy_in"]:
-                held = max(case["counts"]["bytes_held"], 1)
-                self.sizes[point_of(case)] = min(held, self.sizes.get(point_of(case), held))
+        self.contests = [verdict for verdict in self.verdicts if verdict["speedup"]]
+
+        counts = [key for key, value in self.cases[0]["params"].items() if isinstance(value, int)]
+        self.axes: dict[str, list[str]] = self.context.get("axes", {}).get(
+            workload, {"size": counts[:1], "steps": ["steps"]}
+        )
         keys = {key for case in self.cases for key in case["params"]} - {"threads", "copy"}
         self.varying = {key for key in keys if len({str(case["params"].get(key)) for case in self.cases}) > 1}
+        families = Counter(self.family(entry) for entry in self.contests or self.verdicts or self.cases)
+        self.main_family = families.most_common(1)[0][0]
 
-    def size(self, entry: Entry) -> float:
-        """The bytes that the leanest variant holds at the entry's point."""
-        return self.sizes.get(point_of(entry), 1)
+    def family(self, entry: Entry) -> str:
+        """What its point shares with those that differ only along the axes."""
+        return point_of(entry, *(name for names in self.axes.values() for name in names))
 
-    def title(self, entry: Entry) -> str:
-        """The parameters that tell its point from the others."""
-        params = entry["params"]
-        return " ".join(f"{key}={params[key]}" for key in params if key in self.varying) or point_of(entry)
+    def place(self, entry: Entry, axis: str = "size") -> float:
+        return float(math.prod(entry["params"][name] for name in self.axes[axis]))
 
-    def headlines(self) -> list[Entry]:
-        """The verdicts with a GPU in round trip from pageable memory; or, without those, in the nearest scenario."""
-        for wanted in [("round-trip", "pageable"), ("round-trip", "pinned"), ("every-step",), ("resident",)]:
-            found = [
-                v for v in self.verdicts if v["speedup"] and (v["scenario"], v["host_memory"])[: len(wanted)] == wanted
-            ]
-            if found:
-                return found
-        return []
+    def size_text(self, entry: Entry) -> str:
+        names = self.axes["size"]
+        values = "×".join(f"{entry['params'][name]:,}" for name in names)
+        return f"{names[0]}={values}" if len(names) == 1 else values
 
-    def sentence(self) -> str:
-        verdicts = self.headlines()
-        if not verdicts:
-            if not self.verdicts:
-                return "There is no verdict."
-            largest = max(self.verdicts, key=self.size)
-            return f"No GPU was measured; {largest['cpu_variant']} is the fastest at {self.title(largest)}."
-        best = max(verdicts, key=lambda verdict: verdict["speedup"])
-        wins = sum(verdict["winner"] == "gpu" for verdict in verdicts)
-        setting = "resident" if best["scenario"] == "resident" else f"{best['scenario']}, {best['host_memory']}"
-        return (
-            f"The GPU wins at {wins} of the {len(verdicts)} points measured ({setting}), "
-            f"and does best at {self.title(best)}, with {best['speedup']:.3g}× the CPU's speed."
-        )
+    def title(self, entry: Entry, *without: str) -> str:
+        """Its size, and the other parameters that tell its point from the rest."""
+        shown = self.varying - {*self.axes["size"], *without}
+        return " ".join([self.size_text(entry), *(f"{k}={v}" for k, v in entry["params"].items() if k in shown)])
+
+    def along(self, entries: list[Entry], *axes: str) -> list[Entry]:
+        """Those of the main family that have the least value on every other axis."""
+        kept = [entry for entry in entries if self.family(entry) == self.main_family]
+        for axis in self.axes.keys() - {"size", *axes}:
+            least = min((self.place(entry, axis) for entry in kept), default=0)
+            kept = [entry for entry in kept if self.place(entry, axis) == least]
+        return kept
+
+    def settings(self) -> list[Setting]:
+        """Those in which a GPU was measured, the headline's first."""
+        return [s for s in SETTINGS if any(setting_of(verdict) == s for verdict in self.contests)]
+
+    def contests_in(self, setting: Setting) -> list[Entry]:
+        return [verdict for verdict in self.contests if setting_of(verdict) == setting]
+
+    def lines(self, setting: Setting, axis: str) -> list[Entry]:
+        """The main family's break-evens."""
+        found = [e for e in self.break_evens if setting_of(e) == setting and e["axis"] == axis]
+        return [entry for entry in found if self.family(entry) == self.main_family]
 
 
-def read_studies(paths: list[Path]) -> list[Study]:
-    studies = []
-    for path in paths:
-        run = json.loads(path.read_bytes())
-        label = run["context"].get("label") or path.stem
-        for workload in dict.fromkeys(case["workload"] for case in run["cases"]):
-            parts = [[e for e in run[key] if e["workload"] == workload] for key in ("cases", "verdicts", "ratios")]
-            studies.append(Study(workload, label, run["context"], *parts))
-    return studies
+def list_studies(run: Entry) -> list[Study]:
+    return [Study(run, workload) for workload in dict.fromkeys(case["workload"] for case in run["cases"])]

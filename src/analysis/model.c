@@ -48,14 +48,14 @@ ob_prediction ob_predict(const ob_anchor *anchors, size_t count, const ob_load *
     bool below[AXES] = {false}, above[AXES] = {false}, any_alike = false;
     place(load, here);
     for (const ob_anchor *a = anchors; a < anchors + count; a++) {
-        double there[AXES], parts[PARTS], distance = a->alike ? 0 : 2;
+        double there[AXES], parts[PARTS], distance = 2.0 * a->unlike;
         place(&a->load, there);
         for (int axis = 0; axis < AXES; axis++) {
             distance = hypot(distance, here[axis] - there[axis]);
             below[axis] |= there[axis] <= here[axis] + 0.01;
             above[axis] |= there[axis] >= here[axis] - 0.01;
         }
-        any_alike |= a->alike;
+        any_alike |= !a->unlike;
         nearest = fmin(nearest, distance);
         scale_anchor(a, load, limits, link_factor, parts);
         const double total_s = parts[LAUNCHES] + parts[LINK] + parts[WORK], weight = pow(distance + 0.01, -4);
@@ -77,6 +77,6 @@ ob_prediction ob_predict(const ob_anchor *anchors, size_t count, const ob_load *
         p.bound_by =
             load->step_bytes / limits->memory > load->step_flops / limits->flops ? "memory" : "arithmetic";
     else
-        p.bound_by = sums[LINK] > sums[LAUNCHES] ? "the link" : "launches";
+        p.bound_by = sums[LINK] > sums[LAUNCHES] ? "link" : "launches";
     return p;
 }

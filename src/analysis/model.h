@@ -21,7 +21,7 @@ typedef struct ob_anchor {
     ob_load load;
     ob_estimate time;
     ob_demand demand;
-    bool alike; // has the same choices, such as a boundary or a distribution, as the point asked about
+    int unlike; // how many of its choices, such as a boundary, differ from those of the point asked about
 } ob_anchor;
 
 typedef struct ob_prediction {

@@ -21,8 +21,27 @@ static size_t trimmed(size_t count) {
     }
 }
 
+// The chance that |t| stays below sqrt(freedom) tan(angle), which is a finite series in the angle's cosine.
+static double student_within(double angle, int freedom) {
+    const double cosine = cos(angle);
+    double term = freedom % 2 ? cosine : 1, sum = 0;
+    for (int power = freedom % 2; power < freedom - 1; power += 2) {
+        sum += term;
+        term *= cosine * cosine * (power + 1) / (power + 2);
+    }
+    return freedom % 2 ? M_2_PI * (angle + sin(angle) * sum) : sin(angle) * sum;
+}
+
+double ob_student_quantile(double chance, int freedom) {
+    double low = 0, high = M_PI_2;
+    for (int halving = 0; halving < 50; halving++) {
+        const double middle = (low + high) / 2;
+        *(student_within(middle, freedom) < 1 - 2 * chance ? &low : &high) = middle;
+    }
+    return sqrt(freedom) * tan(low);
+}
+
 static double student_factor(const double *samples, size_t count) {
-    static const double t95[] = {0, 0, 12.706, 4.303, 3.182, 2.776};
     const double n = (double)count;
     double mean = 0, squares = 0;
     for (size_t i = 0; i < count; i++)
@@ -30,7 +49,9 @@ static double student_factor(const double *samples, size_t count) {
     for (size_t i = 0; i < count; i++)
         squares += pow(log(samples[i]) - mean, 2);
     // A median of three or more varies up to sqrt(pi / 2) times as much as their mean.
-    return count < 2 ? 1 : exp(t95[count] * sqrt(squares / (n - 1) / n * (count > 2 ? M_PI_2 : 1)));
+    return count < 2 ? 1
+                     : exp(ob_student_quantile(0.025, (int)count - 1) *
+                           sqrt(squares / (n - 1) / n * (count > 2 ? M_PI_2 : 1)));
 }
 
 ob_estimate ob_estimate_median(double *samples, size_t count) {

@@ -2,6 +2,7 @@
 #ifndef OB_ANALYSIS_STATISTICS_H
 #define OB_ANALYSIS_STATISTICS_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 typedef struct ob_estimate {
@@ -15,5 +16,8 @@ ob_estimate ob_estimate_median(double *samples, size_t count);
 
 // a / b for independent estimates. Their relative uncertainties add in quadrature, each side by itself.
 ob_estimate ob_estimate_ratio(ob_estimate a, ob_estimate b);
+
+// The value that Student's t with `freedom` degrees exceeds with this chance, which is below a half.
+double ob_student_quantile(double chance, int freedom);
 
 #endif

@@ -3,8 +3,11 @@
 #include "base/machine.h"
 #include "base/pool.h"
 
+#include <fnmatch.h>
+#include <link.h>
 #include <omp.h>
 #include <string.h>
+#include <unistd.h>
 
 static int device;
 static bool on_host;
@@ -29,6 +32,14 @@ static ob_status attach(void) {
     return OB_OK;
 }
 
+// The host offload device copies its image to a file in /tmp to load it, and LLVM 19 never removes that.
+static int remove_image_file(struct dl_phdr_info *library, size_t size, void *unused) {
+    (void)size, (void)unused;
+    if (fnmatch("/tmp/tmpfile_??????", library->dlpi_name, FNM_PATHNAME) == 0)
+        (void)unlink(library->dlpi_name); // a failure leaves it, and no more
+    return 0;
+}
+
 static ob_status open_device(int gpu, ob_device *found) {
     *found = (ob_device){.place = OB_ON_CPU};
     for (int number = 0, gpus = 0; number < omp_get_num_devices() && found->place != OB_ON_GPU; number++) {
@@ -36,6 +47,7 @@ static ob_status open_device(int gpu, ob_device *found) {
         if (place == OB_ON_GPU ? gpus++ == gpu : found->place == OB_ON_CPU)
             *found = (ob_device){place, number};
     }
+    (void)dl_iterate_phdr(remove_image_file, NULL);
     if (found->place == OB_ON_CPU)
         return ob_fail(OB_UNAVAILABLE, "libomptarget finds no device for the images in this build");
     device = found->number;

@@ -1,23 +1,28 @@
 // offbench advise
 #include "cli/cli.h"
 
+#include "analysis/verdict.h"
 #include "core/json.h"
 #include "core/params.h"
 #include "results/advice.h"
+#include "results/terminal.h"
 
 #include <stdio.h>
 
-// What isn't set comes from the run's first point, so that its choices carry over.
+// What isn't set comes from the search's first point, round which most was measured, or else from the run's.
 static ob_status choose_params(const ob_options *options, const ob_results *results,
                                const ob_workload *workload, json_t **params) {
     const char *name = NULL;
     json_t *each = NULL;
+    const json_t *first = NULL;
     json_object_foreach(results->cases, name, each) {
-        if (!*params && ob_is(each, "workload", workload->name))
-            *params = ob_record_point(each);
+        if (ob_is(each, "workload", workload->name) &&
+            (!first || (json_object_get(each, "searched") && !json_object_get(first, "searched"))))
+            first = each;
     }
-    if (!*params)
+    if (!first)
         return ob_fail(OB_BAD_INPUT, "this run has no case of %s", workload->name);
+    *params = ob_record_point(first);
     json_auto_t *known = json_pack("[s]", "steps");
     for (const ob_param *param = workload->params; param->name; param++)
         json_array_append_new(known, json_string(param->name));
@@ -44,43 +49,87 @@ static const json_t *find_verdict(const ob_results *results, const ob_question *
     return NULL;
 }
 
-static void print_side(const char *side, const ob_advice *advice) {
-    const ob_estimate time = advice->prediction.time;
-    printf("  %s: %s, about %s (%s to %s), bound by %s\n", side, advice->variant.s,
-           ob_seconds_text(time.value).s, ob_seconds_text(time.low).s, ob_seconds_text(time.high).s,
-           advice->prediction.bound_by);
+// A measured case in the form of a forecast.
+static json_t *as_side(const json_t *record) {
+    if (!record)
+        return json_null();
+    return json_pack("{sO? sO? sO? sO?}", "variant", json_object_get(record, "variant"), "time_s",
+                     json_object_get(record, "median_s"), "range_s", json_object_get(record, "ci95_s"),
+                     "bound_by", json_object_get(record, "bound_by"));
 }
 
-static ob_status answer(const ob_results *results, const ob_question *q) {
-    const json_t *verdict = find_verdict(results, q);
-    ob_advice cpu, gpu;
-    OB_TRY(ob_advise(results, q, "cpu", &cpu));
-    OB_TRY(ob_advise(results, q, "gpu", &gpu));
-    if (!*cpu.variant.s)
+static void quote(const ob_results *results, const json_t *verdict, json_t *advice) {
+    json_object_update_new(advice, json_pack("{sb sb sO? sO? sO? so so sO?}", "measured", true, "outside",
+                                             false, "winner", json_object_get(verdict, "winner"), "speedup",
+                                             json_object_get(verdict, "speedup"), "speedup_range",
+                                             json_object_get(verdict, "speedup_ci95"), "cpu",
+                                             as_side(ob_finalist(results, verdict, "cpu_case")), "gpu",
+                                             as_side(ob_finalist(results, verdict, "gpu_case")), "reason",
+                                             json_object_get(verdict, "reason")));
+}
+
+static ob_status predict(const ob_results *results, const ob_question *q, json_t *advice) {
+    json_auto_t *loads = json_object();
+    json_auto_t *forecasts = json_object();
+    OB_TRY(ob_forecast(results, q, loads, forecasts));
+    json_t *cpu = ob_best_forecast(forecasts, "cpu"), *gpu = ob_best_forecast(forecasts, "gpu");
+    if (!cpu)
         return ob_fail(OB_BAD_INPUT, "this run has no correct CPU case of %s in %s", q->workload->name,
                        q->scenario);
-    printf("%s %s, %s, %s\n", q->workload->name, ob_params_text(q->params, " ").s, q->scenario,
-           q->host_memory);
-    if (verdict) {
-        printf("Measured: %s\n", ob_text_at(verdict, "reason"));
-        return OB_OK;
+    const ob_estimate speedup = ob_estimate_ratio(ob_forecast_time(cpu), ob_forecast_time(gpu));
+    json_object_update_new(advice, json_pack("{sb sb ss so s[oo] sO sO?}", "measured", false, "outside",
+                                             ob_true_at(cpu, "outside") || ob_true_at(gpu, "outside"),
+                                             "winner", gpu ? ob_winner(speedup) : "no-gpu", "speedup",
+                                             ob_json_figure(speedup.value), "speedup_range",
+                                             ob_json_figure(speedup.low), ob_json_figure(speedup.high), "cpu",
+                                             cpu, "gpu", gpu));
+    return OB_OK;
+}
+
+static void print_side(const char *side, const json_t *forecast) {
+    const ob_estimate time = ob_forecast_time(forecast);
+    printf("  %s: %s (%s), about %s (%s to %s), bound by %s%s\n", side, ob_text_at(forecast, "variant"),
+           ob_params_text(json_object_get(forecast, "params"), " ").s, ob_seconds_text(time.value).s,
+           ob_seconds_text(time.low).s, ob_seconds_text(time.high).s,
+           ob_is(forecast, "bound_by", "link") ? "the " : "", ob_text_at(forecast, "bound_by"));
+}
+
+static void print_advice(const json_t *advice) {
+    printf("%s %s, %s\n", ob_text_at(advice, "workload"),
+           ob_params_text(json_object_get(advice, "params"), " ").s, ob_setting_text(advice).s);
+    if (ob_true_at(advice, "measured")) {
+        printf("Measured: %s\n", ob_text_at(advice, "reason"));
+        return;
     }
-    if (*gpu.variant.s) {
-        const ob_estimate speedup = ob_estimate_ratio(cpu.prediction.time, gpu.prediction.time);
-        const char *winner = ob_winner(speedup);
+    if (ob_is(advice, "winner", "no-gpu")) {
+        printf("Predicted, for the CPU alone: this run measured no GPU here.\n");
+    } else {
+        const ob_estimate speedup = ob_estimate_at(advice, "speedup", "speedup_range");
         printf("Predicted: %s, with the GPU at %s× the CPU's speed (%s to %s).\n",
-               *winner == 't'   ? "too close to call"
-               : *winner == 'g' ? "the GPU wins"
-                                : "the CPU wins",
+               ob_is(advice, "winner", "tie")   ? "too close to call"
+               : ob_is(advice, "winner", "gpu") ? "the GPU wins"
+                                                : "the CPU wins",
                ob_figure_text(speedup.value).s, ob_figure_text(speedup.low).s,
                ob_figure_text(speedup.high).s);
-        print_side("GPU", &gpu);
-    } else {
-        printf("Predicted, for the CPU alone: this run measured no GPU here.\n");
+        print_side("GPU", json_object_get(advice, "gpu"));
     }
-    print_side("CPU", &cpu);
-    if (cpu.prediction.outside || gpu.prediction.outside)
+    print_side("CPU", json_object_get(advice, "cpu"));
+    if (ob_true_at(advice, "outside"))
         printf("This lies outside the range that was measured, so it is only a guide.\n");
+}
+
+static ob_status answer(const ob_results *results, const ob_question *q, bool as_json) {
+    json_auto_t *advice = json_pack("{ss sO ss ss}", "workload", q->workload->name, "params", q->params,
+                                    "scenario", q->scenario, "host_memory", q->host_memory);
+    const json_t *verdict = find_verdict(results, q);
+    if (verdict)
+        quote(results, verdict, advice);
+    else
+        OB_TRY(predict(results, q, advice));
+    if (!as_json)
+        print_advice(advice);
+    else if (json_dumpf(advice, stdout, JSON_INDENT(2) | JSON_REAL_PRECISION(15)) == 0)
+        printf("\n");
     return OB_OK;
 }
 
@@ -103,7 +152,7 @@ ob_status ob_advise_command(ob_options *options) {
         status = choose_params(options, &results, q.workload, &params);
     q.params = params;
     if (status == OB_OK)
-        status = answer(&results, &q);
+        status = answer(&results, &q, options->json);
     ob_results_free(&results);
     return status;
 }

@@ -16,12 +16,16 @@ static const ob_command commands[] = {
     {"doctor", OB_DOCTOR, NULL, "What works on this machine, its ceilings, and how to mend what doesn't.",
      ob_doctor_command},
     {"check", OB_CHECK, "[WORKLOAD...]", "Correctness alone, on awkward sizes.", ob_check_command},
-    {"run", OB_RUN, "[WORKLOAD...]", "Check and time the variants, and say who wins.", ob_run_command},
+    {"run", OB_RUN, "[WORKLOAD...]", "Check and time the variants, and find where the GPU wins.",
+     ob_run_command},
     {"solve", OB_SOLVE, "WORKLOAD --output FILE", "Compute once, check, and write the answer.",
      ob_solve_command},
     {"report", OB_REPORT, "FILE.json...", "One HTML page of plots.", ob_report_command},
     {"advise", OB_ADVISE, "FILE.json WORKLOAD", "Predict the verdict for the parameters given with --set.",
      ob_advise_command},
+    {"compare", OB_COMPARE, "OLD.json NEW.json", "Fail if a case got slower, failed or vanished.",
+     ob_compare_command},
+    {"merge", OB_MERGE, "FILE.json... --out FILE.json", "Join the parts of a run.", ob_merge_command},
     {"new", OB_NEW, "NAME", "A working project to put your own loop in.", ob_new_command},
 };
 enum { COMMANDS = sizeof commands / sizeof *commands };
@@ -32,7 +36,7 @@ static void print_usage(FILE *file, const char *program) {
         "Is the GPU worth it for this computation, copies included?\n\nUsage: %s COMMAND [OPTION...]\n\n",
         program);
     for (int i = 0; i < COMMANDS; i++)
-        (void)fprintf(file, "  %-8s%s\n", commands[i].name, commands[i].summary);
+        (void)fprintf(file, "  %-9s%s\n", commands[i].name, commands[i].summary);
     (void)fprintf(file, "\n`%s COMMAND --help` lists a command's options.\n", program);
 }
 

@@ -17,7 +17,9 @@ typedef enum ob_command_bit {
     OB_SOLVE = 16,
     OB_NEW = 32,
     OB_REPORT = 64,
-    OB_ADVISE = 128
+    OB_ADVISE = 128,
+    OB_COMPARE = 256,
+    OB_MERGE = 512,
 } ob_command_bit;
 
 typedef struct ob_command {
@@ -37,6 +39,8 @@ ob_status ob_run_command(ob_options *options);
 ob_status ob_solve_command(ob_options *options);
 ob_status ob_report_command(ob_options *options);
 ob_status ob_advise_command(ob_options *options);
+ob_status ob_compare_command(ob_options *options);
+ob_status ob_merge_command(ob_options *options);
 ob_status ob_new_command(ob_options *options);
 
 // Refuses, before the work, an output file that can't be written, or that is an input or another output.

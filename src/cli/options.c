@@ -3,6 +3,7 @@
 
 #include "core/json.h"
 #include "core/params.h"
+#include "results/results.h"
 
 #include <offbench/registry.h>
 
@@ -35,6 +36,14 @@ enum {
     FROM,
     PLOTS,
     LINK_GBS,
+    NO_SEARCH,
+    CASES_FROM,
+    SHARD,
+    ROUNDS,
+    GPU_FROM,
+    THRESHOLD,
+    RATIOS,
+    MARKDOWN,
     JSON,
     HELP = 'h',
 };
@@ -64,6 +73,10 @@ static const struct {
     {OB_RUN, "suite", SUITE, "NAME", "quick (default) or full"},
     {OB_RUN, "sweep", SWEEP, "KEY=VALUES", "A,B,C, or LO..HI by doubling; repeatable"},
     {OB_RUN, "budget", BUDGET, "SECONDS", "start no case after this long"},
+    {OB_RUN, "no-search", NO_SEARCH, NULL, "only the suite's own points, without the break-even search"},
+    {OB_RUN, "cases-from", CASES_FROM, "OLD.json", "repeat that run's cases, for `compare`"},
+    {OB_RUN, "rounds", ROUNDS, "N", "measure the suite N times over, which shows `compare` the noise"},
+    {OB_RUN, "shard", SHARD, "I/N", "only part I, from 1, of N; `merge` joins the parts"},
     {OB_RUN, "out", OUT, "FILE.json", "the result file (default: a new one in results/local)"},
     {OB_RUN, "csv", CSV, "FILE", "also write the cases as CSV"},
     {OB_RUN, "label", LABEL, "TEXT", "a name for this run, kept in the result file"},
@@ -72,10 +85,15 @@ static const struct {
     {OB_SOLVE, "output", OUTPUT, "FILE", "where the answer goes"},
     {OB_REPORT, "out", OUT, "FILE.html", "the page (default: beside the first result file)"},
     {OB_REPORT, "plots", PLOTS, "DIR", "also write the figures there, as SVG and PNG"},
+    {OB_REPORT, "gpu-from", GPU_FROM, "FILE.json", "set each file's CPU against the GPU recorded there"},
+    {OB_COMPARE, "threshold", THRESHOLD, "PERCENT", "the slow-down that fails (default 10)"},
+    {OB_COMPARE, "ratios", RATIOS, NULL, "gate on omp-target against cuda, instead of on times"},
+    {OB_COMPARE, "markdown", MARKDOWN, NULL, "as Markdown, for a pull request"},
+    {OB_MERGE, "out", OUT, "FILE.json", "the joined file"},
     {OB_ADVISE, "link-gbs", LINK_GBS, "X", "what if the link moved X GB/s each way"},
     {OB_NEW, "full", FULL, NULL, "a complete workload with hand-written variants"},
     {OB_NEW, "from", FROM, "EXAMPLE", "start from pricing, nbody or spmv"},
-    {OB_LIST, "json", JSON, NULL, "as JSON"},
+    {OB_LIST | OB_ADVISE, "json", JSON, NULL, "as JSON"},
     {~0U, "help", HELP, NULL, "show this help"},
 };
 enum { OPTIONS = sizeof table / sizeof *table };
@@ -86,12 +104,6 @@ typedef struct parse {
     ob_status status;
     bool helped;
 } parse;
-
-static json_t *part(json_t *selection, const char *key, json_t *(*make)(void)) {
-    if (!json_object_get(selection, key))
-        json_object_set_new(selection, key, make());
-    return json_object_get(selection, key);
-}
 
 // `names` is NULL where anything goes.
 static ob_status add_name(json_t *list, const char *what, const char *text, const char *const *names) {
@@ -121,12 +133,33 @@ static ob_status set_positive(const char *what, const char *text, double *number
     return *number > 0 ? OB_OK : ob_fail(OB_BAD_INPUT, "%s: give a number above 0", what);
 }
 
+static ob_status set_shard(ob_options *o, const char *text) {
+    const char *slash = strchr(text, '/');
+    if (!slash || ob_parse_count("", ob_format("%.*s", (int)(slash - text), text).s, &o->shard) != OB_OK ||
+        ob_parse_count("", slash + 1, &o->shards) != OB_OK || o->shard < 1 || o->shard > o->shards ||
+        o->shards > OB_MAX_SHARDS)
+        return ob_fail(OB_BAD_INPUT, "--shard takes I/N, with I from 1 to N and N up to %d, not '%s'",
+                       OB_MAX_SHARDS, text);
+    return OB_OK;
+}
+
+// 0.1 might be meant as a tenth or as a tenth of a percent.
+static ob_status set_threshold(ob_options *o, const char *text) {
+    const size_t length = strlen(text);
+    const bool signed_off = length && text[length - 1] == '%';
+    OB_TRY(set_positive("threshold", ob_format("%.*s", (int)(length - signed_off), text).s, &o->threshold));
+    if (o->threshold < 1 && !signed_off)
+        return ob_fail(OB_BAD_INPUT, "--threshold is in percent: write %g%% or %g%%", 100 * o->threshold,
+                       o->threshold);
+    return OB_OK;
+}
+
 static ob_status add_pair(json_t *selection, const char *key, const char *text) {
     const char *equals = strchr(text, '=');
     if (!equals || equals == text)
         return ob_fail(OB_BAD_INPUT, "--%s takes KEY=VALUE, not '%s'", key, text);
     json_auto_t *name = ob_json_text(ob_format("%.*s", (int)(equals - text), text).s);
-    json_object_set_new(part(selection, key, json_object), json_string_value(name), ob_json_text(equals + 1));
+    json_object_set_new(ob_json_section(selection, key), json_string_value(name), ob_json_text(equals + 1));
     return OB_OK;
 }
 
@@ -135,11 +168,11 @@ static ob_status apply(ob_options *o, int key, const char *text) {
     static const char *const suites[] = {"quick", "full", NULL}, *const waits[] = {"spin", "block", NULL};
     json_t *s = o->selection;
     switch (key) {
-    case ARGP_KEY_ARG: return add_name(part(s, "workloads", json_array), "workload", text, NULL);
-    case VARIANT: return add_name(part(s, "variants", json_array), "variant", text, NULL);
-    case SCENARIO: return add_name(part(s, "scenarios", json_array), "scenario", text, ob_scenario_names);
+    case ARGP_KEY_ARG: return add_name(ob_json_list(s, "workloads"), "workload", text, NULL);
+    case VARIANT: return add_name(ob_json_list(s, "variants"), "variant", text, NULL);
+    case SCENARIO: return add_name(ob_json_list(s, "scenarios"), "scenario", text, ob_scenario_names);
     case HOST_MEMORY:
-        return add_name(part(s, "host_memory", json_array), "host memory", text, ob_host_memory_names);
+        return add_name(ob_json_list(s, "host_memory"), "host memory", text, ob_host_memory_names);
     case REQUIRE_BACKEND: return add_name(o->required_backends, "backend", text, backends);
     case SET: return add_pair(s, "set", text);
     case SWEEP: return add_pair(s, "sweep", text);
@@ -155,6 +188,15 @@ static ob_status apply(ob_options *o, int key, const char *text) {
     case OUT: o->out = text; break;
     case CSV: o->csv = text; break;
     case LINK_GBS: return set_positive("link-gbs", text, &o->link_gbs);
+    case NO_SEARCH: json_object_set_new(s, "no_search", json_true()); break;
+    case CASES_FROM:
+        o->cases_from = text;
+        json_object_set_new(s, "cases_from", ob_json_text(ob_base_name(text)));
+        break;
+    case ROUNDS: return set_count(s, "rounds", text, 16);
+    case SHARD: return set_shard(o, text);
+    case GPU_FROM: o->gpu_from = text; break;
+    case THRESHOLD: return set_threshold(o, text);
     case PLOTS: o->plots = text; break;
     case FROM: o->example = text; break;
     case LABEL: o->label = text; break;
@@ -163,6 +205,8 @@ static ob_status apply(ob_options *o, int key, const char *text) {
         o->in_process |= key == IN_PROCESS;
         o->resume |= key == RESUME;
         o->full |= key == FULL;
+        o->ratios |= key == RATIOS;
+        o->markdown |= key == MARKDOWN;
         o->json |= key == JSON;
     }
     return OB_OK;

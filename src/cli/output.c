@@ -26,10 +26,11 @@ static bool same_place(const char *a, const char *b) {
 }
 
 ob_status ob_check_outputs(const ob_options *o) {
-    enum { INPUTS = 2, FILES = 6 };
-    const char *const paths[FILES] = {o->input.main,    o->input.second, o->output.main,
-                                      o->output.second, o->out,          o->csv};
-    const char *const names[FILES] = {"input", o->second_input, "output", o->second_output, "out", "csv"};
+    enum { INPUTS = 4, FILES = 8 };
+    const char *const paths[FILES] = {o->input.main,  o->input.second,  o->cases_from, o->gpu_from,
+                                      o->output.main, o->output.second, o->out,        o->csv};
+    const char *const names[FILES] = {"input",  o->second_input,  "cases-from", "gpu-from",
+                                      "output", o->second_output, "out",        "csv"};
     for (int i = INPUTS; i < FILES; i++) {
         for (int j = 0; paths[i] && j < i; j++)
             if (paths[j] && same_place(paths[i], paths[j]))

@@ -3,9 +3,10 @@
 
 #include "base/machine.h"
 #include "core/json.h"
+#include "results/break_evens.h"
 #include "results/summary.h"
 #include "run/context.h"
-#include "run/suite.h"
+#include "run/search.h"
 
 #include <errno.h>
 #include <math.h>
@@ -37,6 +38,8 @@ static ob_status read_earlier(ob_options *options, ob_results *results) {
     OB_TRY(ob_results_read(options->out, results));
     if (json_object_size(options->selection) == 0)
         json_object_update(options->selection, json_object_get(results->context, "selection"));
+    if (json_object_get(options->selection, "cases_from") && !options->cases_from)
+        return ob_fail(OB_BAD_INPUT, "to resume %s, give --cases-from again", options->out);
     return OB_OK;
 }
 
@@ -67,14 +70,15 @@ static ob_status conclude(const ob_job *job, const ob_results *results, const ch
             ob_print_failure(job->options, record);
         }
     }
-    if (!on_gpu)
+    if (!on_gpu && timed)
         printf("No GPU was measured, so this only ranks the CPU variants.\n");
     printf("Results: %s\n", path);
     if (job->options->csv)
         OB_TRY(ob_results_write_csv(results, job->options->csv));
     if (failed)
         return ob_fail(OB_WRONG, "%zu of %zu cases failed", failed, failed + timed);
-    return timed ? OB_OK : ob_fail(OB_BAD_INPUT, "no case was left to measure");
+    const bool empty_share = json_array_size(job->points) == 0; // of a --shard
+    return timed || empty_share ? OB_OK : ob_fail(OB_BAD_INPUT, "no case was left to measure");
 }
 
 static ob_status run(ob_options *options, ob_job *job, ob_results *results) {
@@ -88,10 +92,16 @@ static ob_status run(ob_options *options, ob_job *job, ob_results *results) {
         OB_TRY(name_new_file(&made));
     const char *path = options->out ? options->out : made.s;
     OB_TRY(start_results(job, results));
+    json_object_set_new(results->context, "finished", json_false());
     OB_TRY(ob_results_write(results, path));
     if (!options->out)
         ob_note("writing %s as cases finish", path);
-    OB_TRY(ob_run_suite(job, results, path, deadline_s));
+    ob_suite suite = {job, results, path, deadline_s};
+    OB_TRY(ob_run_suite(&suite));
+    OB_TRY(ob_run_searches(&suite));
+    ob_find_break_evens(results);
+    json_object_set_new(results->context, "finished", json_true());
+    OB_TRY(ob_results_write(results, path));
     return conclude(job, results, path);
 }
 

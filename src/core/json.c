@@ -43,6 +43,12 @@ json_t *ob_json_section(json_t *parent, const char *key) {
     return json_object_get(parent, key);
 }
 
+json_t *ob_json_list(json_t *parent, const char *key) {
+    if (!json_object_get(parent, key))
+        json_object_set_new(parent, key, json_array());
+    return json_object_get(parent, key);
+}
+
 bool ob_json_contains(const json_t *array, const json_t *value) {
     for (size_t i = 0; i < json_array_size(array); i++)
         if (json_equal(json_array_get(array, i), value))

@@ -12,6 +12,11 @@ static inline const char *ob_text_at(const json_t *object, const char *key) {
     return text ? text : "";
 }
 
+static inline const char *ob_text_in(const json_t *array, size_t index) {
+    const char *text = json_string_value(json_array_get(array, index));
+    return text ? text : "";
+}
+
 static inline double ob_real_at(const json_t *object, const char *key) {
     return json_number_value(json_object_get(object, key));
 }
@@ -42,6 +47,9 @@ json_t *ob_json_figure(double value);
 
 // The object under `key`, made if it is missing.
 json_t *ob_json_section(json_t *parent, const char *key);
+
+// The array under `key`, likewise.
+json_t *ob_json_list(json_t *parent, const char *key);
 
 // Whether the array has a value equal to `value`.
 bool ob_json_contains(const json_t *array, const json_t *value);

@@ -107,6 +107,13 @@ ob_text ob_seconds_text(double seconds) {
     return ob_format("%s %s", ob_figure_text(seconds).s, units[unit]);
 }
 
+ob_text ob_grouped_text(int64_t count) {
+    ob_text rest = {""};
+    for (; count >= 1000; count /= 1000)
+        rest = ob_format(",%03d%s", (int)(count % 1000), rest.s);
+    return ob_format("%lld%s", (long long)count, rest.s);
+}
+
 ob_text ob_shell_word(const char *text) {
     static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.,/:@";
     if (*text && !text[strspn(text, plain)])

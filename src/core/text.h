@@ -31,6 +31,9 @@ ob_text ob_seconds_text(double seconds);
 // Three significant digits, never with an exponent: "0.0123", "1230".
 ob_text ob_figure_text(double value);
 
+// With commas between the thousands: "65,536". `count` isn't negative.
+ob_text ob_grouped_text(int64_t count);
+
 // The text as one word for a shell, quoted if it needs to be.
 ob_text ob_shell_word(const char *text);
 

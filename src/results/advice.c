@@ -1,8 +1,11 @@
 #include "results/advice.h"
 
+#include "analysis/model.h"
 #include "core/json.h"
+#include "core/params.h"
 #include "core/problem.h"
 #include "results/ceiling_share.h"
+#include "results/lines.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -27,14 +30,32 @@ static ob_status find_load(const ob_question *q, const json_t *params, ob_load *
     return status == OB_TOO_BIG ? OB_OK : status;
 }
 
-static bool same_choices(const json_t *a, const json_t *b) {
+static ob_status recall_load(const ob_question *q, const json_t *params, json_t *loads, ob_load *load) {
+    const ob_text key = ob_format("%s %s", q->scenario, ob_params_text(params, " ").s);
+    if (json_unpack(json_object_get(loads, key.s), "[fffff]", &load->steps, &load->hand_overs,
+                    &load->link_bytes, &load->step_bytes, &load->step_flops) == 0)
+        return OB_OK;
+    OB_TRY(find_load(q, params, load));
+    json_object_set_new(loads, key.s,
+                        json_pack("[fffff]", load->steps, load->hand_overs, load->link_bytes,
+                                  load->step_bytes, load->step_flops));
+    return OB_OK;
+}
+
+// The model knows what the axes do to the time. Of other parameters it knows only what they do to the load.
+static int count_unlike(const json_t *asked, const json_t *measured, json_t *axes) {
+    json_auto_t *rest = json_copy((json_t *)asked);
     const char *name = NULL;
     json_t *value = NULL;
-    json_object_foreach((json_t *)a, name, value) {
-        if (json_is_string(value) && !json_equal(value, json_object_get(b, name)))
-            return false;
+    json_object_foreach(axes, name, value) {
+        for (size_t i = 0; i < json_array_size(value); i++)
+            json_object_del(rest, ob_text_in(value, i));
     }
-    return true;
+    int unlike = 0;
+    json_object_foreach(rest, name, value) {
+        unlike += !json_equal(value, json_object_get(measured, name));
+    }
+    return unlike;
 }
 
 // Only pinned memory gains all that a faster link offers. Staged copies soon meet the CPU's memory, which
@@ -55,9 +76,10 @@ static double link_factor(const ob_results *results, const ob_question *q, const
 }
 
 static ob_status predict(const ob_results *results, const ob_question *q, const json_t *records,
-                         ob_prediction *prediction) {
+                         json_t *loads, ob_prediction *prediction) {
     ob_load load;
-    OB_TRY(find_load(q, q->params, &load));
+    OB_TRY(recall_load(q, q->params, loads, &load));
+    json_t *axes = ob_axes_of(results->context, q->workload->name);
     const size_t count = json_array_size(records);
     ob_anchor *anchors = calloc(count, sizeof *anchors);
     ob_status status = anchors ? OB_OK : ob_fail(OB_FAILED, "out of memory");
@@ -66,8 +88,8 @@ static ob_status predict(const ob_results *results, const ob_question *q, const 
         json_auto_t *point = ob_record_point(record);
         anchors[i] = (ob_anchor){.time = ob_record_time(record),
                                  .demand = ob_record_demand(record),
-                                 .alike = same_choices(q->params, point)};
-        status = find_load(q, point, &anchors[i].load);
+                                 .unlike = count_unlike(q->params, point, axes)};
+        status = recall_load(q, point, loads, &anchors[i].load);
     }
     const json_t *first = json_array_get(records, 0);
     const ob_limits limits = ob_record_limits(first, json_object_get(results->context, "ceilings"));
@@ -79,33 +101,50 @@ static ob_status predict(const ob_results *results, const ob_question *q, const 
     return status;
 }
 
-ob_status ob_advise(const ob_results *results, const ob_question *q, const char *device, ob_advice *best) {
-    const bool copies = strcmp(device, "gpu") == 0 && strcmp(q->scenario, "resident") != 0;
+static bool bears_on(const json_t *record, const ob_question *q) {
+    const bool copies = ob_is(record, "device", "gpu") && strcmp(q->scenario, "resident") != 0;
+    return ob_is(record, "workload", q->workload->name) && ob_is(record, "scenario", q->scenario) &&
+           ob_is(record, "status", "ok") && !ob_true_at(record, "unranked") &&
+           !ob_is(record, "device", "host-offload") &&
+           (!copies || ob_is(record, "host_memory", q->host_memory));
+}
+
+ob_status ob_forecast(const ob_results *results, const ob_question *q, json_t *loads, json_t *forecasts) {
     json_auto_t *series = json_object();
-    const char *name = NULL;
+    const char *key = NULL;
     json_t *each = NULL;
-    json_object_foreach(results->cases, name, each) {
-        const json_t *params = json_object_get(each, "params");
-        if (!ob_is(each, "workload", q->workload->name) || !ob_is(each, "status", "ok") ||
-            ob_true_at(each, "unranked") || !ob_is(each, "device", device) ||
-            !ob_is(each, "scenario", q->scenario) || (copies && !ob_is(each, "host_memory", q->host_memory)))
-            continue;
-        const ob_text key =
-            copies ? ob_format("%s (%s copies)", ob_text_at(each, "variant"), ob_text_at(params, "copy"))
-            : strcmp(device, "gpu") == 0 ? ob_format("%s", ob_text_at(each, "variant"))
-                                         : ob_format("%s (threads=%lld)", ob_text_at(each, "variant"),
-                                                     (long long)ob_count_at(params, "threads"));
-        if (!json_object_get(series, key.s))
-            json_object_set_new(series, key.s, json_array());
-        json_array_append(json_object_get(series, key.s), each);
+    json_object_foreach(results->cases, key, each) {
+        if (bears_on(each, q))
+            json_array_append(
+                ob_json_list(series, ob_case_kind(each, ob_count_at(results->context, "threads")).s), each);
     }
-    // By the top of the range, so that a variant doesn't win on the strength of a far extrapolation.
-    *best = (ob_advice){{""}, {.time.high = INFINITY}};
-    json_object_foreach(series, name, each) {
-        ob_prediction prediction;
-        OB_TRY(predict(results, q, each, &prediction));
-        if (prediction.time.high < best->prediction.time.high)
-            *best = (ob_advice){ob_format("%s", name), prediction};
+    json_object_foreach(series, key, each) {
+        const json_t *first = json_array_get(each, 0), *params = json_object_get(first, "params");
+        ob_prediction p;
+        OB_TRY(predict(results, q, each, loads, &p));
+        json_object_set_new(forecasts, key,
+                            json_pack("{ss ss ss s{sO* sO*} so s[oo] ss sb}", "kind", key, "device",
+                                      ob_text_at(first, "device"), "variant", ob_text_at(first, "variant"),
+                                      "params", "threads", json_object_get(params, "threads"), "copy",
+                                      json_object_get(params, "copy"), "time_s", ob_json_figure(p.time.value),
+                                      "range_s", ob_json_figure(p.time.low), ob_json_figure(p.time.high),
+                                      "bound_by", p.bound_by, "outside", p.outside));
     }
     return OB_OK;
+}
+
+ob_estimate ob_forecast_time(const json_t *forecast) {
+    return ob_estimate_at(forecast, "time_s", "range_s");
+}
+
+// By the top of the range, so that a variant doesn't win on the strength of a far extrapolation.
+json_t *ob_best_forecast(json_t *forecasts, const char *device) {
+    json_t *best = NULL, *each = NULL;
+    const char *key = NULL;
+    json_object_foreach(forecasts, key, each) {
+        if (ob_is(each, "device", device) &&
+            (!best || ob_forecast_time(each).high < ob_forecast_time(best).high))
+            best = each;
+    }
+    return best;
 }

@@ -1,48 +1,19 @@
 #include "results/summary.h"
 
 #include "core/json.h"
-#include "core/params.h"
+#include "results/break_evens.h"
+#include "results/terminal.h"
 
 #include <math.h>
 #include <stdio.h>
-#include <stdlib.h>
-#include <unistd.h>
 
-enum { COLUMNS = 5, CELL_WIDTH = 12, NAME_WIDTH = 24 };
-static const char *const headings[COLUMNS] = {"resident", "round-trip", "(pinned)", "every-step", "(pinned)"};
-
-static int column_of(const json_t *record) {
-    if (ob_is(record, "scenario", "resident"))
-        return 0;
-    return (ob_is(record, "scenario", "round-trip") ? 1 : 3) + ob_is(record, "host_memory", "pinned");
-}
-
-static const char *bold(bool on) {
-    const char *no_colour = getenv("NO_COLOR");
-    return !isatty(STDOUT_FILENO) || (no_colour && *no_colour) ? "" : on ? "\033[1m" : "\033[0m";
-}
-
-// The workload, its sizes, and whatever else isn't at its default.
-static ob_text title_of(const json_t *entry) {
-    json_auto_t *params = ob_record_point(entry);
-    const ob_workload *workload = NULL;
-    if (ob_workload_named(ob_text_at(entry, "workload"), &workload) == OB_OK)
-        for (const ob_param *p = workload->params; p->name; p++)
-            if (!(p->kind == OB_COUNT && p->from_input) &&
-                strcmp(ob_value_text(json_object_get(params, p->name)).s, p->initial) == 0)
-                json_object_del(params, p->name);
-    return ob_format("%s %s", ob_text_at(entry, "workload"), ob_params_text(params, " ").s);
-}
+enum { NAME_WIDTH = 24 };
 
 // A failure outranks any time, and a time outranks a skip.
 static double rank_of(const json_t *record) {
     if (!record || ob_is(record, "status", "skipped"))
         return INFINITY;
     return ob_real_at(record, "median_s");
-}
-
-static const json_t *cell_at(const json_t *row, int column) {
-    return json_object_get(row, ob_format("%d", column).s);
 }
 
 // Rows by name, each with the record for each column; of several copies, the better.
@@ -53,26 +24,22 @@ static void add_cell(json_t *table, json_t *record, int64_t all_threads) {
     if (ob_is(record, "device", "cpu") && threads != all_threads && strncmp(variant, "serial/", 7) != 0)
         name = ob_format("%s x%lld", variant, (long long)threads);
     json_t *row = ob_json_section(table, name.s);
-    const json_t *earlier = cell_at(row, column_of(record));
+    const json_t *earlier = ob_cell_at(row, ob_column_of(record));
     if (!earlier || rank_of(record) < rank_of(earlier))
-        json_object_set(row, ob_format("%d", column_of(record)).s, record);
-}
-
-static void print_right(const char *text) {
-    // The µ of a time is two bytes wide.
-    printf("%*s", CELL_WIDTH + (strstr(text, "µ") != NULL), text);
+        ob_set_cell(row, record);
 }
 
 static void print_row(const char *name, const json_t *row, const bool *used, int lead) {
     printf("  %-*s", NAME_WIDTH, name);
-    for (int column = 0; column < COLUMNS; column++) {
-        const json_t *record = cell_at(row, column);
+    for (int column = 0; column < OB_COLUMNS; column++) {
+        const json_t *record = ob_cell_at(row, column);
         if (used[column])
-            print_right(!record                               ? ""
-                        : json_object_get(record, "median_s") ? ob_seconds_text(rank_of(record)).s
-                                                              : ob_text_at(record, "status"));
+            ob_print_cell(!record                               ? ""
+                          : json_object_get(record, "median_s") ? ob_seconds_text(rank_of(record)).s
+                                                                : ob_text_at(record, "status"),
+                          OB_CELL_WIDTH);
     }
-    const json_t *first = cell_at(row, lead);
+    const json_t *first = ob_cell_at(row, lead);
     if (json_object_get(first, "bound_by"))
         printf("  %3.0f%% of %s", 100 * ob_real_at(first, "ceiling_share"), ob_text_at(first, "bound_by"));
     if (ob_is(first, "status", "inexact"))
@@ -91,25 +58,25 @@ static void print_row(const char *name, const json_t *row, const bool *used, int
 }
 
 static double order_of(const json_t *row, int lead) {
-    return json_object_get(cell_at(row, lead), "median_s") ? rank_of(cell_at(row, lead)) : INFINITY;
+    return json_object_get(ob_cell_at(row, lead), "median_s") ? rank_of(ob_cell_at(row, lead)) : INFINITY;
 }
 
 static void print_table(json_t *table) {
-    bool used[COLUMNS] = {false};
-    int lead = COLUMNS;
+    bool used[OB_COLUMNS] = {false};
+    int lead = OB_COLUMNS;
     const char *name = NULL;
     json_t *row = NULL;
     json_object_foreach(table, name, row) {
-        for (int column = 0; column < COLUMNS; column++)
-            if (cell_at(row, column)) {
+        for (int column = 0; column < OB_COLUMNS; column++)
+            if (ob_cell_at(row, column)) {
                 used[column] = true;
                 lead = column < lead ? column : lead;
             }
     }
     printf("  %-*s", NAME_WIDTH, "");
-    for (int column = 0; column < COLUMNS; column++)
+    for (int column = 0; column < OB_COLUMNS; column++)
         if (used[column])
-            print_right(headings[column]);
+            ob_print_cell(ob_headings[column], OB_CELL_WIDTH);
     printf("  ceiling, in the first column\n");
     while (json_object_size(table) > 0) {
         const char *fastest = NULL;
@@ -123,14 +90,31 @@ static void print_table(json_t *table) {
 }
 
 static void print_verdict(const json_t *verdict) {
-    const bool from_memory = !ob_is(verdict, "scenario", "resident") && !ob_is(verdict, "winner", "no-gpu");
-    const bool headline =
-        ob_is(verdict, "scenario", "round-trip") && ob_is(verdict, "host_memory", "pageable");
-    printf("  %s%s%s%s: %s%s", bold(headline), ob_text_at(verdict, "scenario"), from_memory ? ", " : "",
-           from_memory ? ob_text_at(verdict, "host_memory") : "", ob_text_at(verdict, "reason"), bold(false));
+    const bool headline = ob_column_of(verdict) == 1;
+    printf("  %s%s: %s%s", ob_bold(headline), ob_setting_text(verdict).s, ob_text_at(verdict, "reason"),
+           ob_bold(false));
     if (headline && ob_real_at(verdict, "first_port_speedup") > 0)
         printf(" A first port gets %s×.", ob_figure_text(ob_real_at(verdict, "first_port_speedup")).s);
     printf("\n");
+}
+
+static void print_dropped(const ob_results *results) {
+    json_auto_t *workloads = json_object();
+    const char *key = NULL, *variant = NULL;
+    json_t *each = NULL, *unused = NULL;
+    json_object_foreach(results->cases, key, each) {
+        if (ob_true_at(each, "dropped"))
+            json_object_set(ob_json_section(workloads, ob_text_at(each, "workload")),
+                            ob_text_at(each, "variant"), each);
+    }
+    json_object_foreach(workloads, key, each) {
+        printf("%sDropped from larger sizes of %s, as too slow in some scenario:",
+               json_object_key_to_iter(key) == json_object_iter(workloads) ? "\n" : "", key);
+        json_object_foreach(each, variant, unused) {
+            printf(" %s", variant);
+        }
+        printf("\n");
+    }
 }
 
 void ob_print_summary(const ob_results *results) {
@@ -140,16 +124,20 @@ void ob_print_summary(const ob_results *results) {
     const char *key = NULL;
     json_t *each = NULL;
     json_object_foreach(results->cases, key, each) {
-        add_cell(ob_json_section(tables, title_of(each).s), each, ob_count_at(results->context, "threads"));
+        if (json_object_get(each, "searched"))
+            continue;
+        add_cell(ob_json_section(tables, ob_point_title(each).s), each,
+                 ob_count_at(results->context, "threads"));
         if (ob_is(each, "status", "skipped"))
-            json_object_set(ob_json_section(skips, title_of(each).s), ob_text_at(each, "reason"), each);
+            json_object_set(ob_json_section(skips, ob_point_title(each).s), ob_text_at(each, "reason"), each);
     }
     size_t i = 0;
     json_array_foreach(results->verdicts, i, each) {
-        json_object_set(ob_json_section(verdicts, title_of(each).s), ob_format("%zu", i).s, each);
+        if (!json_object_get(each, "searched"))
+            json_object_set(ob_json_section(verdicts, ob_point_title(each).s), ob_format("%zu", i).s, each);
     }
     json_object_foreach(tables, key, each) {
-        printf("\n%s%s%s\n", bold(true), key, bold(false));
+        printf("\n%s%s%s\n", ob_bold(true), key, ob_bold(false));
         print_table(each);
         const char *text = NULL;
         json_t *entry = NULL;
@@ -160,4 +148,6 @@ void ob_print_summary(const ob_results *results) {
             print_verdict(entry);
         }
     }
+    ob_print_break_evens(results);
+    print_dropped(results);
 }

@@ -5,6 +5,8 @@
 #include "core/json.h"
 #include "core/params.h"
 
+#include <math.h>
+
 static bool is_better(const json_t *record, const json_t *best) {
     if (!best || ob_true_at(record, "finalist") != ob_true_at(best, "finalist"))
         return !best || ob_true_at(record, "finalist");
@@ -68,8 +70,7 @@ static ob_estimate speedup_of(const json_t *fast, const json_t *base) {
     return ob_estimate_ratio(ob_record_time(base), ob_record_time(fast));
 }
 
-// "cuda/fused takes 1.2 ms, bound by the link"
-static ob_text describe(const json_t *record) {
+ob_text ob_describe_case(const json_t *record) {
     const char *bound = ob_text_at(record, "bound_by");
     if (ob_real_at(record, "ceiling_share") < OB_TELLING_SHARE &&
         ob_real_at(json_object_get(record, "phases_s"), "copy_in") == 0)
@@ -88,11 +89,26 @@ static ob_text explain(const char *winner, ob_estimate speedup, const json_t *cp
     const char *opening = cpu_wins                     ? "The CPU wins by"
                           : strcmp(winner, "gpu") == 0 ? "The GPU wins by"
                                                        : "A tie, with the GPU at";
-    return ob_format("%s %s: %s, and %s.", opening, figures.s, describe(cpu_wins ? cpu : gpu).s,
-                     describe(cpu_wins ? gpu : cpu).s);
+    return ob_format("%s %s: %s, and %s.", opening, figures.s, ob_describe_case(cpu_wins ? cpu : gpu).s,
+                     ob_describe_case(cpu_wins ? gpu : cpu).s);
 }
 
-static json_t *make_verdict(const json_t *records, const json_t *cpu, const json_t *gpu) {
+// A run's first time has the cost of loading kernels and faulting pages in.
+static double setup_s(const json_t *record) {
+    const json_t *setup = json_object_get(record, "setup_s");
+    return ob_real_at(setup, "allocate") + ob_real_at(setup, "pin") + ob_real_at(setup, "prepare") +
+           fmax(ob_real_at(setup, "first_run") - ob_real_at(record, "median_s"), 0);
+}
+
+static void add_repayment(json_t *verdict, const json_t *context, const json_t *cpu, const json_t *gpu) {
+    const double startup_s = ob_real_at(context, "startup_s") + fmax(setup_s(gpu) - setup_s(cpu), 0);
+    const double runs = startup_s / (ob_real_at(cpu, "median_s") - ob_real_at(gpu, "median_s"));
+    json_object_set_new(verdict, "startup_s", ob_json_figure(startup_s));
+    json_object_set_new(verdict, "runs_to_repay", json_integer((json_int_t)fmax(ceil(runs), 1)));
+}
+
+static json_t *make_verdict(const json_t *context, const json_t *records, const json_t *cpu,
+                            const json_t *gpu) {
     const char *memory = ob_text_at(gpu ? gpu : cpu, "host_memory");
     const int threads = (int)ob_count_at(json_object_get(cpu, "params"), "threads");
     json_t *verdict = new_entry(cpu, memory);
@@ -102,13 +118,16 @@ static json_t *make_verdict(const json_t *records, const json_t *cpu, const json
                            "speedup", "speedup_ci95", "first_port_speedup", "cores_used",
                            ob_machine_cores_used(threads), "cores_present", ob_machine_cores(), "cpu_case",
                            json_object_get(cpu, "name"), "gpu_case", json_object_get(gpu, "name"), "reason",
-                           ob_format("No GPU was measured; on the CPU, %s.", describe(cpu).s).s));
+                           ob_format("No GPU was measured; on the CPU, %s.", ob_describe_case(cpu).s).s));
+    json_object_set(verdict, "searched", json_object_get(gpu ? gpu : cpu, "searched"));
     if (!gpu)
         return verdict;
     const ob_estimate speedup = speedup_of(gpu, cpu);
     set_estimate(verdict, "speedup", speedup);
     json_object_set_new(verdict, "winner", json_string(ob_winner(speedup)));
     json_object_set_new(verdict, "reason", json_string(explain(ob_winner(speedup), speedup, cpu, gpu).s));
+    if (ob_is(verdict, "winner", "gpu"))
+        add_repayment(verdict, context, cpu, gpu);
     const json_t *port = find_best(records, "gpu", memory, "omp-target/plain", "direct");
     const json_t *start = find_best(records, "cpu", NULL, "omp/plain", NULL);
     if (port && start)
@@ -129,6 +148,7 @@ static void add_ratio(ob_results *results, const json_t *records, const json_t *
         return;
     json_t *ratio = new_entry(record, memory);
     json_object_update_new(ratio, json_pack("{sO? ss}", "copy", copy, "strategy", strategy));
+    json_object_set(ratio, "searched", json_object_get(record, "searched"));
     set_estimate(ratio, "ratio", speedup_of(record, twin));
     json_array_append_new(results->ratios, ratio);
 }
@@ -138,11 +158,11 @@ void ob_add_verdicts(ob_results *results, const json_t *records) {
     remove_earlier(results->ratios, json_array_get(records, 0));
     const json_t *cpu = ob_best_case(records, "cpu", NULL);
     if (cpu && !ob_best_case(records, "gpu", NULL))
-        json_array_append_new(results->verdicts, make_verdict(records, cpu, NULL));
+        json_array_append_new(results->verdicts, make_verdict(results->context, records, cpu, NULL));
     for (const char *const *memory = ob_host_memory_names; cpu && *memory; memory++)
         if (ob_best_case(records, "gpu", *memory))
-            json_array_append_new(results->verdicts,
-                                  make_verdict(records, cpu, ob_best_case(records, "gpu", *memory)));
+            json_array_append_new(results->verdicts, make_verdict(results->context, records, cpu,
+                                                                  ob_best_case(records, "gpu", *memory)));
     for (size_t i = 0; i < json_array_size(records); i++)
         add_ratio(results, records, json_array_get(records, i));
 }

@@ -8,6 +8,9 @@
 // Finalists go before all others, whose brief screening may have been lucky.
 json_t *ob_best_case(const json_t *records, const char *device, const char *host_memory);
 
+// "cuda/fused takes 1.2 ms, bound by the link"
+ob_text ob_describe_case(const json_t *record);
+
 // Whether the results have a verdict on the point and scenario of `record`.
 bool ob_has_verdict(const ob_results *results, const json_t *record);
 

@@ -6,7 +6,7 @@
 #include <fnmatch.h>
 #include <stdio.h>
 
-static bool wants_memory(const ob_job *job, const char *kind) {
+bool ob_job_wants_memory(const ob_job *job, const char *kind) {
     const json_t *kinds = json_object_get(job->options->selection, "host_memory");
     json_auto_t *name = json_string(kind);
     return !kinds || ob_json_contains(kinds, name);
@@ -32,7 +32,7 @@ static void add_case(json_t *cases, const json_t *point, const json_t *variant, 
 // Nothing crosses the link in `resident`, so one kind of host memory stands for both.
 static void add_offloaded(json_t *cases, const ob_job *job, const json_t *point, const json_t *variant,
                           int scenario) {
-    const bool pageable = wants_memory(job, "pageable");
+    const bool pageable = ob_job_wants_memory(job, "pageable");
     const int threads = ob_true_at(variant, "uses_pool") ? job->session.threads : 1;
     if (1 << scenario == OB_RESIDENT) {
         add_case(cases, point, variant, scenario, pageable ? "pageable" : "pinned", threads, NULL);
@@ -46,7 +46,7 @@ static void add_offloaded(json_t *cases, const ob_job *job, const json_t *point,
         else if (!ob_true_at(variant, "copies_itself") || ob_true_at(variant, "uses_pool"))
             add_case(cases, point, variant, scenario, "pageable", job->session.threads, copy);
     }
-    if (wants_memory(job, "pinned"))
+    if (ob_job_wants_memory(job, "pinned"))
         add_case(cases, point, variant, scenario, "pinned", threads, "direct");
 }
 
@@ -57,6 +57,17 @@ static bool suits(const json_t *point, const json_t *variant) {
         if (fnmatch(glob, ob_text_at(variant, "name"), 0) == 0)
             return ob_is(variant, "workload", ob_text_at(point, "workload"));
     return false;
+}
+
+static void keep_only(json_t *cases, const json_t *kinds, int64_t all_threads) {
+    for (size_t i = json_array_size(cases); i-- > 0;) {
+        json_t *record = json_array_get(cases, i);
+        json_t *searched = json_object_get(kinds, ob_case_kind(record, all_threads).s);
+        if (!searched)
+            json_array_remove(cases, i);
+        else if (json_string_length(searched))
+            json_object_set(record, "searched", searched);
+    }
 }
 
 json_t *ob_list_cases(const ob_job *job, const json_t *point, int scenario) {
@@ -79,6 +90,8 @@ json_t *ob_list_cases(const ob_job *job, const json_t *point, int scenario) {
                 add_case(cases, point, variant, scenario, "pageable",
                          json_integer_value(json_array_get(threads, i)), NULL);
     }
+    if (json_object_get(point, "only"))
+        keep_only(cases, json_object_get(point, "only"), json_integer_value(json_array_get(threads, 0)));
     return cases;
 }
 
@@ -90,11 +103,6 @@ void ob_record_status(json_t *record, ob_status status) {
     };
     json_object_set_new(record, "status", json_string(names[status]));
     json_object_set_new(record, "reason", ob_json_text(status == OB_OK ? "" : ob_message()));
-}
-
-bool ob_record_failed(const json_t *record) {
-    return ob_is(record, "status", "wrong") || ob_is(record, "status", "crashed") ||
-           ob_is(record, "status", "timeout");
 }
 
 void ob_print_failure(const ob_options *options, const json_t *record) {

@@ -1,6 +1,7 @@
 #include "run/context.h"
 
 #include "core/json.h"
+#include "results/lines.h"
 
 #include <offbench/io.h>
 
@@ -12,7 +13,7 @@
 
 // The options' paths point into the arguments, at their start or after an equals sign.
 static ob_text without_path(const ob_options *o, const char *argument) {
-    const char *const paths[] = {o->input.main, o->input.second, o->out, o->csv};
+    const char *const paths[] = {o->input.main, o->input.second, o->out, o->csv, o->cases_from};
     for (const char *at = argument; *at; at++)
         for (size_t i = 0; i < sizeof paths / sizeof *paths; i++)
             if (paths[i] == at)
@@ -78,6 +79,11 @@ ob_status ob_make_context(const ob_job *job, json_t **context) {
                             job->session.threads, "binding", "one thread a CPU, cores first", "wait",
                             ob_is(options->selection, "wait", "block") ? "block" : "spin", "environment",
                             runtime_settings(), "startup_s", job->session.startup_s));
+    if (options->shards)
+        json_object_set_new(*context, "shard",
+                            json_pack("[II]", (json_int_t)options->shard, (json_int_t)options->shards));
+    for (size_t i = 0; i < json_array_size(job->variants); i++)
+        (void)ob_axes_of(*context, ob_text_at(json_array_get(job->variants, i), "workload"));
     json_t *digests = json_array();
     json_object_set_new(*context, "input_digests", digests);
     OB_TRY(digest_inputs(options->input.main, digests));
@@ -92,6 +98,7 @@ ob_status ob_check_same_run(const json_t *earlier, const json_t *now, const char
         {"flags", "build"},
         {"input_digests", "input file"},
         {"selection", "selection of cases"},
+        {"shard", "--shard"},
     };
     for (size_t i = 0; i < sizeof keys / sizeof *keys; i++) {
         const json_t *a = json_object_get(earlier, keys[i][0]), *b = json_object_get(now, keys[i][0]);

@@ -112,22 +112,55 @@ static ob_status choose_variants(ob_job *job, ob_purpose purpose) {
                : ob_fail(OB_BAD_INPUT, "none of the selected variants can run here");
 }
 
+static bool uses(const ob_job *job, const char *device) {
+    for (size_t i = 0; i < json_array_size(job->variants); i++)
+        if (ob_is(json_array_get(job->variants, i), "device", device))
+            return true;
+    return false;
+}
+
+bool ob_job_uses_gpu(const ob_job *job) {
+    return uses(job, "gpu");
+}
+
+// Whoever names the points, or variants of one side only, wants just those. Settings that suit the suite
+// but not the search's own point leave no search.
+static void list_searches(ob_job *job) {
+    const json_t *selection = job->options->selection;
+    const bool both = uses(job, "cpu") && uses(job, "gpu");
+    if (json_object_get(selection, "sweep") || job->options->cases_from ||
+        ob_true_at(selection, "no_search") ||
+        (!both && (json_object_get(selection, "variants") || job->options->input.main)))
+        return;
+    json_auto_t *points = NULL;
+    if (ob_list_points(job->options, OB_FOR_SEARCH, &points) == OB_OK)
+        json_array_extend(job->searches, points);
+}
+
+// Points are dealt out like cards, and then the searches, each whole. Returns how many there were.
+static size_t keep_share(json_t *units, size_t first, const ob_options *options) {
+    const size_t count = json_array_size(units);
+    for (size_t i = count; i-- > 0;)
+        if ((int64_t)(first + i) % options->shards != options->shard - 1)
+            json_array_remove(units, i);
+    return count;
+}
+
 ob_status ob_job_open(ob_job *job, const ob_options *options, ob_purpose purpose) {
-    *job = (ob_job){.options = options, .variants = json_array()};
+    *job = (ob_job){.options = options, .variants = json_array(), .searches = json_array()};
     OB_TRY(ob_list_points(options, purpose, &job->points));
     OB_TRY(ob_session_open(&job->session, options, ob_points_threads(job->points)));
-    return choose_variants(job, purpose);
+    OB_TRY(choose_variants(job, purpose));
+    if (purpose == OB_FOR_RUN)
+        list_searches(job);
+    if (options->shards)
+        (void)keep_share(job->searches, keep_share(job->points, 0, options), options);
+    return OB_OK;
 }
 
 void ob_job_close(ob_job *job) {
     ob_session_close(&job->session);
     json_decref(job->points);
+    json_decref(job->searches);
     json_decref(job->variants);
-}
-
-bool ob_job_uses_gpu(const ob_job *job) {
-    for (size_t i = 0; i < json_array_size(job->variants); i++)
-        if (ob_is(json_array_get(job->variants, i), "device", "gpu"))
-            return true;
-    return false;
 }

@@ -34,21 +34,35 @@ static ob_status sample(const runner *r, int count, double sample_s) {
     return OB_OK;
 }
 
+// A workload's picture is of the suite's point with the most steps, where the most has happened.
+static bool wants_picture(const runner *r) {
+    const json_t *picture = json_object_get(r->results->pictures, ob_text_at(r->record, "workload"));
+    const json_t *shown = ob_finalist(r->results, picture, "case");
+    return !shown || (!json_object_get(r->record, "searched") &&
+                      ob_count_at(json_object_get(r->record, "params"), "steps") >
+                          ob_count_at(json_object_get(shown, "params"), "steps"));
+}
+
 static ob_status finish(const runner *r, bool finalist) {
     json_auto_t *reply = NULL;
-    const ob_status status =
-        ob_session_call(r->session, json_pack("{ss si}", "op", "finish", "slot", r->slot), &reply);
+    const ob_status status = ob_session_call(
+        r->session,
+        json_pack("{ss si sb}", "op", "finish", "slot", r->slot, "draw", finalist && wants_picture(r)),
+        &reply);
     if (status != OB_INEXACT)
         OB_TRY(settle(r, status, reply));
     ob_record_status(r->record, status);
-    if (!ob_true_at(r->record, "finalist"))
+    if (finalist && !ob_true_at(r->record, "finalist"))
         ob_results_untime(r->results, r->record);
     ob_results_add_samples(r->results, r->record, r->samples);
-    json_object_set_new(r->record, "finalist", json_boolean(finalist));
+    json_object_set_new(r->record, "finalist", json_boolean(finalist || ob_true_at(r->record, "finalist")));
     static const char *const kept[] = {"max_error", "reproducible", "phases_s", "setup_s",
                                        "counts",    "metrics",      "item"};
     for (size_t i = 0; i < sizeof kept / sizeof *kept; i++)
         json_object_set(r->record, kept[i], json_object_get(reply, kept[i]));
+    json_t *picture = json_object_get(reply, "picture");
+    if (picture && json_object_set(picture, "case", json_object_get(r->record, "name")) == 0)
+        json_object_set(r->results->pictures, ob_text_at(r->record, "workload"), picture);
     ob_add_ceiling_share(r->record, r->results->context, reply);
     return OB_OK;
 }
@@ -66,14 +80,6 @@ void ob_screen(ob_session *session, ob_results *results, const json_t *point, js
     if (ob_real_at(json_array_get(samples, 1), "real_s") > slow_s ||
         sample(&r, SCREENING_SAMPLES - SLOW_SAMPLES, sample_s) == OB_OK)
         (void)finish(&r, false); // the record has the outcome
-}
-
-// Frees what a broken-off race has left in the worker.
-static void abandon(ob_session *session) {
-    json_auto_t *reply = NULL;
-    if (session->point)
-        (void)ob_session_call(session, json_pack("{ss}", "op", "close"), &reply); // a failure ends the worker
-    session->point = NULL;
 }
 
 // OB_TOO_BIG, with no record changed, if the second doesn't fit beside the first.
@@ -108,12 +114,12 @@ void ob_race(ob_session *session, ob_results *results, const json_t *point, json
                               {session, results, gpu, gpu_samples, 1}};
     const ob_status status = race(runners, gpu ? 2 : 1, point, sample_s);
     if (status != OB_OK)
-        abandon(session);
+        ob_session_drop_point(session);
     for (int i = 0; status == OB_TOO_BIG && i < 2; i++) {
         if (race(&runners[i], 1, point, sample_s) == OB_OK)
             json_array_append_new(json_object_get(runners[i].record, "flags"),
                                   json_string("not-interleaved"));
         else
-            abandon(session);
+            ob_session_drop_point(session);
     }
 }

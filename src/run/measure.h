@@ -6,7 +6,7 @@
 #include "run/cases.h"
 
 // Both leave each case's outcome, good or bad, in its record and in `results`. `sample_s` is how long one
-// sample should take.
+// sample should take. A case that is screened again keeps its samples.
 void ob_screen(ob_session *session, ob_results *results, const json_t *point, json_t *record,
                double sample_s);
 

@@ -14,15 +14,17 @@ typedef struct ob_options {
     //   workloads, variants, scenarios, host_memory   arrays of names or patterns
     //   set, sweep                                    objects of parameter names and texts
     //   suite, wait                                   names
-    //   seed, device                                  numbers
+    //   no_search, cases_from                         true, and the file's name
+    //   seed, device, rounds                              numbers
     // What the user didn't give is missing.
     json_t *selection;
     json_t *required_backends;
     ob_paths input, output;
     const char *second_input, *second_output; // the names of the options that gave those
-    const char *out, *csv, *label, *example, *plots;
-    double budget_s, timeout_s, link_gbs; // 0 where not given
-    bool require_gpu, resume, in_process, json, full;
+    const char *out, *csv, *label, *example, *plots, *cases_from, *gpu_from;
+    double budget_s, timeout_s, link_gbs, threshold; // 0 where not given
+    int64_t shard, shards;                           // the first counts from 1
+    bool require_gpu, resume, in_process, json, full, ratios, markdown;
 
     int argc;
     char **argv;

@@ -4,6 +4,7 @@
 #include "core/json.h"
 #include "core/params.h"
 #include "core/problem.h"
+#include "run/repeat.h"
 
 #include <offbench/registry.h>
 
@@ -126,8 +127,12 @@ static ob_status add_combinations(json_t *points, const json_t *base, json_t *ax
 
 // A sweep goes round the defaults, unless the user names a suite too.
 static const ob_point *choose_suite(const ob_options *options, const ob_workload *workload,
-                                    ob_purpose purpose) {
+                                    ob_purpose purpose, ob_point room[2]) {
     static const ob_point defaults[] = {{.settings = ""}, {0}};
+    if (purpose == OB_FOR_SEARCH) {
+        room->settings = workload->search.settings ? workload->search.settings : workload->quick->settings;
+        return room;
+    }
     if (purpose != OB_FOR_RUN)
         return purpose == OB_FOR_CHECK ? workload->awkward : defaults;
     if (!json_object_get(options->selection, "suite") && json_object_get(options->selection, "sweep"))
@@ -148,12 +153,14 @@ static ob_status add_workload(json_t *points, const ob_options *options, const o
                               ob_purpose purpose) {
     json_auto_t *axes = json_object();
     OB_TRY(list_axes(options, workload, axes));
-    // Three threads divide few sizes evenly, which is what a check wants.
+    // Three threads divide few sizes evenly, which is what a check wants. Where the GPU draws level, the work
+    // may be too little for all the CPU's threads.
     const int all = ob_machine_threads();
-    json_auto_t *threads =
-        take_axis(axes, "threads", json_pack("[ii]", all, purpose == OB_FOR_CHECK ? 3 : all));
+    const int second = purpose == OB_FOR_CHECK ? 3 : purpose == OB_FOR_SEARCH && all >= 8 ? all / 4 : all;
+    json_auto_t *threads = take_axis(axes, "threads", json_pack("[ii]", all, second));
     json_auto_t *copies = take_axis(axes, "copy", json_pack("[ss]", "staged", "direct"));
-    for (const ob_point *point = choose_suite(options, workload, purpose); point->settings; point++) {
+    ob_point room[2] = {{0}};
+    for (const ob_point *point = choose_suite(options, workload, purpose, room); point->settings; point++) {
         json_auto_t *params = NULL;
         OB_TRY(ob_params_parse(workload, point->settings, &params));
         for (const ob_param *param = workload->params; options->input.main && param->name; param++) {
@@ -204,8 +211,7 @@ static ob_status check_names(const ob_options *options, const json_t *workloads)
     return OB_OK;
 }
 
-// Has the workload look at the point, which also resolves what the input file decides.
-static ob_status plan_point(json_t *point, ob_paths input, bool solving) {
+ob_status ob_plan_point(json_t *point, ob_paths input, bool solving) {
     const ob_workload *workload = NULL;
     OB_TRY(ob_workload_named(ob_text_at(point, "workload"), &workload));
     ob_problem problem;
@@ -227,7 +233,7 @@ static ob_status keep_valid(json_t *candidates, ob_paths input, bool solving, js
     const char *key = NULL;
     json_t *point = NULL;
     json_object_foreach(candidates, key, point) {
-        const ob_status status = plan_point(point, input, solving);
+        const ob_status status = ob_plan_point(point, input, solving);
         ob_mute_notes(true);
         any_runs |= status == OB_OK;
         if (status != OB_OK && first_failure == OB_OK) {
@@ -256,12 +262,15 @@ ob_status ob_list_points(const ob_options *options, ob_purpose purpose, json_t *
     }
     OB_TRY(check_names(options, workloads));
     json_auto_t *candidates = json_object();
-    for (size_t i = 0; i < json_array_size(workloads); i++) {
+    if (options->cases_from)
+        OB_TRY(ob_repeated_points(options, candidates));
+    for (size_t i = 0; !options->cases_from && i < json_array_size(workloads); i++) {
         const ob_workload *workload = NULL;
         OB_TRY(ob_workload_named(json_string_value(json_array_get(workloads, i)), &workload));
         OB_TRY(add_workload(candidates, options, workload, purpose));
     }
     *points = json_array();
+    ob_mute_notes(purpose == OB_FOR_SEARCH);
     return keep_valid(candidates, options->input, purpose == OB_FOR_SOLVE, *points);
 }
 

@@ -29,6 +29,12 @@ void ob_progress_show(const ob_progress *p, const json_t *record) {
                   "####################", p->done, p->total, left.s, ob_text_at(record, "variant"));
 }
 
+void ob_progress_searching(const json_t *record, double left_s) {
+    if (isatty(STDERR_FILENO))
+        (void)fprintf(stderr, "\r\033[Ksearching %.20s, at most %.0f s more: %.30s",
+                      ob_text_at(record, "workload"), left_s > 0 ? left_s : 0, ob_text_at(record, "variant"));
+}
+
 void ob_progress_clear(void) {
     if (isatty(STDERR_FILENO))
         (void)fputs("\r\033[K", stderr);

@@ -14,6 +14,9 @@ ob_progress ob_progress_start(const ob_job *job);
 // Shows that `record` is next.
 void ob_progress_show(const ob_progress *progress, const json_t *record);
 
+// The same for the search, which knows only the most time that it has left for this workload.
+void ob_progress_searching(const json_t *record, double left_s);
+
 // Takes the bar away, before other output.
 void ob_progress_clear(void);
 

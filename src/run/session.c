@@ -148,14 +148,23 @@ ob_status ob_session_open(ob_session *s, const ob_options *options, int threads)
     return OB_OK;
 }
 
-void ob_session_close(ob_session *s) {
-    if (s->point) {
-        const ob_text message = ob_format("%s", ob_message());
-        json_auto_t *reply = NULL;
-        (void)ob_session_call(s, json_pack("{ss}", "op", "close"), &reply); // the worker ends either way
-        ob_set_message("%s", message.s);
-    }
+void ob_session_drop_point(ob_session *s) {
+    if (!s->point)
+        return;
+    const ob_text message = ob_format("%s", ob_message());
+    json_auto_t *reply = NULL;
+    (void)ob_session_call(s, json_pack("{ss}", "op", "close"), &reply); // a failure ends the worker
+    ob_set_message("%s", message.s);
+    s->point = NULL;
+}
+
+void ob_session_renew(ob_session *s) {
+    ob_session_drop_point(s);
     (void)end_worker(s, false);
+}
+
+void ob_session_close(ob_session *s) {
+    ob_session_renew(s);
     json_decref(s->context);
     json_decref(s->variants);
     json_decref(s->opened);

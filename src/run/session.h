@@ -39,6 +39,12 @@ ob_status ob_session_call(ob_session *session, json_t *request, json_t **reply);
 // Has the worker make the input and reference of `point`, unless it has them.
 ob_status ob_session_use_point(ob_session *session, const json_t *point);
 
+// Frees the point and its cases in the worker. A point must be dropped before it is freed.
+void ob_session_drop_point(ob_session *session);
+
+// Ends the worker, so that the next request gets a new one.
+void ob_session_renew(ob_session *session);
+
 // Allocates `record`'s case in a slot, and runs and checks it once. The worker has its point.
 ob_status ob_session_begin(ob_session *session, const json_t *record, int slot, json_t **reply);
 

@@ -5,8 +5,23 @@
 #include "results/results.h"
 #include "run/cases.h"
 
-// Leaves alone the cases and verdicts that `results` has already, but for skipped ones. A failed case is a
-// record, not a failure of this call. `deadline_s` is by ob_now_s, or INFINITY.
-ob_status ob_run_suite(ob_job *job, ob_results *results, const char *path, double deadline_s);
+typedef struct ob_suite {
+    ob_job *job;
+    ob_results *results;
+    const char *path;
+    double deadline_s; // by ob_now_s, or INFINITY
+    double next_write_s;
+} ob_suite;
+
+// The job's points. Leaves alone the cases and verdicts that the results have already, but for skipped ones.
+// A failed case is a record, not a failure of this call.
+ob_status ob_run_suite(ob_suite *suite);
+
+// Puts the record among the results, and writes the file if that is due.
+ob_status ob_suite_keep(ob_suite *suite, json_t *record);
+
+// Races the best CPU case of `records` against the best GPU case from `host_memory`; or alone, for NULL.
+void ob_suite_finals(ob_suite *suite, const json_t *point, const json_t *records, const char *host_memory,
+                     double sample_s);
 
 #endif

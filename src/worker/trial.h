@@ -27,4 +27,7 @@ ob_status ob_trial_sample(ob_trial *trial, int count, double sample_s, json_t *r
 // Checks the last timed run's result; or, if nothing was timed, that of a second run.
 ob_status ob_trial_finish(ob_trial *trial, json_t *reply);
 
+// A new object with the workload's picture of the case's checked result, as the result file has it.
+json_t *ob_draw_result(const ob_case *c);
+
 #endif

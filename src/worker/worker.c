@@ -78,6 +78,13 @@ static ob_status begin(ob_trial *trial, const json_t *request, json_t *reply) {
     return ob_trial_begin(trial, reply);
 }
 
+static ob_status finish(ob_trial *trial, const json_t *request, json_t *reply) {
+    OB_TRY(ob_trial_finish(trial, reply));
+    if (ob_true_at(request, "draw") && problem.workload->draw)
+        json_object_set_new(reply, "picture", ob_draw_result(&trial->c));
+    return OB_OK;
+}
+
 static ob_status handle_trial(const json_t *request, json_t *reply) {
     ob_trial *trial = &trials[ob_count_at(request, "slot") == 1];
     ob_status status = OB_OK;
@@ -91,7 +98,7 @@ static ob_status handle_trial(const json_t *request, json_t *reply) {
     } else {
         goes_on = false;
         if (ob_is(request, "op", "finish"))
-            status = ob_trial_finish(trial, reply);
+            status = finish(trial, request, reply);
         else if (trial->inexact)
             status = ob_fail(OB_WRONG, "%s", trial->inexact_reason);
         else

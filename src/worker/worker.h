@@ -11,7 +11,7 @@
 //   open      workload, params, input, seed, threads -> reference_s
 //   begin     slot, variant, device, scenario, host_memory, copy, threads -> first_s
 //   sample    slot, count, sample_s              -> samples
-//   finish    slot                               -> phases, counts and flags; frees the slot
+//   finish    slot, draw                         -> phases, counts, flags, picture; frees the slot
 //   save      slot, output                         -> writes the checked result; frees the slot
 //   close                                        -> frees everything
 // A slot (0 or 1) is also freed when a request about it fails.

@@ -16,7 +16,7 @@ static ob_anchor made_up(double bytes, double steps, double link_factor) {
     return (ob_anchor){{steps, 1, bytes, bytes, bytes},
                        {total_s, total_s, total_s},
                        {bytes / 2, bytes / 2, steps * bytes, steps * bytes, steps, 1, copy_s, work_s},
-                       true};
+                       0};
 }
 
 static void it_predicts_between_and_beyond_the_anchors(void **state) {
@@ -27,9 +27,9 @@ static void it_predicts_between_and_beyond_the_anchors(void **state) {
         double bytes, steps, link_factor;
         const char *bound_by;
         bool outside;
-    } questions[] = {{3e7, 2, 1, "the link", false}, {3e7, 2, 0.5, "the link", false},
+    } questions[] = {{3e7, 2, 1, "link", false},     {3e7, 2, 0.5, "link", false},
                      {2e8, 900, 1, "memory", false}, {1e6, 300, 1, "launches", false},
-                     {1e11, 1, 1, "the link", true}, {1e9, 1e5, 1, "memory", true}};
+                     {1e11, 1, 1, "link", true},     {1e9, 1e5, 1, "memory", true}};
     for (size_t i = 0; i < sizeof questions / sizeof *questions; i++) {
         const ob_anchor truth = made_up(questions[i].bytes, questions[i].steps, questions[i].link_factor);
         const ob_prediction p = ob_predict(anchors, 4, &truth.load, &limits, questions[i].link_factor);

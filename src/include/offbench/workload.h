@@ -15,7 +15,7 @@
 extern "C" {
 #endif
 
-enum { OB_MAX_BUFFERS = 16 };
+enum { OB_MAX_BUFFERS = 16, OB_MAX_SIZES = 12, OB_PICTURE_SIDE = 96 };
 
 typedef enum ob_param_kind {
     OB_COUNT,  // int64_t, typed as 300, 1e8, 64k or 2^20
@@ -99,6 +99,31 @@ typedef struct ob_point {
     const char *variants; // likewise, as globs with spaces between: "cuda/* */tiles"; NULL for all
 } ob_point;
 
+// Where `run` looks for the break-even. The size is the product of the counts that an input file would
+// decide, or else the first count. With none of this, it goes by the suite's first point and by its sizes.
+typedef struct ob_search {
+    const char *settings;        // as in ob_point
+    int64_t sizes[OB_MAX_SIZES]; // the values that each of those counts takes in the first scan, ascending
+    int quick_sizes;             // how many of them the quick suite takes
+    const char *effort; // a count that adds work but no data, which is searched like `steps`; or NULL
+} ob_search;
+
+// A small picture of a result, for the report.
+typedef struct ob_picture {
+    const char *caption;
+    bool labels;                                    // the values name kinds, from 0, and aren't amounts
+    int width, height;                              // up to OB_PICTURE_SIDE
+    float pixels[OB_PICTURE_SIDE][OB_PICTURE_SIDE]; // by rows from the top, and zeroed; NaN is left blank
+} ob_picture;
+
+// Sizes a picture for a grid. Its pixel x then shows the grid's column x * width / picture->width.
+static inline void ob_fit_picture(ob_picture *picture, int64_t width, int64_t height) {
+    const double longer = (double)(width > height ? width : height);
+    const double scale = longer > OB_PICTURE_SIDE ? (double)OB_PICTURE_SIDE / longer : 1;
+    picture->width = (int)((double)width * scale + 0.999);
+    picture->height = (int)((double)height * scale + 0.999);
+}
+
 // The user's files: --input or --output, and the workload's second one. Either may be NULL.
 typedef struct ob_paths {
     const char *main, *second;
@@ -139,6 +164,10 @@ typedef struct ob_workload {
     ob_status (*save)(const void *problem, void *const *result, ob_paths paths);
     // Frees what `load` or `fill` left in the problem. Optional.
     void (*close)(void *problem);
+
+    ob_search search; // optional
+    // Draws a checked result. Optional.
+    void (*draw)(const void *problem, void *const *input, void *const *result, ob_picture *picture);
 } ob_workload;
 
 #ifdef __cplusplus

@@ -242,6 +242,18 @@ static ob_status save(const void *state, void *const *result, ob_paths paths) {
     return ob_array_write(paths.main, &array);
 }
 
+static void draw(const void *state, void *const *input, void *const *result, ob_picture *picture) {
+    (void)input;
+    const deposit *d = state;
+    const double *grid = result[DEPOSIT_GRID];
+    picture->caption = "The charge on the grid's nodes";
+    ob_fit_picture(picture, d->nx, d->ny);
+    for (int y = 0; y < picture->height; y++)
+        for (int x = 0; x < picture->width; x++)
+            picture->pixels[y][x] =
+                (float)grid[y * d->ny / picture->height * d->nx + x * d->nx / picture->width];
+}
+
 const ob_workload deposit_workload = {
     .name = "deposit",
     .summary = "moving particles add their charge to the four grid nodes round them",
@@ -258,4 +270,6 @@ const ob_workload deposit_workload = {
     .can_save = can_save,
     .save = save,
     .close = close_problem,
+    .search = {WRAP, {64, 1024, 16384, 131072, 1048576, 8388608}, 5},
+    .draw = draw,
 };

@@ -157,6 +157,20 @@ static ob_status fill(void *state, uint64_t seed, void *const *input) {
     return OB_OK;
 }
 
+static void draw(const void *state, void *const *input, void *const *result, ob_picture *picture) {
+    (void)input;
+    const frontier *f = state;
+    const uint16_t *labels = (const uint16_t *)result[FRONTIER_LABELS] + f->nz / 2 * f->ny * f->nx;
+    picture->caption = "The labels of the middle slice";
+    picture->labels = true;
+    ob_fit_picture(picture, f->nx, f->ny);
+    for (int y = 0; y < picture->height; y++)
+        for (int x = 0; x < picture->width; x++) {
+            const uint16_t label = labels[y * f->ny / picture->height * f->nx + x * f->nx / picture->width];
+            picture->pixels[y][x] = label ? (float)label : NAN;
+        }
+}
+
 const ob_workload frontier_workload = {
     .name = "frontier",
     .summary = "each voxel of a scan gets its distance to the nearest seed, and that seed's label",
@@ -175,4 +189,6 @@ const ob_workload frontier_workload = {
     .can_save = frontier_can_save,
     .save = frontier_save,
     .close = drop_files,
+    .search = {"", {4, 8, 16, 32, 64, 128}, 5},
+    .draw = draw,
 };

@@ -9,6 +9,7 @@
 #include <offbench/random.h>
 #include <offbench/workload.h>
 
+#include <math.h>
 #include <stdatomic.h>
 #include <string.h>
 
@@ -238,6 +239,19 @@ static void close_problem(void *state) {
         (void)fclose(p->file); // only read from
 }
 
+static void draw(const void *state, void *const *input, void *const *result, ob_picture *picture) {
+    const records *r = state;
+    const uint32_t *before = input[RECORDS_ARRAY], *after = result[RECORDS_ARRAY];
+    picture->caption = "The first records, a row each: the top byte of every word that changed";
+    picture->width = (int)ob_min(r->pitch, OB_PICTURE_SIDE);
+    picture->height = (int)ob_min(r->count, 32);
+    for (int y = 0; y < picture->height; y++)
+        for (int x = 0; x < picture->width; x++) {
+            const int64_t at = y * r->pitch + x;
+            picture->pixels[y][x] = after[at] == before[at] ? NAN : (float)(after[at] >> 24);
+        }
+}
+
 const ob_workload records_workload = {
     .name = "records",
     .summary = "a procedure modifies some words of each of many structs",
@@ -254,4 +268,6 @@ const ob_workload records_workload = {
     .can_save = can_save,
     .save = save,
     .close = close_problem,
+    .search = {"", {64, 1024, 16384, 131072, 1048576}, 4, "work"},
+    .draw = draw,
 };

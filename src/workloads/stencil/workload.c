@@ -229,6 +229,18 @@ static ob_status save(const void *state, void *const *result, ob_paths paths) {
     return ob_array_write(paths.main, &array);
 }
 
+static void draw(const void *state, void *const *input, void *const *result, ob_picture *picture) {
+    (void)input;
+    const stencil *s = state;
+    const float *grid = result[STENCIL_GRID];
+    picture->caption = "The grid after the last step";
+    ob_fit_picture(picture, s->width, s->height);
+    for (int y = 0; y < picture->height; y++)
+        for (int x = 0; x < picture->width; x++)
+            picture->pixels[y][x] =
+                grid[y * s->height / picture->height * s->width + x * s->width / picture->width];
+}
+
 const ob_workload stencil_workload = {
     .name = "stencil",
     .summary = "each cell of a float32 grid becomes a weighted sum of itself and 12 neighbours",
@@ -245,4 +257,6 @@ const ob_workload stencil_workload = {
     .can_save = can_save,
     .save = save,
     .close = close_problem,
+    .search = {"", {16, 64, 256, 1024, 2048, 4096, 8192}, 5},
+    .draw = draw,
 };

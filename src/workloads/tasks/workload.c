@@ -185,6 +185,25 @@ static void close_problem(void *state) {
     tasks_adjacency_free(&p->graph);
 }
 
+static void draw(const void *state, void *const *input, void *const *result, ob_picture *picture) {
+    (void)input;
+    const tasks_adjacency *graph = &((const problem *)state)->graph;
+    const uint16_t *colours = result[TASKS_COLOURS];
+    picture->caption =
+        "The edges between each two colours, among the first 65,536 nodes; the diagonal has none";
+    for (size_t node = 0; node < graph->nodes && node < 65536; node++) {
+        const tasks_span span = graph->spans[node];
+        for (uint32_t i = span.begin; i < span.begin + span.degree; i++) {
+            const int own = colours[node], other = colours[graph->neighbours[i]],
+                      most = (int)ob_max(own, other);
+            if (most >= OB_PICTURE_SIDE)
+                continue;
+            picture->pixels[own][other]++;
+            picture->width = picture->height = (int)ob_max(picture->width, most + 1);
+        }
+    }
+}
+
 const ob_workload tasks_workload = {
     .name = "tasks",
     .summary = "24 kinds of branchy task over a graph of pointers, in rounds, until it is coloured",
@@ -204,4 +223,6 @@ const ob_workload tasks_workload = {
     .can_save = can_save,
     .save = save,
     .close = close_problem,
+    .search = {"", {64, 512, 4096, 32768, 262144}, 4},
+    .draw = draw,
 };

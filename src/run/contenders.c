@@ -1,0 +1,70 @@
+#include "run/contenders.h"
+
+#include "core/json.h"
+#include "core/params.h"
+#include "results/advice.h"
+#include "results/verdicts.h"
+
+// A slow start, which is all that a shorter time shows, is no reason to give up on a variant.
+static const double telling_s = 0.001, hopeless_factor = 4;
+
+// It is part of every headline, however slow.
+static bool is_first_port(const json_t *record) {
+    return ob_is(record, "scenario", "round-trip") && ob_is(record, "host_memory", "pageable") &&
+           (ob_is(record, "variant", "omp/plain") ||
+            (ob_is(record, "variant", "omp-target/plain") &&
+             ob_is(json_object_get(record, "params"), "copy", "direct")));
+}
+
+static ob_status judge(const json_t *like, const json_t *smaller, double growth, double longest_s) {
+    if (ob_true_at(like, "dropped"))
+        return ob_fail(OB_SKIPPED, "%s", ob_text_at(like, "reason"));
+    if (ob_record_failed(like))
+        return ob_fail(OB_SKIPPED, "dropped: it failed at a smaller size");
+    const json_t *best = ob_best_case(smaller, ob_text_at(like, "device"), ob_text_at(like, "host_memory"));
+    const double time_s = ob_real_at(like, "median_s"), factor = time_s / ob_real_at(best, "median_s");
+    const bool too_long = time_s * growth > longest_s && factor > 2;
+    if (best && (too_long || (time_s > telling_s && factor > hopeless_factor && !is_first_port(like))))
+        return ob_fail(OB_SKIPPED, "dropped: at a smaller size it took %s, %s times as long as %s",
+                       ob_seconds_text(time_s).s, ob_figure_text(factor).s, ob_text_at(best, "variant"));
+    return OB_OK;
+}
+
+bool ob_drop_if_hopeless(const ob_suite *suite, json_t *record, const json_t *smaller, double growth,
+                         double longest_s) {
+    const int threads = suite->job->session.threads;
+    const ob_text kind = ob_case_kind(record, threads);
+    for (size_t i = 0; i < json_array_size(smaller); i++) {
+        const json_t *like = json_array_get(smaller, i);
+        if (strcmp(ob_case_kind(like, threads).s, kind.s) == 0 &&
+            judge(like, smaller, growth, longest_s) != OB_OK) {
+            ob_record_status(record, OB_SKIPPED);
+            json_object_set_new(record, "dropped", json_true());
+            return true;
+        }
+    }
+    return false;
+}
+
+ob_status ob_pick_contenders(const ob_suite *suite, const json_t *entry, json_t *loads, int most,
+                             double factor, json_t *kinds) {
+    ob_question q = {.params = json_object_get(entry, "params"),
+                     .scenario = ob_text_at(entry, "scenario"),
+                     .host_memory = ob_text_at(entry, "host_memory")};
+    json_auto_t *forecasts = json_object();
+    OB_TRY(ob_workload_named(ob_text_at(entry, "workload"), &q.workload));
+    OB_TRY(ob_forecast(suite->results, &q, loads, forecasts));
+    for (const char *const *device = (const char *const[]){"cpu", "gpu", NULL}; *device; device++) {
+        const double limit_s = factor * ob_real_at(ob_best_forecast(forecasts, *device), "time_s");
+        for (int picked = 0; picked < most;) {
+            const json_t *next = ob_best_forecast(forecasts, *device);
+            if (!next)
+                break;
+            const ob_text kind = ob_format("%s", ob_text_at(next, "kind"));
+            if (ob_real_at(next, "time_s") <= limit_s)
+                picked += json_object_set_new(kinds, kind.s, json_true()) == 0;
+            json_object_del(forecasts, kind.s);
+        }
+    }
+    return OB_OK;
+}

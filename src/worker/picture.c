@@ -1,0 +1,40 @@
+// A workload's picture of a result, as two hexadecimal digits a pixel.
+#include "worker/trial.h"
+
+#include "core/json.h"
+
+#include <math.h>
+
+enum { TOP = 254, BLANK = 255 };
+
+static int shade(const ob_picture *picture, double value, double low, double high) {
+    if (!isfinite(value))
+        return BLANK;
+    if (picture->labels)
+        return (int)fmod(fabs(value), TOP);
+    return high > low ? (int)lround(TOP * (value - low) / (high - low)) : 0;
+}
+
+json_t *ob_draw_result(const ob_case *c) {
+    static ob_picture picture;
+    picture = (ob_picture){.caption = ""};
+    c->problem->workload->draw(c->problem->state, c->problem->input, ob_case_result(c), &picture);
+    const int width = (int)fmin(picture.width, OB_PICTURE_SIDE),
+              height = (int)fmin(picture.height, OB_PICTURE_SIDE);
+    double low = INFINITY, high = -INFINITY;
+    for (int i = 0; i < width * height; i++) {
+        const float value = picture.pixels[i / width][i % width];
+        low = isfinite(value) ? fmin(low, value) : low;
+        high = isfinite(value) ? fmax(high, value) : high;
+    }
+    json_t *rows = json_array();
+    for (int y = 0; y < height; y++) {
+        char row[2 * OB_PICTURE_SIDE + 1] = "";
+        for (size_t x = 0; x < (size_t)width; x++)
+            (void)snprintf(row + 2 * x, 3, "%02x",
+                           (unsigned char)shade(&picture, picture.pixels[y][x], low, high));
+        json_array_append_new(rows, json_string(row));
+    }
+    return json_pack("{so sb so so so}", "caption", ob_json_text(picture.caption), "labels", picture.labels,
+                     "low", ob_json_figure(low), "high", ob_json_figure(high), "rows", rows);
+}

@@ -1,0 +1,173 @@
+// `run` against made-up machines whose break-evens are known.
+#include "made_up_machine.h"
+
+#include "cli/cli.h"
+#include "results/results.h"
+
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include <cmocka.h>
+
+static const made_up_machine usual = {.cpu_cell_s = 1e-10,
+                                      .cliff_cells = INFINITY,
+                                      .gpu_cell_s = 3e-12,
+                                      .gpu_start_s = 7e-6,
+                                      .gpu_step_s = 3e-6,
+                                      .pageable_cell_s = 2.5e-9,
+                                      .pinned_cell_s = 8e-10,
+                                      .noise = 0.03};
+static ob_results results;
+
+static int forget(void **state) {
+    (void)state;
+    ob_results_free(&results);
+    machine = usual;
+    return 0;
+}
+
+// The budget is never reached. It only keeps a slow test machine from cutting the search short.
+static void run(const char *options) {
+    char path[] = "search-XXXXXX";
+    assert_int_equal(close(mkstemp(path)), 0);
+    ob_text words =
+        ob_format("offbench run stencil --budget 1e5 --set copy=direct --out %s %s", path, options);
+    char *argv[32] = {NULL}, *rest = NULL;
+    int argc = 0;
+    for (char *word = strtok_r(words.s, " ", &rest); word; word = strtok_r(NULL, " ", &rest))
+        argv[argc++] = word;
+    assert_int_equal(ob_cli_main(argc, argv, made_up_worker), 0);
+    ob_results_free(&results);
+    assert_int_equal(ob_results_read(path, &results), OB_OK);
+    assert_int_equal(unlink(path), 0);
+}
+
+// Along the size for side 0, and otherwise along the steps.
+static const json_t *find(const char *scenario, const char *memory, int side) {
+    for (size_t i = 0; i < json_array_size(results.break_evens); i++) {
+        const json_t *entry = json_array_get(results.break_evens, i),
+                     *params = json_object_get(entry, "params");
+        if (ob_is(entry, "scenario", scenario) && ob_is(entry, "host_memory", memory) &&
+            ob_count_at(params, "height") == side)
+            return entry;
+    }
+    fail_msg("no break-even for %s, %s, %d", scenario, memory, side);
+    return NULL;
+}
+
+static double true_speedup(const json_t *entry, double at) {
+    const double side = ob_real_at(json_object_get(entry, "params"), "height");
+    const double cells = side > 0 ? side * side : at, steps = side > 0 ? at : 1;
+    return cpu_time_s(cells, steps) /
+           gpu_time_s(cells, steps, ob_text_at(entry, "scenario"), ob_text_at(entry, "host_memory"));
+}
+
+static double end_at(const json_t *crossing, const char *end) {
+    return ob_real_at(json_object_get(crossing, end), "at");
+}
+
+static void assert_brackets(const json_t *entry, size_t count, double widest) {
+    const json_t *crossings = json_object_get(entry, "crossings");
+    assert_int_equal(json_array_size(crossings), count);
+    for (size_t i = 0; i < count; i++) {
+        const json_t *c = json_array_get(crossings, i);
+        const double below = end_at(c, "below"), above = end_at(c, "above");
+        assert_int_equal(true_speedup(entry, below) < 1, ob_is(c, "to", "gpu"));
+        assert_int_equal(true_speedup(entry, above) > 1, ob_is(c, "to", "gpu"));
+        assert_true(above <= widest * below || above == below + 1);
+    }
+}
+
+static void assert_says(const json_t *entry, const char *outcome, const char *words) {
+    assert_string_equal(ob_text_at(entry, "outcome"), outcome);
+    assert_non_null(strstr(ob_text_at(entry, "reason"), words));
+}
+
+static void brackets_hold_the_true_crossings(void **state) {
+    (void)state;
+    for (machine.seed = 0; machine.seed < 3; machine.seed++) {
+        machine.cpu_cell_s *= 1.37;
+        run("");
+        assert_brackets(find("resident", "pageable", 0), 1, 1.5);
+        assert_brackets(find("round-trip", "pageable", 1024), 1, 1.5);
+        assert_brackets(find("round-trip", "pinned", 2048), 1, 1.5);
+        assert_says(find("resident", "pageable", 2048), "always", "from steps=1");
+        assert_says(find("round-trip", "pageable", 0), "never", "It isn't gaining");
+        assert_says(find("every-step", "pinned", 1024), "never", "bound by the link");
+    }
+    const json_t *repayment = json_object_get(find("resident", "pageable", 0), "repayment");
+    const double cells = ob_real_at(repayment, "at");
+    const double runs = 0.3 / (cpu_time_s(cells, 1) - gpu_time_s(cells, 1, "resident", "pageable"));
+    assert_true(fabs(ob_real_at(repayment, "runs") / runs - 1) < 0.1);
+}
+
+static void a_cliff_makes_a_second_crossing(void **state) {
+    (void)state;
+    machine.cliff_cells = 1.7e6;
+    machine.cliff_factor = 0.01;
+    run("--scenario resident --set steps=1");
+    assert_brackets(find("resident", "pageable", 0), 2, 1.5);
+    assert_says(find("resident", "pageable", 0), "bracket", "The CPU takes the lead between");
+}
+
+static void ties_widen_a_bracket_and_never_end_it(void **state) {
+    (void)state;
+    machine.gpu_cell_s = 0.85 * machine.cpu_cell_s;
+    machine.noise = 0.06;
+    run("--scenario resident --set steps=1 --suite full");
+    assert_brackets(find("resident", "pageable", 0), 1, 8);
+    assert_says(find("resident", "pageable", 0), "bracket", "with ties between");
+    machine.gpu_cell_s = machine.cpu_cell_s;
+    machine.gpu_start_s = machine.gpu_step_s = 0;
+    machine.noise = 0.01;
+    run("--scenario resident --set steps=1");
+    assert_says(find("resident", "pageable", 0), "tie", "level from 16×16");
+}
+
+static void a_crossing_beyond_the_range_is_only_foreseen(void **state) {
+    (void)state;
+    machine.gpu_start_s = 0.002;
+    run("--scenario resident --set steps=1");
+    assert_says(find("resident", "pageable", 0), "never", "It is gaining");
+}
+
+static void a_fixed_size_is_searched_along_its_steps(void **state) {
+    (void)state;
+    run("--scenario round-trip --set height=700 --set width=700");
+    assert_brackets(find("round-trip", "pageable", 700), 1, 1.5);
+    run("--no-search");
+    for (size_t i = 0; i < json_array_size(results.verdicts); i++)
+        assert_null(json_object_get(json_array_get(results.verdicts, i), "searched"));
+}
+
+static void only_the_hopeless_are_dropped(void **state) {
+    (void)state;
+    run("--scenario resident --set steps=1");
+    int dropped = 0;
+    const char *name = NULL;
+    json_t *record = NULL;
+    json_object_foreach(results.cases, name, record) {
+        if (!ob_true_at(record, "dropped"))
+            continue;
+        dropped++;
+        assert_string_equal(ob_text_at(record, "variant"), "serial/slow");
+        assert_string_equal(ob_text_at(record, "status"), "skipped");
+        assert_non_null(strstr(ob_text_at(record, "reason"), "times as long as serial/plain"));
+    }
+    assert_true(dropped > 0);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test_teardown(brackets_hold_the_true_crossings, forget),
+        cmocka_unit_test_teardown(a_cliff_makes_a_second_crossing, forget),
+        cmocka_unit_test_teardown(ties_widen_a_bracket_and_never_end_it, forget),
+        cmocka_unit_test_teardown(a_crossing_beyond_the_range_is_only_foreseen, forget),
+        cmocka_unit_test_teardown(a_fixed_size_is_searched_along_its_steps, forget),
+        cmocka_unit_test_teardown(only_the_hopeless_are_dropped, forget),
+    };
+    machine = usual;
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
