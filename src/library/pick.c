@@ -3,6 +3,7 @@
 // win.
 #include "library/library.h"
 
+#include "base/digest.h"
 #include "base/machine.h"
 #include "base/pool.h"
 
@@ -133,22 +134,17 @@ static ob_status measure(const ob_call *whole, const ob_call *room, ob_backend_i
     if (threads > 1 && seconds < best_s)
         best_s = seconds, *best = threaded;
 
-    const ob_backend_id gpu = best_s > link_s ? find_gpu(whole) : OB_AUTO;
+    // Trying the GPU costs about a fifth of what it would take at best.
+    const ob_backend_id gpu = best_s > 1.2 * link_s ? find_gpu(whole) : OB_AUTO;
     const ob_status status = gpu == OB_AUTO ? OB_TOO_BIG : estimate_gpu(gpu, whole, room, &seconds);
     if (status == OB_OK && seconds < best_s)
         *best = gpu;
     return status == OB_TOO_BIG ? OB_OK : status;
 }
 
-static uint64_t digest_arguments(const ob_call *call) {
-    uint64_t digest = UINT64_C(0xCBF29CE484222325);
-    for (size_t i = 0; i < call->argument_bytes; i++)
-        digest = (digest ^ ((const unsigned char *)call->arguments)[i]) * UINT64_C(0x100000001B3);
-    return digest;
-}
-
 ob_status ob_pick_backend(const ob_call *call, ob_backend_id *backend) {
-    pick fresh = {call->procedure, call->count, call->size, digest_arguments(call), OB_SERIAL};
+    pick fresh = {call->procedure, call->count, call->size,
+                  ob_digest(OB_EMPTY_DIGEST, call->arguments, call->argument_bytes), OB_SERIAL};
     for (size_t i = 0; i < pick_count && i < REMEMBERED; i++) {
         const pick *old = &picks[i];
         if (old->procedure == fresh.procedure && old->count == fresh.count && old->size == fresh.size &&

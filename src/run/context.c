@@ -1,5 +1,6 @@
 #include "run/context.h"
 
+#include "base/digest.h"
 #include "core/json.h"
 #include "results/lines.h"
 
@@ -40,14 +41,15 @@ static json_t *runtime_settings(void) {
     return settings;
 }
 
-// FNV-1a, which tells whether a resumed run has the same input.
+// It tells whether a resumed run has the same input.
 static ob_status digest_input(const char *path, json_t *digests) {
     FILE *file = fopen(path, "rbe");
     if (!file)
         return ob_fail(OB_BAD_INPUT, "%s: %s", path, strerror(errno));
-    uint64_t digest = UINT64_C(0xCBF29CE484222325);
-    for (int byte = 0; (byte = getc_unlocked(file)) != EOF;)
-        digest = (digest ^ (uint64_t)byte) * UINT64_C(0x100000001B3);
+    uint64_t digest = OB_EMPTY_DIGEST;
+    char block[1 << 16];
+    while (!feof(file) && !ferror(file))
+        digest = ob_digest(digest, block, fread(block, 1, sizeof block, file));
     const bool failed = ferror(file);
     (void)fclose(file);
     json_array_append_new(digests, json_string(ob_format("%016llx", (unsigned long long)digest).s));

@@ -88,7 +88,7 @@ typedef struct contest {
 
 static void *contend(void *argument) {
     contest *c = argument;
-    tasks_task *task = &c->tasks[tasks_fetch_add(&c->next, 1)];
+    tasks_task *task = &c->tasks[ob_atomic_add(&c->next, 1)];
     while (!tasks_run_locked(c->s.nodes, &(tasks_rules){1, 1, 4, 1}, task))
         sched_yield();
     return NULL;

@@ -31,8 +31,8 @@ static void spill(const deposit_patch *patch, int cell) {
     const int64_t nx = patch->data->d.nx;
     const int64_t node = (patch->bottom + cell / patch->width) * nx + patch->left + cell % patch->width;
     for (int corner = 0; corner < 4; corner++)
-        deposit_atomic_add64(&patch->data->charge[node + corner / 2 * nx + corner % 2],
-                             patch->cells[cell][corner]);
+        ob_atomic_add64(&patch->data->charge[node + corner / 2 * nx + corner % 2],
+                        patch->cells[cell][corner]);
     patch->cells[cell] = (deposit_corners){0};
 }
 

@@ -3,9 +3,9 @@
 #ifndef DEPOSIT_COMMON_H
 #define DEPOSIT_COMMON_H
 
-#include "atomics.h"
 #include "source.h"
 
+#include <offbench/atomic.h>
 #include <offbench/variant.h>
 
 #ifdef __cplusplus
@@ -87,7 +87,7 @@ typedef enum deposit_access { DEPOSIT_OWN, DEPOSIT_SHARED } deposit_access;
 
 OB_INLINE void deposit_add_units(uint64_t *node, uint64_t units, deposit_access access) {
     if (access == DEPOSIT_SHARED)
-        deposit_atomic_add64(node, units);
+        ob_atomic_add64(node, units);
     else
         *node += units;
 }
@@ -158,7 +158,7 @@ OB_INLINE void deposit_add_by_swapping(float *sum, float weight) {
     } seen = {0};
     for (;;) {
         const uint32_t found =
-            deposit_compare_and_swap((uint32_t *)sum, seen.bits, deposit_bits(seen.value + weight));
+            ob_atomic_swap_if((uint32_t *)sum, seen.bits, deposit_bits(seen.value + weight));
         if (found == seen.bits)
             return;
         seen.bits = found;

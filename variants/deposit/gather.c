@@ -46,7 +46,7 @@ static void allot_phase(const void *state, int64_t step, int thread, int threads
     for (int worker = 0; worker < own->workers; worker++)
         for (size_t cell = cells.begin; cell < cells.end; cell++)
             total += counts_of(s, worker)[cell];
-    uint32_t next = deposit_atomic_add32(&s->tallies->placed, total);
+    uint32_t next = ob_atomic_add(&s->tallies->placed, total);
     for (size_t cell = cells.begin; cell < cells.end; cell++) {
         const uint32_t first = next;
         for (int worker = 0; worker < own->workers; worker++) {

@@ -102,7 +102,7 @@ OB_INLINE void deposit_sort_clear(const deposit_sorted *s, int64_t cell) {
 OB_INLINE void deposit_sort_count(const deposit_sorted *s, int64_t slot, int64_t step) {
     const ob_float2 at = deposit_advance(&s->data, s->data.positions, s->data.positions, slot, step);
     if (at.x != DEPOSIT_GONE)
-        s->ranks[slot] = deposit_atomic_add32(&s->counts[deposit_node(at, 0, (int)s->data.d.nx)], 1);
+        s->ranks[slot] = ob_atomic_add(&s->counts[deposit_node(at, 0, (int)s->data.d.nx)], 1);
 }
 
 // A run of cells takes its places together.
@@ -112,7 +112,7 @@ OB_INLINE void deposit_sort_allot(const deposit_sorted *s, int64_t run) {
     uint32_t total = 0;
     for (int64_t cell = begin; cell < end; cell++)
         total += s->counts[cell];
-    deposit_cell next = {total ? deposit_atomic_add32(&s->tallies->placed, total) : 0, 0};
+    deposit_cell next = {total ? ob_atomic_add(&s->tallies->placed, total) : 0, 0};
     for (int64_t cell = begin; cell < end; cell++) {
         next.first += next.count;
         next.count = s->counts[cell];
@@ -128,7 +128,7 @@ OB_INLINE void deposit_sort_scatter(const deposit_sorted *s, int64_t slot) {
 
 OB_INLINE void deposit_sort_note_crowd(const deposit_sorted *s, int64_t node) {
     if (deposit_is_crowded(s, node))
-        s->crowded[deposit_atomic_add32(&s->tallies->crowded, 1)] = (uint32_t)node;
+        s->crowded[ob_atomic_add(&s->tallies->crowded, 1)] = (uint32_t)node;
 }
 
 #endif

@@ -104,7 +104,7 @@ OB_INLINE void deposit_team_add(const deposit_team *t, ob_float2 at) {
     OB_UNROLL
     for (uint32_t i = 0; i < 4; i++)
         if (i < corners) {
-            before[i] = deposit_atomic_add32(&t->words[first + i / 2 * nx] + i % 2, cloud.weights[i]);
+            before[i] = ob_atomic_add(&t->words[first + i / 2 * nx] + i % 2, cloud.weights[i]);
             most = before[i] > most ? before[i] : most;
         }
     if (__builtin_expect(most <= UINT32_MAX - DEPOSIT_UNIT, 1))
@@ -112,7 +112,7 @@ OB_INLINE void deposit_team_add(const deposit_team *t, ob_float2 at) {
     OB_UNROLL
     for (uint32_t i = 0; i < 4; i++)
         if (before[i] + cloud.weights[i] < before[i])
-            deposit_atomic_add64(deposit_team_node(t, first + i / 2 * nx + i % 2), UINT64_C(1) << 32);
+            ob_atomic_add64(deposit_team_node(t, first + i / 2 * nx + i % 2), UINT64_C(1) << 32);
 }
 
 // Takes `count` pairs, `stride` apart. One test for all keeps the boundary's rare branch from coming between
@@ -162,7 +162,7 @@ OB_INLINE void deposit_team_stream(const deposit_team *t, const deposit_pair *fr
 OB_INLINE void deposit_team_flush(const deposit_team *t, int thread, int threads) {
     for (int word = thread; word < deposit_team_words(t->nx, t->ny, t->parts); word += threads)
         if (t->words[word])
-            deposit_atomic_add64(deposit_team_node(t, (uint32_t)word), t->words[word]);
+            ob_atomic_add64(deposit_team_node(t, (uint32_t)word), t->words[word]);
 }
 
 #endif

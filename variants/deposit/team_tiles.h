@@ -42,8 +42,7 @@ OB_INLINE void deposit_window_add(deposit_push_memory *m, const deposit_span *sp
     uint32_t *first = &m->window[node * DEPOSIT_WINDOWS + turn % DEPOSIT_WINDOWS];
     OB_UNROLL
     for (int i = 0; i < 4; i++)
-        deposit_atomic_add32(first + (i / 2 * DEPOSIT_WINDOW_SIDE + i % 2) * DEPOSIT_WINDOWS,
-                             cloud.weights[i]);
+        ob_atomic_add(first + (i / 2 * DEPOSIT_WINDOW_SIDE + i % 2) * DEPOSIT_WINDOWS, cloud.weights[i]);
 }
 
 // Moves all, deposits those that stay, and notes the others. `moves` should be a constant.
@@ -77,7 +76,7 @@ OB_INLINE void deposit_push_stream(deposit_push_memory *m, const deposit_span *s
                 if (!moves || deposit_stays(span, deposit_half(at[i], (int)half)))
                     deposit_window_add(m, span, deposit_half(at[i], (int)half), pair);
                 else
-                    m->leavers[deposit_atomic_add32(&m->leaving, 1)] = (uint16_t)(2 * pair + half);
+                    m->leavers[ob_atomic_add(&m->leaving, 1)] = (uint16_t)(2 * pair + half);
             }
         }
     }
@@ -115,7 +114,7 @@ OB_INLINE void deposit_push_flush(const deposit_push_memory *m, const deposit_ti
         const int x = (int)span->low.x - 1 + (int)(node % DEPOSIT_WINDOW_SIDE);
         const int y = (int)span->low.y - 1 + (int)(node / DEPOSIT_WINDOW_SIDE);
         if (units)
-            deposit_atomic_add64(&t->data.charge[y * t->data.d.nx + x], units);
+            ob_atomic_add64(&t->data.charge[y * t->data.d.nx + x], units);
     }
 }
 
@@ -145,12 +144,12 @@ OB_INLINE void deposit_route_count(deposit_route_memory *m, const deposit_tiles 
     if (at.x == DEPOSIT_GONE)
         return;
     const uint32_t tile = deposit_tile_of(t, at), entry = tile % DEPOSIT_ROUTE_ENTRIES;
-    const uint32_t held = deposit_compare_and_swap(&m->tiles[entry], DEPOSIT_NO_TILE, tile);
+    const uint32_t held = ob_atomic_swap_if(&m->tiles[entry], DEPOSIT_NO_TILE, tile);
     if (held == DEPOSIT_NO_TILE || held == tile) {
         m->entries[i] = (uint8_t)entry;
-        m->ranks[i] = deposit_atomic_add32(&m->counts[entry], 1);
+        m->ranks[i] = ob_atomic_add(&m->counts[entry], 1);
     } else {
-        m->ranks[i] = deposit_atomic_add32(&t->tile[tile].arrived, 1);
+        m->ranks[i] = ob_atomic_add(&t->tile[tile].arrived, 1);
     }
 }
 
@@ -168,7 +167,7 @@ OB_INLINE void deposit_route(deposit_route_memory *m, const deposit_tiles *t, in
             deposit_route_count(m, t, t->data.positions[first + i], i);
         } else if (phase == DEPOSIT_ROUTE_RESERVE) {
             if (m->counts[i])
-                m->counts[i] = deposit_atomic_add32(&t->tile[m->tiles[i]].arrived, m->counts[i]);
+                m->counts[i] = ob_atomic_add(&t->tile[m->tiles[i]].arrived, m->counts[i]);
         } else {
             t->ranks[first + i] =
                 m->ranks[i] + (m->entries[i] < DEPOSIT_ROUTE_ENTRIES ? m->counts[m->entries[i]] : 0);

@@ -50,8 +50,8 @@ static void flush(const deposit_patch *window) {
     for (int y = 0; y <= CELLS; y++)
         for (int x = 0; x <= CELLS; x++)
             if (nodes[y][x])
-                deposit_atomic_add64(&window->data->charge[(window->bottom + y) * nx + window->left + x],
-                                     nodes[y][x]);
+                ob_atomic_add64(&window->data->charge[(window->bottom + y) * nx + window->left + x],
+                                nodes[y][x]);
 }
 
 // `after` is where the thread's next span starts in the pool.
@@ -112,7 +112,7 @@ static void route_phase(const void *state, int64_t step, int thread, int threads
             arrivals[deposit_tile_of(t, at[i])]++;
     for (uint32_t tile = 0; tile < t->tiles; tile++)
         if (arrivals[tile])
-            arrivals[tile] = deposit_atomic_add32(&t->tile[tile].arrived, arrivals[tile]);
+            arrivals[tile] = ob_atomic_add(&t->tile[tile].arrived, arrivals[tile]);
     for (size_t i = mine.begin; i < mine.end; i++)
         if (at[i].x != DEPOSIT_GONE)
             t->ranks[i] = arrivals[deposit_tile_of(t, at[i])]++;

@@ -132,8 +132,8 @@ typedef struct deposit_exit {
 
 OB_INLINE deposit_exit deposit_reserve_exit(const deposit_tiles *t, const deposit_span *span,
                                             uint32_t leavers) {
-    const deposit_exit first = {deposit_atomic_add32(&t->tallies->leaving, leavers),
-                                deposit_atomic_add32(&t->tile[span->tile].left, leavers)};
+    const deposit_exit first = {ob_atomic_add(&t->tallies->leaving, leavers),
+                                ob_atomic_add(&t->tile[span->tile].left, leavers)};
     return first;
 }
 
@@ -191,7 +191,7 @@ OB_INLINE void deposit_tiles_resize(const deposit_tiles *t, uint32_t tile) {
     const uint32_t end = old.count + old.arrived;
     const uint32_t spans =
         (end + ((uint32_t)DEPOSIT_SPAN_LINKS << t->chunk_bits) - 1) / DEPOSIT_SPAN_LINKS >> t->chunk_bits;
-    const uint32_t first = spans ? deposit_atomic_add32(&t->tallies->spans, spans) : 0;
+    const uint32_t first = spans ? ob_atomic_add(&t->tallies->spans, spans) : 0;
     const deposit_tile resized = {end - old.left, first, 0, 0, old.count, old.first_span, end, 0};
     t->tile[tile] = resized;
     uint32_t *owners = t->owners + first;
@@ -206,7 +206,7 @@ OB_INLINE void deposit_tiles_link(const deposit_tiles *t, int64_t step, int64_t 
     if (place << t->chunk_bits < tile->old_count)
         *chunk = deposit_chains(t, step)[(int64_t)tile->old_first_span * DEPOSIT_SPAN_LINKS + place];
     else if (place << t->chunk_bits < tile->end)
-        *chunk = t->free_chunks[deposit_atomic_add32(&t->tallies->chunks, 1)];
+        *chunk = t->free_chunks[ob_atomic_add(&t->tallies->chunks, 1)];
 }
 
 OB_INLINE void deposit_tiles_append(const deposit_tiles *t, int64_t step, int64_t migrant) {
@@ -229,7 +229,7 @@ OB_INLINE void deposit_tiles_fill(const deposit_tiles *t, int64_t step, int64_t 
     deposit_slot found = {t->positions[to]};
     uint32_t from = deposit_tile_slot(t, step + 1, hole.tile, last - found.hole.rank);
     if (from % (1U << t->chunk_bits) == 0)
-        t->free_chunks[deposit_atomic_add32(&t->tallies->chunks, UINT32_MAX) - 1] = from >> t->chunk_bits;
+        t->free_chunks[ob_atomic_add(&t->tallies->chunks, UINT32_MAX) - 1] = from >> t->chunk_bits;
     if (hole.index >= t->tile[hole.tile].count)
         return;
     for (found.at = t->positions[from]; found.at.x == DEPOSIT_GONE; found.at = t->positions[from])
@@ -241,7 +241,7 @@ OB_INLINE void deposit_tiles_fill(const deposit_tiles *t, int64_t step, int64_t 
 // Leaving the tiles takes two passes. First each tile takes a range of the plan's slots, counted in
 // `leaving`.
 OB_INLINE void deposit_tiles_allot(const deposit_tiles *t, uint32_t tile) {
-    t->tile[tile].unpacked_at = deposit_atomic_add32(&t->tallies->leaving, t->tile[tile].count);
+    t->tile[tile].unpacked_at = ob_atomic_add(&t->tallies->leaving, t->tile[tile].count);
 }
 
 // Then each team copies its spans there, and marks its share of the other slots as empty.

@@ -6,8 +6,8 @@
 #ifndef FRONTIER_BOARD_H
 #define FRONTIER_BOARD_H
 
-#include "atomics.h"
 #include "common.h"
+#include "races.h"
 
 enum { FRONTIER_SIDE = 8 };
 
@@ -117,8 +117,8 @@ OB_INLINE void frontier_note_offer(const frontier_board *b, uint64_t offer) {
 }
 
 OB_INLINE void frontier_enlist(const frontier_board *b, uint32_t tile) {
-    if (frontier_exchange(&b->stamps[tile], b->round + 1) != b->round + 1)
-        b->next_list[frontier_add(&b->next->listed, 1)] = tile;
+    if (ob_atomic_exchange(&b->stamps[tile], b->round + 1) != b->round + 1)
+        b->next_list[ob_atomic_add(&b->next->listed, 1)] = tile;
 }
 
 // Lists the waiting tiles that the limit has now passed, among every `stride`th from `first` to `end`.
@@ -150,7 +150,7 @@ OB_INLINE void frontier_wake(const frontier_board *b, uint32_t tile, uint64_t of
 OB_INLINE uint64_t frontier_take(const frontier_board *b, uint32_t *tile) {
     const uint32_t listed = b->now->listed;
     while (FRONTIER_PEEK(&b->now->taken) < listed) {
-        const uint32_t place = frontier_add(&b->now->taken, 1);
+        const uint32_t place = ob_atomic_add(&b->now->taken, 1);
         if (place >= listed)
             break;
         *tile = b->list[place];

@@ -1,7 +1,7 @@
 // Voxels in buckets by distance, nearest first. With buckets no wider than the cheapest move, as on one
 // thread, this is Dijkstra's algorithm and expands each voxel once. Several threads take wider buckets, for
 // fewer barriers, and empty each until it stays empty: delta-stepping (Meyer and Sanders).
-#include "atomics.h"
+#include "races.h"
 #include "rounds.h"
 
 #include <offbench/host.h>
@@ -173,7 +173,7 @@ static void empty_bucket(frontier_thread thread, buckets *b, member *own) {
         const bucket from = other->emptied;
         filed += (int64_t)from.count;
         while (FRONTIER_PEEK(&other->taken) < from.count) {
-            const size_t first = frontier_add_wide(&other->taken, PIECE);
+            const size_t first = ob_atomic_add64(&other->taken, PIECE);
             if (first < from.count)
                 expand_piece(*frontier_of(thread.run), frontier_data_of(thread.run), b, own,
                              from.voxels + first, from.count - first < PIECE ? from.count - first : PIECE,

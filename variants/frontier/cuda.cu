@@ -75,7 +75,7 @@ static __global__ void __launch_bounds__(FRONTIER_TEAM)
         active++;
     }
     if (active)
-        frontier_add_wide(&tally->counters[threadIdx.x % FRONTIER_COUNTERS], active);
+        ob_atomic_add64(&tally->counters[threadIdx.x % FRONTIER_COUNTERS], active);
 }
 
 static ob_status sweep_marked(ob_run *run) {

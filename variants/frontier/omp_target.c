@@ -83,7 +83,7 @@ static void launch_marked(const ob_run *run, int64_t sweep) {
             active++;
         }
         if (active)
-            frontier_add_wide(&tally->counters[omp_get_thread_num() % FRONTIER_COUNTERS], active);
+            ob_atomic_add64(&tally->counters[omp_get_thread_num() % FRONTIER_COUNTERS], active);
     }
 }
 

@@ -22,7 +22,7 @@ static void launch_queue(const ob_run *run, uint32_t sweep, int64_t listed) {
             lengths[sweep % 2] = 0;
         uint32_t moves = frontier_update_listed(&f, levels, seeds, keys, stamps, sweep + 1, voxel);
         for (; moves; moves &= moves - 1)
-            next[frontier_add(&lengths[1 - sweep % 2], 1)] =
+            next[ob_atomic_add(&lengths[1 - sweep % 2], 1)] =
                 (uint32_t)frontier_first_target(&f, voxel, moves);
     }
 }
@@ -52,10 +52,10 @@ static void launch_team_queue(const ob_run *run, uint32_t sweep, int64_t listed)
                     voxel = list[first + thread];
                     moves = frontier_update_listed(&f, levels, seeds, keys, stamps, sweep + 1, voxel);
                 }
-                uint32_t place = moves ? frontier_add(&wanted, frontier_count_moves(moves)) : 0;
+                uint32_t place = moves ? ob_atomic_add(&wanted, frontier_count_moves(moves)) : 0;
 #pragma omp barrier
                 if (thread == 0) {
-                    start = frontier_add(&lengths[1 - sweep % 2], wanted);
+                    start = ob_atomic_add(&lengths[1 - sweep % 2], wanted);
                     wanted = 0;
                 }
 #pragma omp barrier
@@ -78,7 +78,7 @@ static ob_status sweep_listed(ob_run *run, void (*launch)(const ob_run *, uint32
         keys[i] = FRONTIER_FAR;
         stamps[i] = 0;
         if (seeds[i])
-            list[frontier_add(lengths, 1)] = (uint32_t)i;
+            list[ob_atomic_add(lengths, 1)] = (uint32_t)i;
     }
     OB_TRY(frontier_fetch(run, &listed, lengths, sizeof listed));
     for (uint32_t sweep = 0; listed > 0; sweep++, run->launches++) {

@@ -2,7 +2,7 @@
 #include "column.h"
 #include "target_solve.h"
 
-enum { TEAMS_EACH = 6 }; // at up to 80 registers a thread; with 64, Clang's code spills
+enum { TEAMS_EACH = 7 }; // at up to 72 registers a thread; with 64, Clang's code spills
 
 static void start(const ob_run *run) {
     FRONTIER_SPLIT(frontier_of(run));

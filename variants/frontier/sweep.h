@@ -5,8 +5,8 @@
 #ifndef FRONTIER_SWEEP_H
 #define FRONTIER_SWEEP_H
 
-#include "atomics.h"
 #include "common.h"
+#include "races.h"
 
 // Lowers a voxel's key to `best` or to what its neighbours offer. Returns the new key, or 0 if it stays.
 // The moves go by reach so that one test of it stands before a group of independent loads.
@@ -68,7 +68,7 @@ OB_INLINE uint32_t frontier_update(const frontier *f, const uint16_t *levels, co
 }
 
 OB_INLINE int frontier_first_move(uint32_t moves) {
-#ifdef FRONTIER_IN_CUDA
+#ifdef OB_IN_CUDA
     return __ffs(static_cast<int>(moves)) - 1;
 #else
     return __builtin_ctz(moves);
@@ -76,7 +76,7 @@ OB_INLINE int frontier_first_move(uint32_t moves) {
 }
 
 OB_INLINE uint32_t frontier_count_moves(uint32_t moves) {
-#ifdef FRONTIER_IN_CUDA
+#ifdef OB_IN_CUDA
     return static_cast<uint32_t>(__popc(moves));
 #else
     return (uint32_t)__builtin_popcount(moves);
@@ -104,7 +104,7 @@ OB_INLINE uint32_t frontier_update_listed(const frontier *f, const uint16_t *lev
     uint32_t won = 0;
     uint32_t moves = frontier_update(f, levels, seeds, keys, voxel, frontier_faces_at(f, voxel));
     for (; moves; moves &= moves - 1)
-        if (frontier_exchange(&stamps[frontier_first_target(f, voxel, moves)], next) != next)
+        if (ob_atomic_exchange(&stamps[frontier_first_target(f, voxel, moves)], next) != next)
             won |= moves & (0 - moves);
     return won;
 }

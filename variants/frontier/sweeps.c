@@ -91,8 +91,8 @@ bool frontier_plain_round(frontier_thread thread, int64_t round) {
     if (!open_sweep(thread, round, frontier_voxels(f), 0))
         return frontier_last_round(thread, round);
     if (round > 0)
-        frontier_add_wide(&sweeps_of(thread.run)->counts[round % 3].active,
-                          sweep_voxels(*f, d, mine, round % 2 == 0));
+        ob_atomic_add64(&sweeps_of(thread.run)->counts[round % 3].active,
+                        sweep_voxels(*f, d, mine, round % 2 == 0));
     for (size_t i = mine.begin; round == 0 && i < mine.end; i++)
         d.keys[i] = frontier_seed_key(d.seeds[i]);
     return true;
@@ -139,9 +139,9 @@ bool frontier_mask_round(frontier_thread thread, int64_t round) {
     d.seeds = round == 1 ? d.seeds : NULL;
     sweep_count *count = &s->counts[round % 3];
     uint64_t active = 0;
-    for (size_t first; (first = frontier_add_wide(&count->taken, PIECE_BYTES)) < bytes;)
+    for (size_t first; (first = ob_atomic_add64(&count->taken, PIECE_BYTES)) < bytes;)
         active += sweep_piece(*f, d, mask, next,
                               (ob_range){first, first + PIECE_BYTES < bytes ? first + PIECE_BYTES : bytes});
-    frontier_add_wide(&count->active, active);
+    ob_atomic_add64(&count->active, active);
     return true;
 }

@@ -54,7 +54,7 @@ OB_INLINE uint32_t frontier_least(uint32_t a, uint32_t b) {
 // frontier_weight in 32 bits. A GPU has one instruction for it, which neither compiler finds by itself.
 OB_INLINE uint32_t frontier_cell_weight(const frontier *f, frontier_move move, uint32_t from, uint32_t to) {
     const uint32_t cost = (uint32_t)f->cost[move.axes] << FRONTIER_LABEL_BITS;
-#if defined(FRONTIER_IN_CUDA)
+#if defined(OB_IN_CUDA)
     return __usad(from, to, cost);
 #elif defined(__NVPTX__)
     return (uint32_t)__nvvm_sad_i((int)from, (int)to, (int)cost);

@@ -26,24 +26,17 @@ template <int Depth, bool Aligned>
 static __global__ void __launch_bounds__(STENCIL_STRIP_TEAM, 3)
     strip_kernel(const stencil s, const float *__restrict__ from, float *__restrict__ to,
                  const stencil_pass pass) {
-    // Steps take turns with two rows, so one barrier a step is enough.
-    __shared__ ob_float4 handed[2][STENCIL_STRIP_TEAM];
+    __shared__ stencil_handed handed[2];
     const auto lane = static_cast<int>(threadIdx.x);
-    const int next = (lane + 1) % STENCIL_STRIP_TEAM;
-    const int strip = static_cast<int>(blockIdx.x), rows = stencil_strip_rows(&pass, strip);
+    const int strip = static_cast<int>(blockIdx.x), turns = stencil_strip_turns(&pass, strip);
     stencil_lane own;
     stencil_lane_start(&own, &s, from, to, &pass, strip, lane, Depth, Aligned);
-    for (int row = 0; row < rows; row += STENCIL_STRIP_AHEAD) {
+    for (int turn = 0; turn < turns; turn += STENCIL_STRIP_AHEAD) {
         OB_UNROLL
         for (int slot = 0; slot < STENCIL_STRIP_AHEAD; slot++) {
-            ob_float4 quad = stencil_lane_take(&own, &s, slot, Aligned);
-            OB_UNROLL
-            for (int step = 0; step < Depth; step++) {
-                handed[step % 2][lane] = quad;
-                __syncthreads();
-                quad = stencil_feed(s.weights, &own.steps[step], quad, handed[step % 2][next]);
-            }
-            stencil_lane_give(&own, &s, quad, row + slot >= 4 * Depth && row + slot < rows, Aligned);
+            const bool valid = turn + slot >= 5 * Depth && turn + slot < turns;
+            stencil_lane_turn(&own, &s, handed, lane, slot, valid, Depth, Aligned);
+            __syncthreads();
         }
     }
 }

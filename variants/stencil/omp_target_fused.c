@@ -47,39 +47,28 @@ static void launch_windows(const ob_run *run, const float *from, float *to, sten
     }
 }
 
-// Steps take turns with the two rows of `handed`, so one barrier a step is enough.
 OB_INLINE void advance_strip(const stencil *s, const float *from, float *to, const stencil_pass *pass,
-                             int strip, ob_float4 (*handed)[STENCIL_STRIP_TEAM], int depth, bool aligned) {
+                             int strip, stencil_handed *handed, int depth, bool aligned) {
     const int first = omp_get_thread_num() * LANES_EACH;
     const int lanes = LANES_EACH == 1 || first == 0 ? LANES_EACH : 0;
-    const int rows = stencil_strip_rows(pass, strip);
+    const int turns = stencil_strip_turns(pass, strip);
     stencil_lane own[LANES_EACH];
-    ob_float4 quad[LANES_EACH];
     for (int i = 0; i < lanes; i++)
         stencil_lane_start(&own[i], s, from, to, pass, strip, first + i, depth, aligned);
-    for (int row = 0; row < rows; row += STENCIL_STRIP_AHEAD) {
+    for (int turn = 0; turn < turns; turn += STENCIL_STRIP_AHEAD) {
         OB_UNROLL
         for (int slot = 0; slot < STENCIL_STRIP_AHEAD; slot++) {
+            const bool valid = turn + slot >= 5 * depth && turn + slot < turns;
             for (int i = 0; i < lanes; i++)
-                quad[i] = stencil_lane_take(&own[i], s, slot, aligned);
-            OB_UNROLL
-            for (int step = 0; step < depth; step++) {
-                for (int i = 0; i < lanes; i++)
-                    handed[step % 2][first + i] = quad[i];
+                stencil_lane_turn(&own[i], s, handed, first + i, slot, valid, depth, aligned);
 #pragma omp barrier
-                for (int i = 0; i < lanes; i++)
-                    quad[i] = stencil_feed(s->weights, &own[i].steps[step], quad[i],
-                                           handed[step % 2][(first + i + 1) % STENCIL_STRIP_TEAM]);
-            }
-            for (int i = 0; i < lanes; i++)
-                stencil_lane_give(&own[i], s, quad[i], row + slot >= 4 * depth && row + slot < rows, aligned);
         }
     }
 }
 
 // Each depth and alignment is inlined as a constant, which is what keeps the sums in registers.
 OB_INLINE void advance_strip_at(const stencil *s, const float *from, float *to, const stencil_pass *pass,
-                                int strip, ob_float4 (*handed)[STENCIL_STRIP_TEAM], int depth) {
+                                int strip, stencil_handed *handed, int depth) {
     if (s->width % 4 == 0)
         advance_strip(s, from, to, pass, strip, handed, depth, true);
     else
@@ -93,7 +82,7 @@ static void launch_strips(const ob_run *run, const float *from, float *to, stenc
 #pragma omp target teams device(run->device) is_device_ptr(from, to) num_teams(strips)                       \
     thread_limit(STENCIL_STRIP_TEAM)
     {
-        ob_float4 handed[2][STENCIL_STRIP_TEAM];
+        stencil_handed handed[2];
 #pragma omp allocate(handed) allocator(omp_pteam_mem_alloc) align(16)
 #pragma omp parallel
         for (int strip = omp_get_team_num(); strip < strips; strip += omp_get_num_teams()) {

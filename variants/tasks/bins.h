@@ -2,8 +2,9 @@
 #ifndef TASKS_BINS_H
 #define TASKS_BINS_H
 
-#include "atomics.h"
 #include "solver.h"
+
+#include <offbench/atomic.h>
 
 // What one GPU team groups: enough that few warps straddle two kinds.
 enum { TASKS_BIN_STRETCH = 8192, TASKS_BIN_TEAM = 1024 };

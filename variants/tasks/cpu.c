@@ -1,6 +1,6 @@
 #include "cpu.h"
 
-#include "atomics.h"
+#include <offbench/atomic.h>
 
 static ob_status prepare(ob_run *run, tasks_strategy strategy) {
     OB_TRY(tasks_allocate_state(run, sizeof(tasks_cpu)));
@@ -63,6 +63,6 @@ void tasks_cpu_work(tasks_cpu *cpu, uint32_t chunk) {
 void tasks_cpu_take_chunks(void *state, int thread, int threads) {
     (void)thread, (void)threads;
     tasks_cpu *cpu = state;
-    for (uint32_t chunk = 0; (chunk = tasks_fetch_add(&cpu->ticket, 1)) < cpu->chunks;)
+    for (uint32_t chunk = 0; (chunk = ob_atomic_add(&cpu->ticket, 1)) < cpu->chunks;)
         tasks_cpu_work(cpu, chunk);
 }

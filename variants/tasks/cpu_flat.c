@@ -26,7 +26,7 @@ void tasks_cpu_flatten(tasks_cpu *cpu, uint32_t begin, uint32_t end) {
     uint32_t ends = 0;
     for (uint32_t i = begin; i < end; i++)
         ends += nodes[i].degree;
-    uint32_t place = tasks_fetch_add(&cpu->flattened, ends);
+    uint32_t place = ob_atomic_add(&cpu->flattened, ends);
     const tasks_edge *edge[WALKS];
     uint32_t *to[WALKS];
     for (int walks = 0; begin < end || walks > 0;) {
@@ -86,7 +86,7 @@ OB_INLINE void work(tasks_cpu *cpu, tasks_phase phase, uint32_t begin, uint32_t 
             prefetch(&g, phase, &tasks[i], end - i);
         const tasks_task task = tasks_item(phase, tasks, i);
         if (tasks_looks(phase, task) && degree_of(&g, task.node) >= heavy)
-            cpu->heavy[tasks_fetch_add(&cpu->heavy_count, 1)] = (tasks_heavy){.item = i};
+            cpu->heavy[ob_atomic_add(&cpu->heavy_count, 1)] = (tasks_heavy){.item = i};
         else
             tasks_do(&g, &rules, phase, tasks, i, &list);
     }

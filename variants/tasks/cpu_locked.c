@@ -7,5 +7,5 @@ void tasks_locked_run(tasks_cpu *cpu, uint32_t begin, uint32_t end) {
     for (uint32_t i = begin; i < end; i++)
         refused += !tasks_run_locked(cpu->nodes, &rules, &cpu->s.tasks[i]);
     if (refused > 0)
-        tasks_fetch_add(&cpu->tally.refused, refused);
+        ob_atomic_add(&cpu->tally.refused, refused);
 }

@@ -17,10 +17,10 @@
 // work. On the CPU each change of a lock does, which costs no more and which thread checkers understand.
 #if defined(__CUDACC__) || defined(_OPENMP)
 OB_INLINE uint32_t lock_add(tasks_node *node, uint32_t claim) {
-    return tasks_fetch_add(&node->lock, claim);
+    return ob_atomic_add(&node->lock, claim);
 }
 OB_INLINE void lock_fence(void) {
-    tasks_fence();
+    ob_atomic_fence();
 }
 #else
 OB_INLINE uint32_t lock_add(tasks_node *node, uint32_t claim) {

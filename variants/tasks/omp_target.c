@@ -21,13 +21,13 @@ static void launch_bins(const ob_run *run, const tasks_task *tasks, tasks_task *
                 bins[kind] = 0;
 #pragma omp barrier
             for (uint32_t i = begin + thread; i < end; i += threads)
-                tasks_fetch_add(&bins[tasks[i].kind], 1);
+                ob_atomic_add(&bins[tasks[i].kind], 1);
 #pragma omp barrier
             if (thread == 0)
                 tasks_bins_open(bins, begin);
 #pragma omp barrier
             for (uint32_t i = begin + thread; i < end; i += threads)
-                next[tasks_fetch_add(&bins[tasks[i].kind], 1)] = tasks[i];
+                next[ob_atomic_add(&bins[tasks[i].kind], 1)] = tasks[i];
 #pragma omp barrier
         }
     }
@@ -62,7 +62,7 @@ static ob_status launch_phase(const ob_run *run, const tasks_solver *s, tasks_ta
     is_device_ptr(nodes, tasks, tally)
         for (uint32_t i = 0; i < items; i++)
             if (!tasks_run_locked(nodes, RULES, &tasks[i]))
-                tasks_fetch_add(&tally->refused, 1);
+                ob_atomic_add(&tally->refused, 1);
     } else if (s->phase == TASKS_RUN) {
 #pragma omp target teams distribute parallel for device(device) num_teams(teams) thread_limit(TASKS_TEAM)    \
     is_device_ptr(nodes, tasks)

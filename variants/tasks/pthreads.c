@@ -1,6 +1,6 @@
-#include "atomics.h"
 #include "cpu.h"
 
+#include <offbench/atomic.h>
 #include <offbench/host.h>
 
 static void flatten_share(void *argument, int thread, int threads) {
@@ -8,7 +8,7 @@ static void flatten_share(void *argument, int thread, int threads) {
     const ob_run *run = argument;
     const tasks_problem *p = run->problem;
     tasks_cpu *cpu = run->state;
-    for (uint32_t first = 0; (first = tasks_fetch_add(&cpu->ticket, TASKS_CPU_CHUNK)) < p->nodes;)
+    for (uint32_t first = 0; (first = ob_atomic_add(&cpu->ticket, TASKS_CPU_CHUNK)) < p->nodes;)
         tasks_cpu_flatten(cpu, first, (uint32_t)ob_min(first + TASKS_CPU_CHUNK, p->nodes));
 }
 

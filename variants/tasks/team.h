@@ -24,7 +24,7 @@ typedef struct tasks_team {
 
 OB_INLINE void tasks_flatten_node(const tasks_node *nodes, uint32_t i, const tasks_arrays *a,
                                   tasks_board *b) {
-    const tasks_span span = {tasks_fetch_add(&b->flattened, nodes[i].degree), nodes[i].degree};
+    const tasks_span span = {ob_atomic_add(&b->flattened, nodes[i].degree), nodes[i].degree};
     uint32_t *to = a->neighbours + span.begin;
     a->spans[i] = span;
     for (const tasks_edge *edge = nodes[i].edges; edge; edge = edge->next)
@@ -33,11 +33,11 @@ OB_INLINE void tasks_flatten_node(const tasks_node *nodes, uint32_t i, const tas
 
 // One thread's job, as is the next. The phase can't move on while this team holds one of its tickets.
 OB_INLINE void team_take_chunk(tasks_team *t, tasks_board *b) {
-    const uint32_t ticket = tasks_fetch_add(&b->drawn, 1);
+    const uint32_t ticket = ob_atomic_add(&b->drawn, 1);
     do
-        t->end_ticket = tasks_load(&b->end_ticket);
+        t->end_ticket = ob_atomic_load(&b->end_ticket);
     while ((int32_t)(t->end_ticket - ticket) <= 0);
-    tasks_fence();
+    ob_atomic_fence();
     t->rules = b->s.rules;
     t->phase = b->s.phase;
     t->tasks = b->s.tasks;
@@ -50,27 +50,27 @@ OB_INLINE void team_take_chunk(tasks_team *t, tasks_board *b) {
 }
 
 OB_INLINE void team_hand_in_chunk(const tasks_team *t, tasks_board *b) {
-    tasks_fence();
-    if (tasks_fetch_add(&b->finished, 1) + 1 != t->end_ticket)
+    ob_atomic_fence();
+    if (ob_atomic_add(&b->finished, 1) + 1 != t->end_ticket)
         return;
-    tasks_fence();
+    ob_atomic_fence();
     tasks_advance(&b->s, &b->tally);
     b->first_ticket = t->end_ticket;
     const uint32_t end_ticket = tasks_board_cut(b);
-    tasks_fence();
-    tasks_store(&b->end_ticket, end_ticket);
+    ob_atomic_fence();
+    ob_atomic_store(&b->end_ticket, end_ticket);
 }
 
 OB_INLINE void team_order_by_kind(tasks_team *t, uint32_t thread, uint32_t threads) {
     const tasks_task *tasks = t->tasks + t->begin;
     for (uint32_t i = thread; i < t->count; i += threads)
-        tasks_fetch_add(&t->bins[tasks[i].kind], 1);
+        ob_atomic_add(&t->bins[tasks[i].kind], 1);
     team_barrier();
     if (thread == 0)
         tasks_bins_open(t->bins, 0);
     team_barrier();
     for (uint32_t i = thread; i < t->count; i += threads)
-        t->order[tasks_fetch_add(&t->bins[tasks[i].kind], 1)] = (uint16_t)i;
+        t->order[ob_atomic_add(&t->bins[tasks[i].kind], 1)] = (uint16_t)i;
     team_barrier();
 }
 
@@ -93,7 +93,7 @@ OB_INLINE void team_look_together(const tasks_view *g, tasks_team *t, tasks_phas
             if (hubs || degree_of(g, task.node) < TASKS_FLAT_HUB)
                 tasks_merge(&t->sights[slot], tasks_look(g, &t->rules, phase, task, part, parts, list));
             else if (part == 0)
-                t->hubs[tasks_fetch_add(&t->hub_count, 1)] = (uint16_t)slot;
+                t->hubs[ob_atomic_add(&t->hub_count, 1)] = (uint16_t)slot;
         }
         team_barrier();
     }
@@ -127,7 +127,7 @@ OB_INLINE void team_work(const tasks_view *g, tasks_team *t, tasks_board *b, tas
                                          : first + slot;
         const tasks_task task = tasks_item(phase, t->tasks, t->begin + place);
         if (!heavy && tasks_looks(phase, task) && degree_of(g, task.node) >= TASKS_FLAT_HEAVY) {
-            t->heavy[tasks_fetch_add(&t->heavy_count, 1)] = (uint16_t)place;
+            t->heavy[ob_atomic_add(&t->heavy_count, 1)] = (uint16_t)place;
             continue;
         }
         const tasks_sight sight =

@@ -1,8 +1,8 @@
 #include "adjacency.h"
 
-#include "atomics.h"
 #include "draw.h"
 
+#include <offbench/atomic.h>
 #include <offbench/host.h>
 #include <offbench/random.h>
 
@@ -66,7 +66,7 @@ static void add_edges(void *argument, int thread, int threads) {
             __builtin_prefetch(&spans[ends[count++] = tasks_shuffled(s->seed, s->nodes, edge.b)], 1);
         }
         for (int k = 0; k < count; k++)
-            places[k] = spans[ends[k]].begin + tasks_fetch_add(&spans[ends[k]].degree, 1);
+            places[k] = spans[ends[k]].begin + ob_atomic_add(&spans[ends[k]].degree, 1);
         for (int k = 0; j->placing && k < count; k++)
             j->graph->neighbours[places[k]] = ends[k ^ 1];
     }

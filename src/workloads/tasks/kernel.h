@@ -26,7 +26,7 @@ typedef struct tasks_list {
 } tasks_list;
 
 OB_INLINE void tasks_flush(tasks_list *list) {
-    tasks_task *to = list->tasks + (list->held_count ? tasks_fetch_add(list->count, list->held_count) : 0);
+    tasks_task *to = list->tasks + (list->held_count ? ob_atomic_add(list->count, list->held_count) : 0);
     for (uint32_t i = 0; i < list->held_count; i++)
         to[i] = list->held[i];
     list->held_count = 0;
@@ -39,12 +39,12 @@ OB_INLINE void tasks_enlist(const tasks_view *g, const tasks_rules *r, uint32_t 
     const uint32_t round = r->round + 1;
     if (!contested)
         *listed = round;
-    else if (tasks_exchange(listed, round) == round)
+    else if (ob_atomic_exchange(listed, round) == round)
         return;
     const uint32_t kind = tasks_scale(tasks_draw(r->seed, round, node), r->kinds);
     const tasks_task task = {node, TASKS_NONE, (uint8_t)kind, false};
     if (!list->held) {
-        list->tasks[tasks_fetch_add(list->count, 1)] = task;
+        list->tasks[ob_atomic_add(list->count, 1)] = task;
         return;
     }
     list->held[list->held_count++] = task;
@@ -208,13 +208,13 @@ OB_INLINE tasks_sight tasks_look(const tasks_view *g, const tasks_rules *r, task
 // Adds one thread's part to what a team has seen.
 OB_INLINE void tasks_merge(tasks_sight *whole, tasks_sight part) {
     if (part.taken)
-        tasks_fetch_or(&whole->taken, part.taken);
+        ob_atomic_or64(&whole->taken, part.taken);
     if (part.peers)
-        part.barred |= part.peers & tasks_fetch_or(&whole->peers, part.peers);
+        part.barred |= part.peers & ob_atomic_or64(&whole->peers, part.peers);
     if (part.barred)
-        tasks_fetch_or(&whole->barred, part.barred);
+        ob_atomic_or64(&whole->barred, part.barred);
     if (part.found)
-        tasks_store(&whole->found, 1);
+        ob_atomic_store(&whole->found, 1);
 }
 
 // The colours that a move may choose from: those that are free; or else those of lighter neighbours alone,

@@ -59,7 +59,7 @@ static void recount(job *j, uint32_t v) {
         const int change = (colour == j->g.colours[v]) - (colour == j->before[v]);
         rivals += colour == j->g.colours[v];
         if (change && colour == j->before[u])
-            tasks_fetch_add(&j->rivals[u], (uint32_t)change);
+            ob_atomic_add(&j->rivals[u], (uint32_t)change);
     }
     j->rivals[v] = rivals;
 }
@@ -92,7 +92,7 @@ static void solve_share(void *argument, int thread, int threads) {
                 j->before[v] = j->g.colours[v];
                 j->g.proposals[v] = TASKS_NONE;
             }
-            tasks_fetch_add(&j->tally.listed, conflicts);
+            ob_atomic_add(&j->tally.listed, conflicts);
         }
         ob_pool_barrier();
         if (thread == 0)

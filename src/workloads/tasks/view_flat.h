@@ -3,8 +3,9 @@
 #define TASKS_VIEW_FLAT_H
 
 #include "arrays.h"
-#include "atomics.h"
 #include "problem.h"
+
+#include <offbench/atomic.h>
 
 typedef tasks_arrays tasks_view;
 typedef uint32_t tasks_ref;

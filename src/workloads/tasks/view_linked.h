@@ -3,8 +3,9 @@
 #ifndef TASKS_VIEW_LINKED_H
 #define TASKS_VIEW_LINKED_H
 
-#include "atomics.h"
 #include "problem.h"
+
+#include <offbench/atomic.h>
 
 typedef struct tasks_view {
     tasks_node *nodes;
@@ -28,11 +29,11 @@ OB_INLINE uint32_t degree_of(const tasks_view *g, tasks_ref v) {
     return v->degree;
 }
 OB_INLINE uint32_t colour_of(const tasks_view *g, tasks_ref v) {
-    return g->racing ? tasks_load(&v->colour) : v->colour;
+    return g->racing ? ob_atomic_load(&v->colour) : v->colour;
 }
 OB_INLINE void set_colour(const tasks_view *g, tasks_ref v, uint32_t colour) {
     if (g->racing)
-        tasks_store(&v->colour, colour);
+        ob_atomic_store(&v->colour, colour);
     else
         v->colour = colour;
 }

@@ -1,0 +1,101 @@
+// Atomic operations, as CUDA, OpenMP and the C compilers each spell them. All are relaxed, and those that
+// change a word return its old value.
+#ifndef OFFBENCH_ATOMIC_H
+#define OFFBENCH_ATOMIC_H
+
+#include <offbench/kernel.h>
+
+// Clang defines the second for OpenMP target regions too.
+#if defined(__CUDACC__) && defined(__CUDA_ARCH__)
+#define OB_IN_CUDA
+#endif
+
+OB_INLINE uint32_t ob_atomic_load(const uint32_t *word) {
+#if defined(OB_IN_CUDA)
+    return *(const volatile uint32_t *)word;
+#elif defined(_OPENMP)
+    uint32_t value;
+#pragma omp atomic read
+    value = *word;
+    return value;
+#else
+    return __atomic_load_n(word, __ATOMIC_RELAXED);
+#endif
+}
+
+OB_INLINE void ob_atomic_store(uint32_t *word, uint32_t value) {
+#if defined(OB_IN_CUDA)
+    *(volatile uint32_t *)word = value;
+#elif defined(_OPENMP)
+#pragma omp atomic write
+    *word = value;
+#else
+    __atomic_store_n(word, value, __ATOMIC_RELAXED);
+#endif
+}
+
+// The body of a function of `word` and `value`, whose type CUDA calls `cuda_type`.
+// NOLINTBEGIN(bugprone-macro-parentheses): operators and types can't be bracketed
+#if defined(OB_IN_CUDA)
+#define OB_ATOMIC_UPDATE(operator, cuda, cuda_type, builtin) return cuda((cuda_type *)word, value)
+#elif defined(_OPENMP)
+#define OB_ATOMIC_UPDATE(operator, cuda, cuda_type, builtin)                                                 \
+    __typeof__(value) old;                                                                                   \
+    _Pragma("omp atomic capture") {                                                                          \
+        old = *word;                                                                                         \
+        *word operator value;                                                                                \
+    }                                                                                                        \
+    return old
+#else
+#define OB_ATOMIC_UPDATE(operator, cuda, cuda_type, builtin) return builtin(word, value, __ATOMIC_RELAXED)
+#endif
+// NOLINTEND(bugprone-macro-parentheses)
+
+OB_INLINE uint32_t ob_atomic_add(uint32_t *word, uint32_t value) {
+    OB_ATOMIC_UPDATE(+=, atomicAdd, unsigned, __atomic_fetch_add);
+}
+OB_INLINE uint64_t ob_atomic_add64(uint64_t *word, uint64_t value) {
+    OB_ATOMIC_UPDATE(+=, atomicAdd, unsigned long long, __atomic_fetch_add);
+}
+OB_INLINE uint64_t ob_atomic_or64(uint64_t *word, uint64_t value) {
+    OB_ATOMIC_UPDATE(|=, atomicOr, unsigned long long, __atomic_fetch_or);
+}
+OB_INLINE uint32_t ob_atomic_exchange(uint32_t *word, uint32_t value) {
+    OB_ATOMIC_UPDATE(=, atomicExch, unsigned, __atomic_exchange_n);
+}
+OB_INLINE uint64_t ob_atomic_exchange64(uint64_t *word, uint64_t value) {
+    OB_ATOMIC_UPDATE(=, atomicExch, unsigned long long, __atomic_exchange_n);
+}
+
+// Stores `wanted` if the word is `expected`.
+OB_INLINE uint32_t ob_atomic_swap_if(uint32_t *word, uint32_t expected, uint32_t wanted) {
+#if defined(OB_IN_CUDA)
+    return atomicCAS(word, expected, wanted);
+#elif defined(_OPENMP) && _OPENMP >= 202011
+    uint32_t old;
+#pragma omp atomic compare capture
+    {
+        old = *word;
+        if (*word == expected) {
+            *word = wanted;
+        }
+    }
+    return old;
+#else
+    __atomic_compare_exchange_n(word, &expected, wanted, false, __ATOMIC_RELAXED, __ATOMIC_RELAXED);
+    return expected;
+#endif
+}
+
+// Orders this thread's accesses before it against those after it, for all threads of the device.
+OB_INLINE void ob_atomic_fence(void) {
+#if defined(OB_IN_CUDA)
+    __threadfence();
+#elif defined(_OPENMP)
+#pragma omp flush
+#else
+    __atomic_thread_fence(__ATOMIC_SEQ_CST);
+#endif
+}
+
+#endif
