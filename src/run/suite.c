@@ -27,7 +27,7 @@ ob_status ob_suite_keep(ob_suite *s, json_t *record) {
 // A tight budget shortens the samples before it costs cases.
 static double sample_time_s(const ob_suite *s, const ob_progress *progress) {
     const double each_s = (s->deadline_s - ob_now_s()) / (double)(progress->total - progress->done + 1);
-    return fmax(0.0005, fmin(0.004, each_s / 20));
+    return fmax(0.0005, fmin(0.002, each_s / 20));
 }
 
 // A finalist that fails makes way for the next best, so each turn either ends the loop or removes a case.

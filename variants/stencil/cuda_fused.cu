@@ -10,7 +10,7 @@ static __global__ void __launch_bounds__(STENCIL_WINDOW_TEAM)
     const stencil_window window = stencil_window_at(&s, stencil_frame_place(frame, blockIdx.x));
     const auto phase = [&](stencil_phase which, int level) {
         stencil_window_phase(&s, &window, which, from, to, memory, level, depth,
-                             static_cast<int>(threadIdx.x), STENCIL_WINDOW_TEAM);
+                             static_cast<int>(threadIdx.x), static_cast<int>(blockDim.x));
         __syncthreads();
     };
     phase(STENCIL_LOAD, 0);
@@ -23,20 +23,27 @@ static __global__ void __launch_bounds__(STENCIL_WINDOW_TEAM)
 }
 
 template <int Depth, bool Aligned>
-static __global__ void __launch_bounds__(STENCIL_STRIP_TEAM, 3)
+static __global__ void __launch_bounds__(STENCIL_STRIP_TEAM, STENCIL_STRIPS_RESIDENT)
     strip_kernel(const stencil s, const float *__restrict__ from, float *__restrict__ to,
                  const stencil_pass pass) {
-    __shared__ stencil_handed handed[2];
+    // Steps take turns with two rows, so one barrier a step is enough.
+    __shared__ ob_float4 handed[2][STENCIL_STRIP_TEAM];
     const auto lane = static_cast<int>(threadIdx.x);
-    const int strip = static_cast<int>(blockIdx.x), turns = stencil_strip_turns(&pass, strip);
+    const int next = (lane + 1) % STENCIL_STRIP_TEAM;
+    const int strip = static_cast<int>(blockIdx.x), rows = stencil_strip_rows(&pass, strip);
     stencil_lane own;
     stencil_lane_start(&own, &s, from, to, &pass, strip, lane, Depth, Aligned);
-    for (int turn = 0; turn < turns; turn += STENCIL_STRIP_AHEAD) {
+    for (int row = 0; row < rows; row += STENCIL_STRIP_AHEAD) {
         OB_UNROLL
         for (int slot = 0; slot < STENCIL_STRIP_AHEAD; slot++) {
-            const bool valid = turn + slot >= 5 * Depth && turn + slot < turns;
-            stencil_lane_turn(&own, &s, handed, lane, slot, valid, Depth, Aligned);
-            __syncthreads();
+            ob_float4 quad = stencil_lane_take(&own, &s, slot, Aligned);
+            OB_UNROLL
+            for (int step = 0; step < Depth; step++) {
+                handed[step % 2][lane] = quad;
+                __syncthreads();
+                quad = stencil_feed(s.weights, &own.steps[step], quad, handed[step % 2][next]);
+            }
+            stencil_lane_give(&own, &s, quad, row + slot >= 4 * Depth && row + slot < rows, Aligned);
         }
     }
 }
@@ -56,12 +63,13 @@ static ob_status fused(ob_run *run, int64_t steps) {
         const stencil_pass pass = stencil_plan_pass(&s, steps, run->multiprocessors);
         const stencil_frame frame = stencil_window_frame(&s, pass.strips > 0);
         const auto windows = static_cast<unsigned>(stencil_frame_count(frame));
+        const auto threads = static_cast<unsigned>(stencil_window_threads(windows, run->multiprocessors));
         const float *from = stencil_grid(run, 0);
         float *to = stencil_grid(run, 1);
         if (pass.depth == 1)
             launch_patches(s, from, to);
         else
-            window_kernel<<<windows, STENCIL_WINDOW_TEAM>>>(s, from, to, frame, pass.depth);
+            window_kernel<<<windows, threads>>>(s, from, to, frame, pass.depth);
         if (pass.strips > 0) {
             launch_strips<STENCIL_STRIP_DEPTH>(s, from, to, pass);
             run->launches++;

@@ -18,8 +18,9 @@ static void launch_windows(const ob_run *run, const float *from, float *to, sten
     const int depth = pass.depth;
     const bool round_strips = pass.strips > 0;
     const int windows = (int)stencil_frame_count(stencil_window_frame(problem, round_strips));
-#pragma omp target teams device(run->device) is_device_ptr(from, to) num_teams(windows)                      \
-    thread_limit(STENCIL_WINDOW_TEAM)
+    int team = stencil_window_threads(windows, run->multiprocessors);
+#pragma omp target device(run->device) is_device_ptr(from, to) thread_limit(STENCIL_WINDOW_TEAM)
+#pragma omp teams num_teams(windows) thread_limit(team)
     {
         float memory[2 * STENCIL_WINDOW_FLOATS];
 #pragma omp allocate(memory) allocator(omp_pteam_mem_alloc)
@@ -47,28 +48,39 @@ static void launch_windows(const ob_run *run, const float *from, float *to, sten
     }
 }
 
+// Steps take turns with the two rows of `handed`, so one barrier a step is enough.
 OB_INLINE void advance_strip(const stencil *s, const float *from, float *to, const stencil_pass *pass,
-                             int strip, stencil_handed *handed, int depth, bool aligned) {
+                             int strip, ob_float4 (*handed)[STENCIL_STRIP_TEAM], int depth, bool aligned) {
     const int first = omp_get_thread_num() * LANES_EACH;
     const int lanes = LANES_EACH == 1 || first == 0 ? LANES_EACH : 0;
-    const int turns = stencil_strip_turns(pass, strip);
+    const int rows = stencil_strip_rows(pass, strip);
     stencil_lane own[LANES_EACH];
+    ob_float4 quad[LANES_EACH];
     for (int i = 0; i < lanes; i++)
         stencil_lane_start(&own[i], s, from, to, pass, strip, first + i, depth, aligned);
-    for (int turn = 0; turn < turns; turn += STENCIL_STRIP_AHEAD) {
+    for (int row = 0; row < rows; row += STENCIL_STRIP_AHEAD) {
         OB_UNROLL
         for (int slot = 0; slot < STENCIL_STRIP_AHEAD; slot++) {
-            const bool valid = turn + slot >= 5 * depth && turn + slot < turns;
             for (int i = 0; i < lanes; i++)
-                stencil_lane_turn(&own[i], s, handed, first + i, slot, valid, depth, aligned);
+                quad[i] = stencil_lane_take(&own[i], s, slot, aligned);
+            OB_UNROLL
+            for (int step = 0; step < depth; step++) {
+                for (int i = 0; i < lanes; i++)
+                    handed[step % 2][first + i] = quad[i];
 #pragma omp barrier
+                for (int i = 0; i < lanes; i++)
+                    quad[i] = stencil_feed(s->weights, &own[i].steps[step], quad[i],
+                                           handed[step % 2][(first + i + 1) % STENCIL_STRIP_TEAM]);
+            }
+            for (int i = 0; i < lanes; i++)
+                stencil_lane_give(&own[i], s, quad[i], row + slot >= 4 * depth && row + slot < rows, aligned);
         }
     }
 }
 
 // Each depth and alignment is inlined as a constant, which is what keeps the sums in registers.
 OB_INLINE void advance_strip_at(const stencil *s, const float *from, float *to, const stencil_pass *pass,
-                                int strip, stencil_handed *handed, int depth) {
+                                int strip, ob_float4 (*handed)[STENCIL_STRIP_TEAM], int depth) {
     if (s->width % 4 == 0)
         advance_strip(s, from, to, pass, strip, handed, depth, true);
     else
@@ -79,10 +91,12 @@ static void launch_strips(const ob_run *run, const float *from, float *to, stenc
     STENCIL_SPLIT((const stencil *)run->problem);
     const int depth = plan.depth, strips = plan.strips, across = plan.across, rows = plan.rows;
     const int64_t bottom = plan.bottom, right = plan.right;
-#pragma omp target teams device(run->device) is_device_ptr(from, to) num_teams(strips)                       \
-    thread_limit(STENCIL_STRIP_TEAM)
+    int team = STENCIL_STRIP_TEAM;
+    // The constant limit bounds the kernel's registers, and the variable one is what is launched.
+#pragma omp target device(run->device) is_device_ptr(from, to) thread_limit(STENCIL_STRIPS_RESIDENT *STENCIL_STRIP_TEAM)
+#pragma omp teams num_teams(strips) thread_limit(team)
     {
-        stencil_handed handed[2];
+        ob_float4 handed[2][STENCIL_STRIP_TEAM];
 #pragma omp allocate(handed) allocator(omp_pteam_mem_alloc) align(16)
 #pragma omp parallel
         for (int strip = omp_get_team_num(); strip < strips; strip += omp_get_num_teams()) {

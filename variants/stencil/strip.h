@@ -3,7 +3,6 @@
 // A team goes down a strip of the grid, four columns a lane. A row that enters step 1 finishes a row of it,
 // which enters step 2, and so on. Each step needs eight columns: the lane's own and, through team memory,
 // the next lane's. So a lane's columns move right by two each step, and each step loses the last lane.
-// A row waits a turn between steps. The steps of one turn are then independent, and share one barrier.
 #ifndef STENCIL_STRIP_H
 #define STENCIL_STRIP_H
 
@@ -12,11 +11,10 @@
 
 enum {
     STENCIL_STRIP_TEAM = 128,
-    STENCIL_STRIP_DEPTH = 6, // the most, and even; each step holds 20 registers
-    STENCIL_STRIP_AHEAD = 2, // rows being loaded; even
-    // Strips for each multiprocessor. Its registers hold three teams of nvcc's kernel and two of Clang's,
-    // so both run in full waves.
-    STENCIL_STRIPS_EACH = 6,
+    STENCIL_STRIP_DEPTH = 6, // the most, and even; each step holds 16 registers
+    STENCIL_STRIP_AHEAD = 2, // rows being loaded
+    STENCIL_STRIPS_RESIDENT = 3, // teams that a multiprocessor's registers are to hold
+    STENCIL_STRIPS_EACH = 2 * STENCIL_STRIPS_RESIDENT, // for each multiprocessor, in full waves
 };
 
 typedef struct stencil_pass {
@@ -46,25 +44,19 @@ static inline stencil_pass stencil_plan_pass(const stencil *s, int64_t steps, in
 
 typedef struct stencil_lane {
     const float *in; // the next row to load
-    float *out;      // where the row that is finished next goes; valid from turn 5 * depth on
+    float *out;      // where the row that is finished next goes; valid from row 4 * depth on
     bool writes;
     ob_float4 ahead[STENCIL_STRIP_AHEAD];
-    ob_float4 waiting[STENCIL_STRIP_DEPTH]; // the lane's columns of the row that enters each step next
     stencil_sums steps[STENCIL_STRIP_DEPTH];
 } stencil_lane;
-
-// Every lane's waiting columns, in team memory. Turns alternate between two of these.
-typedef struct stencil_handed {
-    ob_float4 quads[STENCIL_STRIP_DEPTH][STENCIL_STRIP_TEAM];
-} stencil_handed;
 
 OB_INLINE int64_t stencil_strip_top(const stencil_pass *pass, int strip) {
     return stencil_core_rows(STENCIL_DIAMOND) + (int64_t)(strip / pass->across) * pass->rows;
 }
 
-// One for each row that a strip takes in, and for each step that the last row waits for.
-OB_INLINE int stencil_strip_turns(const stencil_pass *pass, int strip) {
-    return (int)ob_min(pass->rows, pass->bottom - stencil_strip_top(pass, strip)) + 5 * pass->depth;
+// How many rows a strip takes in.
+OB_INLINE int stencil_strip_rows(const stencil_pass *pass, int strip) {
+    return (int)ob_min(pass->rows, pass->bottom - stencil_strip_top(pass, strip)) + 4 * pass->depth;
 }
 
 OB_INLINE void stencil_lane_start(stencil_lane *l, const stencil *s, const float *from, float *to,
@@ -74,7 +66,7 @@ OB_INLINE void stencil_lane_start(stencil_lane *l, const stencil *s, const float
                       4 * ((int64_t)(strip % pass->across) * (STENCIL_STRIP_TEAM - depth) + lane);
     // A lane beyond the rectangle's halo loads what it can; nothing that is written depends on it.
     l->in = from + (y - halo) * s->width + ob_min(x - halo, pass->right + halo);
-    l->out = to + (y - 2 * halo - depth) * s->width + x;
+    l->out = to + (y - 2 * halo) * s->width + x;
     l->writes = lane < STENCIL_STRIP_TEAM - depth && x < pass->right;
     OB_UNROLL
     for (int i = 0; i < STENCIL_STRIP_AHEAD; i++, l->in += s->width)
@@ -82,32 +74,22 @@ OB_INLINE void stencil_lane_start(stencil_lane *l, const stencil *s, const float
     OB_UNROLL
     for (int step = 0; step < depth; step++) {
         const stencil_sums empty = {{{0}}};
-        const ob_float4 zero = {0};
         l->steps[step] = empty;
-        l->waiting[step] = zero;
     }
 }
 
-// The team waits at a barrier after each turn. `slot` goes round the rows being loaded, and round `handed`.
-// What the first turns read there is left over, and is out of the sums before a row is `valid`.
-OB_INLINE void stencil_lane_turn(stencil_lane *l, const stencil *s, stencil_handed handed[2], int lane,
-                                 int slot, bool valid, int depth, bool aligned) {
-    const int next = (lane + 1) % STENCIL_STRIP_TEAM;
-    OB_UNROLL
-    for (int step = depth - 1; step >= 0; step--) {
-        const ob_float4 right = stencil_load4(&handed[slot % 2].quads[step][next].x, true);
-        const ob_float4 quad = stencil_feed(s->weights, &l->steps[step], l->waiting[step], right);
-        if (step < depth - 1) {
-            l->waiting[step + 1] = quad;
-            stencil_store4(&handed[1 - slot % 2].quads[step + 1][lane].x, quad, true);
-        } else if (valid && l->writes) {
-            stencil_store4(l->out, quad, aligned);
-        }
-    }
-    l->waiting[0] = l->ahead[slot];
-    stencil_store4(&handed[1 - slot % 2].quads[0][lane].x, l->waiting[0], true);
+// The next row's four cells. `slot` goes round the rows being loaded.
+OB_INLINE ob_float4 stencil_lane_take(stencil_lane *l, const stencil *s, int slot, bool aligned) {
+    const ob_float4 quad = l->ahead[slot];
     l->ahead[slot] = stencil_load4(l->in, aligned);
     l->in += s->width;
+    return quad;
+}
+
+OB_INLINE void stencil_lane_give(stencil_lane *l, const stencil *s, ob_float4 quad, bool valid,
+                                 bool aligned) {
+    if (valid && l->writes)
+        stencil_store4(l->out, quad, aligned);
     l->out += s->width;
 }
 

@@ -21,9 +21,15 @@ OB_INLINE int stencil_core_columns(stencil_shape shape) {
 // The cores, in a frame round the rectangle that is far enough from the edges for strips; or all of them.
 OB_INLINE stencil_frame stencil_window_frame(const stencil *s, bool round_strips) {
     const int64_t rows = stencil_core_rows(s->shape), columns = stencil_core_columns(s->shape);
-    const int64_t margin = STENCIL_WINDOW_HALO + 8; // strips read a few rows ahead
+    const int64_t margin = STENCIL_WINDOW_HALO + 4; // strips read a few rows ahead
     return stencil_framed(ob_pieces(s->height, rows), ob_pieces(s->width, columns), 1, 1,
                           round_strips ? (s->height - margin) / rows : 0, (s->width - margin) / columns);
+}
+
+// Few windows are done soonest with a thread for each run of cells. Many are, when small teams share a
+// multiprocessor and one computes while another waits.
+static inline int stencil_window_threads(int64_t windows, int multiprocessors) {
+    return windows > (int64_t)2 * multiprocessors ? STENCIL_WINDOW_TEAM / 4 : STENCIL_WINDOW_TEAM;
 }
 
 // Positions are relative to the core's first cell.

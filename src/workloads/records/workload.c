@@ -55,19 +55,15 @@ static const ob_point quick[] = {
     {0},
 };
 
-#define IN_PLACE "pthreads/plain omp/plain omp-target/plain cuda/plain"
-#define COPYING "pthreads/plain omp/plain cuda/plain cuda/streamed cuda/packed"
+#define IN_PLACE "omp/plain omp-target/plain cuda/plain"
+#define COPYING "pthreads/plain omp/plain cuda/plain cuda/streamed"
 static const ob_point full[] = {
     {.settings = "count=2^28 bytes=16 fields=all", OB_RESIDENT, IN_PLACE},
-    {.settings = "count=2^24 bytes=256 fields=all", OB_RESIDENT | OB_ROUND_TRIP, IN_PLACE " */streamed"},
+    {.settings = "count=2^24 bytes=256 fields=all", OB_RESIDENT | OB_ROUND_TRIP, IN_PLACE " cuda/streamed"},
     {.settings = "count=2^12 bytes=1Mi fields=all", OB_RESIDENT, IN_PLACE},
-    {.settings = "count=2^24 bytes=256", OB_ROUND_TRIP, "pthreads/plain omp/plain cuda/plain */packed"},
-    {.settings = "count=2^20 work=0", OB_RESIDENT | OB_ROUND_TRIP},
-    {.settings = "count=2^20 work=512", OB_ROUND_TRIP, COPYING},
-    {.settings = "count=2^20 work=4096", OB_ROUND_TRIP, COPYING},
+    {.settings = "count=2^24 bytes=256", OB_ROUND_TRIP, "omp/plain cuda/packed"},
     {.settings = "count=2^20 fields=all work=0", OB_ROUND_TRIP, COPYING},
     {.settings = "count=2^20 fields=all work=64", OB_ROUND_TRIP, COPYING},
-    {.settings = "count=2^20 fields=all work=512", OB_ROUND_TRIP, COPYING},
     {.settings = "count=2^20 fields=all steps=4", OB_ROUND_TRIP, COPYING},
     {.settings = "count=2^20 fields=all steps=16", OB_ROUND_TRIP, COPYING},
     {0},

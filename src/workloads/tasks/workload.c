@@ -56,17 +56,14 @@ static const ob_point quick[] = {
 };
 
 // One thread that chases pointers takes seconds at 4e5 nodes and a minute at 4e6.
-#define NOT_SERIAL_LINKED "cuda/* omp-target/* omp/* pthreads/* serial/flat"
-#define CONTENDERS "cuda/* omp-target/* */flat"
+#define CONTENDERS "cuda/plain cuda/binned omp-target/plain */flat"
 static const ob_point full[] = {
-    {.settings = "nodes=1000", OB_RESIDENT | OB_ROUND_TRIP},
-    {.settings = "nodes=10000", OB_RESIDENT | OB_ROUND_TRIP},
-    {.settings = "nodes=100000"},
-    {.settings = "nodes=400000 kinds=1", OB_RESIDENT, CONTENDERS},
-    {.settings = "nodes=400000 kinds=2", OB_RESIDENT, CONTENDERS},
-    {.settings = "nodes=400000 kinds=8", OB_RESIDENT, CONTENDERS},
-    {.settings = "nodes=400000", OB_RESIDENT | OB_ROUND_TRIP, NOT_SERIAL_LINKED},
-    {.settings = "nodes=400000 graph=power-law", OB_RESIDENT, CONTENDERS},
+    {.settings = "nodes=100000", OB_ROUND_TRIP},
+    {.settings = "nodes=400000 kinds=1", OB_RESIDENT, "cuda/*"},
+    {.settings = "nodes=400000 kinds=2", OB_RESIDENT, "cuda/*"},
+    {.settings = "nodes=400000 kinds=8", OB_RESIDENT, "cuda/*"},
+    {.settings = "nodes=400000", OB_RESIDENT, "cuda/* omp-target/* omp/* pthreads/flat"},
+    {.settings = "nodes=400000 graph=power-law", OB_RESIDENT, "cuda/* omp-target/flat omp/*"},
     {.settings = "nodes=4000000", OB_RESIDENT, CONTENDERS},
     {.settings = "nodes=4000000 graph=power-law", OB_RESIDENT, CONTENDERS},
     {0},
