@@ -2,6 +2,7 @@
 
 import array
 import ast
+import gzip
 import json
 import os
 import struct
@@ -14,6 +15,9 @@ from pathlib import Path
 BUILD = Path(os.environ["OFFBENCH_BUILD"])
 OFFBENCH = BUILD / "offbench"
 BROKEN = BUILD / "tests" / "offbench-broken"
+SOURCE = Path(__file__).resolve().parents[1]
+RELEASED = SOURCE / "tests" / "cli" / "released-0.1.0.json.gz"  # a GPU run of stencil, as that release wrote it
+RECORDED = SOURCE / "results" / "gpu.json.gz"
 TYPECODES = {"<f4": "f", "<f8": "d", "<i2": "h", "<u2": "H", "<i4": "i", "<i8": "q", "|u1": "B"}
 
 
@@ -50,7 +54,17 @@ def load_results(path):
     def refuse(name):
         raise ValueError(f"{name} isn't JSON")
 
-    return json.loads(Path(path).read_text(encoding="utf-8"), parse_constant=refuse)
+    with (gzip.open if Path(path).suffix == ".gz" else open)(path, "rt", encoding="utf-8") as file:
+        return json.load(file, parse_constant=refuse)
+
+
+def python_with(*modules):
+    """Debian's packages serve Debian's Python, which may not be this one. Without them the test is skipped."""
+    for python in filter(os.path.exists, (sys.executable, "/usr/bin/python3")):
+        probe = f"import importlib.util as u; exit(not all(map(u.find_spec, {modules})))"
+        if subprocess.run([python, "-c", probe], check=False).returncode == 0:
+            return python
+    raise unittest.SkipTest(f"no Python here has {', '.join(modules)}")
 
 
 class CommandTest(unittest.TestCase):
@@ -83,6 +97,10 @@ class CommandTest(unittest.TestCase):
         """The result file of `offbench run`."""
         self.offbench("run", *arguments, "--out", "run.json", code=code, env=env)
         return load_results(self.folder / "run.json")
+
+    def save(self, name, run):
+        (self.folder / name).write_text(json.dumps(run))
+        return name
 
     def variants(self, workload):
         """The names of those that can run here."""

@@ -84,7 +84,9 @@ ob_status ob_results_read(const char *path, ob_results *r) {
         return ob_fail(OB_BAD_INPUT, "%s: %s", path, strerror(errno));
     json_auto_t *file = load(path, &error);
     if (!file)
-        return ob_fail(OB_BAD_INPUT, "%s isn't a result file: line %d: %s", path, error.line, error.text);
+        return ob_fail(OB_BAD_INPUT,
+                       "%s isn't a result file (whole JSON, in UTF-8 without a byte-order mark): line %d: %s",
+                       path, error.line, error.text);
     OB_TRY(check_shape(path, file));
     json_object_update(r->context, json_object_get(file, "context"));
     json_array_extend(r->verdicts, json_object_get(file, "verdicts"));
@@ -138,6 +140,8 @@ ob_status ob_results_print(FILE *file, const void *content) {
 }
 
 ob_status ob_results_write(const ob_results *results, const char *path) {
+    if (ob_has_extension(path, ".gz"))
+        return ob_fail(OB_BAD_INPUT, "%s: results are written as plain JSON; gzip the file afterwards", path);
     return ob_file_replace(path, ob_results_print, results);
 }
 

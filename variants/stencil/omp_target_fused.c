@@ -93,7 +93,8 @@ static void launch_strips(const ob_run *run, const float *from, float *to, stenc
     const int64_t bottom = plan.bottom, right = plan.right;
     int team = STENCIL_STRIP_TEAM;
     // The constant limit bounds the kernel's registers, and the variable one is what is launched.
-#pragma omp target device(run->device) is_device_ptr(from, to) thread_limit(STENCIL_STRIPS_RESIDENT *STENCIL_STRIP_TEAM)
+#pragma omp target device(run->device) is_device_ptr(from, to)                                               \
+    thread_limit(STENCIL_STRIPS_RESIDENT *STENCIL_STRIP_TEAM)
 #pragma omp teams num_teams(strips) thread_limit(team)
     {
         ob_float4 handed[2][STENCIL_STRIP_TEAM];
