@@ -67,7 +67,7 @@ static void launch_round(const ob_run *run, uint32_t round) {
     const int teams = frontier_tile_teams(run, TEAMS_EACH);
     const uint32_t hungry = frontier_hungry(run);
 #pragma omp target teams device(run->device) is_device_ptr(levels, keys, memory) num_teams(teams)            \
-    thread_limit(FRONTIER_RESIDENT(FRONTIER_LANES, TEAMS_EACH))
+    thread_limit(OB_TEAMS_OF(FRONTIER_LANES, TEAMS_EACH *FRONTIER_LANES))
     {
         frontier_tile tile;
 #pragma omp allocate(tile) allocator(omp_pteam_mem_alloc)

@@ -14,16 +14,8 @@
     const int reach = (f)->reach
 #define FRONTIER_JOINED ((frontier){nx, ny, nz, reach, {0, c1, c2, c3, c4, c5, c6, c7}})
 
-// For thread_limit. Clang gives these kernels about 100 registers a thread, where nvcc needs 48 to 64, and so
-// halves the threads in flight. OpenMP has no clause for registers, but a kernel that is compiled for one
-// team as large as several leaves room for that many. The host's figure is the one that is launched, and
-// either would be correct.
-#ifdef __NVPTX__
-#define FRONTIER_RESIDENT(threads, teams) ((threads) * (teams))
-#else
-#define FRONTIER_RESIDENT(threads, teams) (threads)
-#endif
-#define FRONTIER_LEAN(threads) FRONTIER_RESIDENT(threads, 1024 / (threads))
+// Clang would give these kernels about 100 registers a thread, where nvcc needs 48 to 64.
+#define FRONTIER_LEAN(threads) OB_TEAMS_OF(threads, 1024)
 
 static inline ob_status frontier_fetch(const ob_run *run, void *to, const void *from, size_t bytes) {
     return omp_target_memcpy(to, from, bytes, 0, 0, omp_get_initial_device(), run->device) == 0

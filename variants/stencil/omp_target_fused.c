@@ -12,39 +12,54 @@ enum { LANES_EACH = 1 };
 enum { LANES_EACH = STENCIL_STRIP_TEAM };
 #endif
 
+OB_INLINE void advance_windows(const stencil s, const float *from, float *to, float *memory, int windows,
+                               bool round_strips, int depth) {
+    for (int64_t number = omp_get_team_num(); number < windows; number += omp_get_num_teams()) {
+        const stencil_frame frame = stencil_window_frame(&s, round_strips);
+        const stencil_window window = stencil_window_at(&s, stencil_frame_place(frame, number));
+        const int thread = omp_get_thread_num(), threads = omp_get_num_threads();
+        stencil_window_phase(&s, &window, STENCIL_LOAD, from, to, memory, 0, depth, thread, threads);
+#pragma omp barrier
+        for (int level = 1; level <= depth; level++) {
+            stencil_window_phase(&s, &window, STENCIL_ADVANCE, from, to, memory, level, depth, thread,
+                                 threads);
+#pragma omp barrier
+            if (stencil_window_at_edge(&s, &window, depth)) {
+                stencil_window_phase(&s, &window, STENCIL_MEND, from, to, memory, level, depth, thread,
+                                     threads);
+#pragma omp barrier
+            }
+        }
+        stencil_window_phase(&s, &window, STENCIL_STORE, from, to, memory, depth, depth, thread, threads);
+#pragma omp barrier
+    }
+}
+
+// Only a constant thread_limit bounds a kernel's registers, so each size of team has its own region.
 static void launch_windows(const ob_run *run, const float *from, float *to, stencil_pass pass) {
     const stencil *problem = run->problem;
     STENCIL_SPLIT(problem);
     const int depth = pass.depth;
     const bool round_strips = pass.strips > 0;
     const int windows = (int)stencil_frame_count(stencil_window_frame(problem, round_strips));
-    int team = stencil_window_threads(windows, run->multiprocessors);
-#pragma omp target device(run->device) is_device_ptr(from, to) thread_limit(STENCIL_WINDOW_TEAM)
-#pragma omp teams num_teams(windows) thread_limit(team)
+    if (stencil_window_threads(windows, run->multiprocessors) == STENCIL_WINDOW_TEAM) {
+#pragma omp target teams device(run->device) is_device_ptr(from, to) num_teams(windows)                      \
+    thread_limit(STENCIL_WINDOW_TEAM)
+        {
+            float memory[2 * STENCIL_WINDOW_FLOATS];
+#pragma omp allocate(memory) allocator(omp_pteam_mem_alloc)
+#pragma omp parallel
+            advance_windows((stencil)STENCIL_JOINED, from, to, memory, windows, round_strips, depth);
+        }
+        return;
+    }
+#pragma omp target teams device(run->device) is_device_ptr(from, to) num_teams(windows)                      \
+    thread_limit(OB_TEAMS_OF(STENCIL_SMALL_WINDOW_TEAM, STENCIL_WINDOW_TEAM))
     {
         float memory[2 * STENCIL_WINDOW_FLOATS];
 #pragma omp allocate(memory) allocator(omp_pteam_mem_alloc)
 #pragma omp parallel
-        for (int64_t number = omp_get_team_num(); number < windows; number += omp_get_num_teams()) {
-            const stencil s = STENCIL_JOINED;
-            const stencil_frame frame = stencil_window_frame(&s, round_strips);
-            const stencil_window window = stencil_window_at(&s, stencil_frame_place(frame, number));
-            const int thread = omp_get_thread_num(), threads = omp_get_num_threads();
-            stencil_window_phase(&s, &window, STENCIL_LOAD, from, to, memory, 0, depth, thread, threads);
-#pragma omp barrier
-            for (int level = 1; level <= depth; level++) {
-                stencil_window_phase(&s, &window, STENCIL_ADVANCE, from, to, memory, level, depth, thread,
-                                     threads);
-#pragma omp barrier
-                if (stencil_window_at_edge(&s, &window, depth)) {
-                    stencil_window_phase(&s, &window, STENCIL_MEND, from, to, memory, level, depth, thread,
-                                         threads);
-#pragma omp barrier
-                }
-            }
-            stencil_window_phase(&s, &window, STENCIL_STORE, from, to, memory, depth, depth, thread, threads);
-#pragma omp barrier
-        }
+        advance_windows((stencil)STENCIL_JOINED, from, to, memory, windows, round_strips, depth);
     }
 }
 
@@ -91,11 +106,8 @@ static void launch_strips(const ob_run *run, const float *from, float *to, stenc
     STENCIL_SPLIT((const stencil *)run->problem);
     const int depth = plan.depth, strips = plan.strips, across = plan.across, rows = plan.rows;
     const int64_t bottom = plan.bottom, right = plan.right;
-    int team = STENCIL_STRIP_TEAM;
-    // The constant limit bounds the kernel's registers, and the variable one is what is launched.
-#pragma omp target device(run->device) is_device_ptr(from, to)                                               \
-    thread_limit(STENCIL_STRIPS_RESIDENT *STENCIL_STRIP_TEAM)
-#pragma omp teams num_teams(strips) thread_limit(team)
+#pragma omp target teams device(run->device) is_device_ptr(from, to) num_teams(strips)                       \
+    thread_limit(OB_TEAMS_OF(STENCIL_STRIP_TEAM, STENCIL_STRIPS_RESIDENT *STENCIL_STRIP_TEAM))
     {
         ob_float4 handed[2][STENCIL_STRIP_TEAM];
 #pragma omp allocate(handed) allocator(omp_pteam_mem_alloc) align(16)

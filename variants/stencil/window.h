@@ -5,7 +5,12 @@
 
 #include "frame.h"
 
-enum { STENCIL_WINDOW_FLOATS = 4096, STENCIL_WINDOW_HALO = 16, STENCIL_WINDOW_TEAM = 1024 };
+enum {
+    STENCIL_WINDOW_FLOATS = 4096,
+    STENCIL_WINDOW_HALO = 16,
+    STENCIL_WINDOW_TEAM = 1024,
+    STENCIL_SMALL_WINDOW_TEAM = 256
+};
 
 // A window is 64 by 64 for the diamond, and 4 by 1024 for the line, which needs no rows of halo.
 OB_INLINE int stencil_window_shift(stencil_shape shape) {
@@ -29,7 +34,7 @@ OB_INLINE stencil_frame stencil_window_frame(const stencil *s, bool round_strips
 // Few windows are done soonest with a thread for each run of cells. Many are, when small teams share a
 // multiprocessor and one computes while another waits.
 static inline int stencil_window_threads(int64_t windows, int multiprocessors) {
-    return windows > (int64_t)2 * multiprocessors ? STENCIL_WINDOW_TEAM / 4 : STENCIL_WINDOW_TEAM;
+    return windows > (int64_t)2 * multiprocessors ? STENCIL_SMALL_WINDOW_TEAM : STENCIL_WINDOW_TEAM;
 }
 
 // Positions are relative to the core's first cell.

@@ -32,10 +32,10 @@ static void launch_solve(const ob_run *run) {
     uint32_t *neighbours = a->neighbours, *listed = a->listed;
     uint16_t *colours = a->colours, *proposals = a->proposals;
     tasks_board *board = f->board;
-    int teams = (int)f->teams, threads = TASKS_FLAT_TEAM;
-#pragma omp target device(run->device) thread_limit(TASKS_FLAT_TEAMS_EACH *TASKS_FLAT_TEAM)                  \
+    const int teams = (int)f->teams;
+#pragma omp target teams device(run->device) num_teams(teams)                                                \
+    thread_limit(OB_TEAMS_OF(TASKS_FLAT_TEAM, TASKS_FLAT_TEAMS_EACH *TASKS_FLAT_TEAM))                       \
     is_device_ptr(spans, neighbours, colours, proposals, listed, board)
-#pragma omp teams num_teams(teams) thread_limit(threads)
     {
         tasks_team team;
 #pragma omp allocate(team) allocator(omp_pteam_mem_alloc) align(16)

@@ -22,6 +22,15 @@
 #define OB_UNROLL _Pragma("GCC unroll 32")
 #endif
 
+// For a target region's thread_limit: launches teams of `threads`, with so few registers a thread that a
+// multiprocessor holds `room` threads. OpenMP has no clause for registers, but a kernel that is compiled for
+// one team that large leaves the room. Both must be constants, and `room` is at most 1024.
+#ifdef __NVPTX__
+#define OB_TEAMS_OF(threads, room) (room)
+#else
+#define OB_TEAMS_OF(threads, room) (threads)
+#endif
+
 // Floats that move in one 8-byte or 16-byte access.
 typedef struct __attribute__((aligned(8))) ob_float2 {
     float x, y;
