@@ -5,6 +5,8 @@
 #include "results/advice.h"
 #include "results/verdicts.h"
 
+#include <math.h>
+
 // A slow start, which is all that a shorter time shows, is no reason to give up on a variant.
 static const double telling_s = 0.001, hopeless_factor = 4;
 
@@ -46,14 +48,51 @@ bool ob_drop_if_hopeless(const ob_suite *suite, json_t *record, const json_t *sm
     return false;
 }
 
-ob_status ob_pick_contenders(const ob_suite *suite, const json_t *entry, json_t *loads, int most,
-                             double factor, json_t *kinds) {
+// The best time of the case's variant, on the CPU with its threads; infinite if there is none.
+static double guide_time_s(const json_t *record, const json_t *guide) {
+    double best_s = INFINITY;
+    for (size_t i = 0; i < json_array_size(guide); i++) {
+        const json_t *like = json_array_get(guide, i);
+        if (ob_is(like, "status", "ok") && ob_is(like, "variant", ob_text_at(record, "variant")) &&
+            !ob_true_at(like, "unranked") &&
+            (ob_is(like, "device", "gpu") ||
+             json_equal(json_object_get(like, "params"), json_object_get(record, "params"))))
+            best_s = fmin(best_s, ob_real_at(like, "median_s"));
+    }
+    return best_s;
+}
+
+// The GPU's list is longer, since some of its variants sit a scenario out, or need pinned memory to shine.
+void ob_keep_leaders(json_t *field, const json_t *guide) {
+    json_auto_t *all = json_copy(field);
+    for (size_t i = json_array_size(field); ob_best_case(guide, "gpu", NULL) && i-- > 0;) {
+        const json_t *record = json_array_get(field, i);
+        const double own_s = guide_time_s(record, guide);
+        json_auto_t *faster = json_object();
+        for (size_t k = 0; k < json_array_size(all); k++) {
+            json_t *other = json_array_get(all, k);
+            if (ob_is(other, "device", ob_text_at(record, "device")) && guide_time_s(other, guide) < own_s)
+                json_object_set(faster, ob_text_at(other, "variant"), other);
+        }
+        if (isinf(own_s) || json_object_size(faster) >= (ob_is(record, "device", "gpu") ? 4U : 2U))
+            json_array_remove(field, i);
+    }
+}
+
+static ob_status forecast(const ob_suite *suite, const json_t *entry, const char *scenario, json_t *loads,
+                          json_t *forecasts) {
     ob_question q = {.params = json_object_get(entry, "params"),
-                     .scenario = ob_text_at(entry, "scenario"),
+                     .scenario = scenario,
                      .host_memory = ob_text_at(entry, "host_memory")};
-    json_auto_t *forecasts = json_object();
     OB_TRY(ob_workload_named(ob_text_at(entry, "workload"), &q.workload));
-    OB_TRY(ob_forecast(suite->results, &q, loads, forecasts));
+    return ob_forecast(suite->results, &q, loads, forecasts);
+}
+
+ob_status ob_keep_contenders(const ob_suite *suite, const json_t *entry, json_t *loads, int most,
+                             double factor, json_t *field) {
+    json_auto_t *forecasts = json_object();
+    json_auto_t *kinds = json_object();
+    OB_TRY(forecast(suite, entry, ob_text_at(entry, "scenario"), loads, forecasts));
     for (const char *const *device = (const char *const[]){"cpu", "gpu", NULL}; *device; device++) {
         const double limit_s = factor * ob_real_at(ob_best_forecast(forecasts, *device), "time_s");
         for (int picked = 0; picked < most;) {
@@ -65,6 +104,22 @@ ob_status ob_pick_contenders(const ob_suite *suite, const json_t *entry, json_t 
                 picked += json_object_set_new(kinds, kind.s, json_true()) == 0;
             json_object_del(forecasts, kind.s);
         }
+    }
+    for (size_t i = json_array_size(field); i-- > 0;)
+        if (!json_object_get(kinds, ob_case_kind(json_array_get(field, i), suite->job->session.threads).s))
+            json_array_remove(field, i);
+    return OB_OK;
+}
+
+ob_status ob_add_resident_best(const ob_suite *suite, const json_t *entry, json_t *loads, const json_t *open,
+                               json_t *field) {
+    json_auto_t *forecasts = json_object();
+    OB_TRY(forecast(suite, entry, "resident", loads, forecasts));
+    for (size_t i = 0; i < json_array_size(open); i++) {
+        json_t *record = json_array_get(open, i);
+        const json_t *best = ob_best_forecast(forecasts, ob_text_at(record, "device"));
+        if (ob_is(record, "variant", ob_text_at(best, "variant")) && !ob_json_contains(field, record))
+            json_array_append(field, record);
     }
     return OB_OK;
 }

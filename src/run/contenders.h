@@ -9,9 +9,18 @@
 bool ob_drop_if_hopeless(const ob_suite *suite, json_t *record, const json_t *smaller, double growth,
                          double longest_s);
 
-// Adds to the object `kinds`, by ob_case_kind, those that the measured points say may win at this one: on
-// each side up to `most`, within `factor` of the best. `loads` is for ob_forecast.
-ob_status ob_pick_contenders(const ob_suite *suite, const json_t *entry, json_t *loads, int most,
-                             double factor, json_t *kinds);
+// Keeps, of the cases in `field`, those whose variants did best in `guide`: the same point in another
+// setting. If that has no GPU case, all stay.
+void ob_keep_leaders(json_t *field, const json_t *guide);
+
+// Keeps, of the cases in `field`, those that the measured points say may win at this one: on each side up to
+// `most`, within `factor` of the best. `loads` is for ob_forecast.
+ob_status ob_keep_contenders(const ob_suite *suite, const json_t *entry, json_t *loads, int most,
+                             double factor, json_t *field);
+
+// Adds to `field` those of `open` whose variant should be its side's best when resident. Its conversion may
+// hide it at one step, and be repaid at many.
+ob_status ob_add_resident_best(const ob_suite *suite, const json_t *entry, json_t *loads, const json_t *open,
+                               json_t *field);
 
 #endif

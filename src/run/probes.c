@@ -61,6 +61,8 @@ void ob_lay_out_hunt(ob_hunt *h, const ob_workload *workload) {
     }
     if (json_array_size(h->ladder) == 0)
         json_array_append(h->ladder, json_object_get(h->base, "params"));
+    const unsigned scenarios = (unsigned)ob_count_at(h->base, "scenarios");
+    h->lead = ob_scenario_names[__builtin_ctz(scenarios & OB_ROUND_TRIP ? OB_ROUND_TRIP : scenarios)];
 }
 
 static ob_text key_of(const json_t *entry) {
@@ -74,8 +76,17 @@ static bool is_marked(const turn *t, double at) {
     return false;
 }
 
-// Cheap probes go first, so that a short search has still said something of every line. The headline's count
-// for more, and so do sizes, scans, and those whose input the worker has ready.
+// The headline's lines count most, then resident's; and sizes more than steps.
+static double worth(const turn *t, ob_probe_kind kind) {
+    const double scan = kind == OB_LADDER || kind == OB_FOLLOWING ? 4 : 1;
+    if (t->headline)
+        return scan;
+    const double setting = ob_is(t->entry, "scenario", "resident") ? 0.7 : 0.25;
+    return scan * setting * (strcmp(t->axis, "size") == 0 ? 1 : 0.2);
+}
+
+// Probes go by what they cost over what they are worth, so a short search has the answers that matter most.
+// One whose input the worker has ready is cheaper.
 static bool offer(const turn *t, json_t *params, ob_probe_kind kind, size_t rung) {
     const ob_hunt *h = t->hunt;
     json_auto_t *entry = json_copy(t->entry);
@@ -84,8 +95,7 @@ static bool offer(const turn *t, json_t *params, ob_probe_kind kind, size_t rung
     if (is_marked(t, at) || json_object_get(h->tried, key_of(entry).s))
         return false;
     const bool ready = json_equal(json_object_get(h->suite->job->session.point, "params"), params);
-    const double rank = (0.004 + run_s) * (t->headline ? 1 : 4) * (strcmp(t->axis, "size") == 0 ? 1 : 2) *
-                        (kind == OB_LADDER ? 0.25 : 1) * (ready ? 0.2 : 1);
+    const double rank = (0.004 + run_s * (ready ? 0.3 : 1)) / worth(t, kind);
     if (rank < *t->best_rank && ob_now_s() + 40 * run_s < h->deadline_s) {
         json_decref(t->best->entry);
         *t->best = (ob_probe){json_incref(entry), kind, rung};
@@ -128,7 +138,8 @@ static void scan_sizes(const turn *t) {
         if (is_marked(t, at))
             continue;
         if (i == 0 || ob_longer_time_s(t->marks, t->count, at) <= 4 * t->hunt->longest_s)
-            (void)offer(t, params, OB_LADDER, i);
+            (void)offer(t, params,
+                        t->headline || ob_is(t->entry, "scenario", "resident") ? OB_LADDER : OB_FOLLOWING, i);
         return;
     }
 }
@@ -185,7 +196,6 @@ ob_probe ob_next_probe(ob_hunt *h) {
     const ob_job *job = h->suite->job;
     json_auto_t *lines = ob_list_lines(h->suite->results, !h->with_gpu);
     const int64_t scenarios = ob_count_at(h->base, "scenarios");
-    const int64_t lead = scenarios & OB_ROUND_TRIP ? OB_ROUND_TRIP : scenarios & -scenarios;
     ob_probe best = {0};
     double best_rank = INFINITY;
     for (int bit = 0; ob_scenario_names[bit]; bit++) {
@@ -195,7 +205,7 @@ ob_probe ob_next_probe(ob_hunt *h) {
                 continue;
             json_auto_t *entry = json_pack("{sO ss ss}", "workload", json_object_get(h->base, "workload"),
                                            "scenario", ob_scenario_names[bit], "host_memory", *memory);
-            const bool headline = first && 1 << bit == lead;
+            const bool headline = first && ob_is(entry, "scenario", h->lead);
             if (headline || (h->with_gpu && (first || 1 << bit != OB_RESIDENT)))
                 take_turns((turn){h, entry, .headline = headline, .best = &best, .best_rank = &best_rank},
                            lines);

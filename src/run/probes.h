@@ -13,11 +13,13 @@ typedef struct ob_hunt {
     bool with_gpu, full;
     double longest_s;  // of one run, on the slower side
     double deadline_s; // by ob_now_s
+    const char *lead;  // the headline's scenario
 } ob_hunt;
 
 typedef enum ob_probe_kind {
-    OB_LADDER, // a size of the first scan
-    OB_RUNG,   // more steps or effort at such a size
+    OB_LADDER,    // a size of the first scan, in the headline's setting or resident
+    OB_FOLLOWING, // such a size in another setting
+    OB_RUNG,      // more steps or effort at such a size
     OB_NARROWING,
 } ob_probe_kind;
 
@@ -27,7 +29,7 @@ typedef struct ob_probe {
     size_t rung; // of the ladder
 } ob_probe;
 
-// Sets the hunt's axes and ladder.
+// Sets the hunt's axes, ladder and lead.
 void ob_lay_out_hunt(ob_hunt *hunt, const ob_workload *workload);
 
 // The caller frees the entry. No probe comes twice.

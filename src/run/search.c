@@ -13,7 +13,7 @@
 #include <math.h>
 
 // Shorter than a suite's, since the search takes many verdicts and its neighbours back each one up.
-static const double screening_sample_s = 0.001, final_sample_s = 0.002;
+static const double screening_sample_s = 0.0003, final_sample_s = 0.001;
 
 typedef struct search {
     ob_hunt hunt;
@@ -34,9 +34,9 @@ static json_t *point_at(const search *s, const json_t *params) {
 }
 
 // A new array of the point's cases: the results' own record of each that they have.
-static json_t *list_cases(const search *s, const json_t *point, const json_t *entry) {
+static json_t *list_cases(const search *s, const json_t *point, const char *scenario_name) {
     int scenario = 0;
-    (void)ob_choose("scenario", ob_text_at(entry, "scenario"), ob_scenario_names, &scenario);
+    (void)ob_choose("scenario", scenario_name, ob_scenario_names, &scenario);
     json_t *records = ob_list_cases(s->hunt.suite->job, point, scenario), *record = NULL;
     size_t i = 0;
     json_array_foreach(records, i, record) {
@@ -54,31 +54,52 @@ static ob_status screen(const search *s, const json_t *point, json_t *record) {
     return ob_suite_keep(suite, record);
 }
 
+// The probe's cases that aren't measured yet. The CPU's serve both kinds of host memory.
+static json_t *list_open_cases(const json_t *records, const char *memory) {
+    const bool cpu_known = ob_true_at(ob_best_case(records, "cpu", NULL), "finalist");
+    json_t *open = json_array(), *record = NULL;
+    size_t i = 0;
+    json_array_foreach(records, i, record) {
+        if (!json_object_get(record, "status") &&
+            (ob_is(record, "device", "cpu") ? !cpu_known : ob_is(record, "host_memory", memory)))
+            json_array_append(open, record);
+    }
+    return open;
+}
+
 // The first scan runs every case that still has a hope. Elsewhere only the likely winners race.
+static ob_status choose_field(const search *s, const ob_probe *probe, const json_t *point, json_t *field) {
+    const ob_suite *suite = s->hunt.suite;
+    json_auto_t *open = json_copy(field);
+    if (probe->kind == OB_LADDER)
+        return OB_OK;
+    if (probe->kind == OB_NARROWING)
+        return ob_keep_contenders(suite, probe->entry, s->loads, 3, 1.5, field);
+    if (probe->kind == OB_RUNG) {
+        OB_TRY(ob_keep_contenders(suite, probe->entry, s->loads, 4, 2.5, field));
+    } else {
+        json_auto_t *guide = list_cases(s, point, s->hunt.lead);
+        ob_keep_leaders(field, guide);
+    }
+    return ob_add_resident_best(suite, probe->entry, s->loads, open, field);
+}
+
 static ob_status measure(const search *s, const ob_probe *probe) {
     const ob_hunt *h = &s->hunt;
     const json_t *params = json_object_get(probe->entry, "params"), *point = point_at(s, params);
-    const char *memory = ob_text_at(probe->entry, "host_memory");
+    const char *memory = ob_text_at(probe->entry, "host_memory"),
+               *scenario = ob_text_at(probe->entry, "scenario");
     if (!point)
         return OB_OK;
-    json_auto_t *records = list_cases(s, point, probe->entry);
-    json_auto_t *kinds = json_object();
+    json_auto_t *records = list_cases(s, point, scenario);
+    json_auto_t *field = list_open_cases(records, memory);
+    OB_TRY(choose_field(s, probe, point, field));
     const json_t *below = probe->rung ? json_array_get(h->ladder, probe->rung - 1) : NULL;
-    json_auto_t *smaller = below ? list_cases(s, point_at(s, below), probe->entry) : NULL;
+    json_auto_t *smaller = below ? list_cases(s, point_at(s, below), scenario) : NULL;
     const json_t *size = json_object_get(h->axes, "size");
-    const bool wide = probe->kind == OB_RUNG,
-               cpu_known = ob_true_at(ob_best_case(records, "cpu", NULL), "finalist");
-    if (probe->kind != OB_LADDER)
-        OB_TRY(ob_pick_contenders(h->suite, probe->entry, s->loads, wide ? 5 : 3, wide ? 2.5 : 1.5, kinds));
     size_t i = 0;
     json_t *record = NULL;
-    json_array_foreach(records, i, record) {
-        const bool wanted =
-            ob_is(record, "device", "cpu") ? !cpu_known : ob_is(record, "host_memory", memory);
-        if (json_object_get(record, "status") || !wanted ||
-            (probe->kind != OB_LADDER &&
-             !json_object_get(kinds, ob_case_kind(record, h->suite->job->session.threads).s)))
-            continue;
+    json_array_foreach(field, i, record) {
         // The best of half a field isn't the best, so that gets no verdict.
         if (ob_now_s() > h->deadline_s)
             return OB_OK;
@@ -121,7 +142,7 @@ static ob_status measure_scaling(const search *s) {
     json_object_set_new(fewer, "threads", json_array());
     for (int threads = 1; threads < s->hunt.suite->job->session.threads; threads *= 2)
         json_array_append_new(json_object_get(fewer, "threads"), json_integer(threads));
-    json_auto_t *records = list_cases(s, fewer, winner);
+    json_auto_t *records = list_cases(s, fewer, ob_text_at(winner, "scenario"));
     size_t i = 0;
     json_t *record = NULL;
     json_array_foreach(records, i, record) {

@@ -76,7 +76,7 @@ static ob_status warm_up(ob_trial *t, double warm_s) {
 static ob_status take_samples(ob_trial *t, int count, double sample_s, json_t *samples) {
     OB_TRY(ob_case_wake(&t->c));
     OB_TRY(warm_up(t, sample_s / 2));
-    const ob_timed_loop loop = {reset, timed_run, t, (int64_t)fmax(1, fmin(sample_s / t->cycle_s, 1e4))};
+    const ob_timed_loop loop = {reset, timed_run, t, (int64_t)fmax(1, fmin(sample_s / t->cycle_s, 256))};
     for (int i = 0; i < count; i++) {
         double real_s = 0, cpu_s = 0;
         OB_TRY(ob_gbench_time(&loop, &real_s, &cpu_s));

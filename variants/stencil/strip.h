@@ -11,8 +11,10 @@
 
 enum {
     STENCIL_STRIP_TEAM = 128,
-    STENCIL_STRIP_DEPTH = 6,                           // the most, and even; each step holds 16 registers
-    STENCIL_STRIP_AHEAD = 2,                           // rows being loaded
+    STENCIL_STRIP_DEPTH = 6, // the most, and even; each step holds 16 registers
+    STENCIL_STRIP_AHEAD = 2, // rows being loaded
+    STENCIL_STRIP_PREFETCH =
+        6, // rows beyond those that are on their way to the cache, which takes no registers
     STENCIL_STRIPS_RESIDENT = 3,                       // teams that a multiprocessor's registers are to hold
     STENCIL_STRIPS_EACH = 2 * STENCIL_STRIPS_RESIDENT, // for each multiprocessor, in full waves
 };
@@ -82,6 +84,9 @@ OB_INLINE void stencil_lane_start(stencil_lane *l, const stencil *s, const float
 OB_INLINE ob_float4 stencil_lane_take(stencil_lane *l, const stencil *s, int slot, bool aligned) {
     const ob_float4 quad = l->ahead[slot];
     l->ahead[slot] = stencil_load4(l->in, aligned);
+#if defined(__CUDA_ARCH__) || defined(__NVPTX__)
+    __asm__ volatile("prefetch.global.L2 [%0];" ::"l"(l->in + STENCIL_STRIP_PREFETCH * s->width));
+#endif
     l->in += s->width;
     return quad;
 }

@@ -26,7 +26,7 @@ OB_INLINE int stencil_core_columns(stencil_shape shape) {
 // The cores, in a frame round the rectangle that is far enough from the edges for strips; or all of them.
 OB_INLINE stencil_frame stencil_window_frame(const stencil *s, bool round_strips) {
     const int64_t rows = stencil_core_rows(s->shape), columns = stencil_core_columns(s->shape);
-    const int64_t margin = STENCIL_WINDOW_HALO + 4; // strips read a few rows ahead
+    const int64_t margin = STENCIL_WINDOW_HALO + 12; // strips read a few rows ahead
     return stencil_framed(ob_pieces(s->height, rows), ob_pieces(s->width, columns), 1, 1,
                           round_strips ? (s->height - margin) / rows : 0, (s->width - margin) / columns);
 }

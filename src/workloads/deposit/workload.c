@@ -100,7 +100,6 @@ static const ob_point full[] = {
     {"particles=1e7 distribution=beam" WRAP, OB_RESIDENT, STRATEGIES},
     {"particles=1e7" LARGE WRAP, OB_RESIDENT, STRATEGIES},
     {"particles=1e5" WRAP, OB_RESIDENT, STRATEGIES},
-    {"particles=1e5 move=off", OB_ROUND_TRIP, "omp/private cuda/private"},
     {"particles=1e7 move=off", OB_ROUND_TRIP, "omp/private cuda/private omp/plain omp-target/plain"},
     {"particles=1e7 steps=20" WRAP, OB_EVERY_STEP, "omp/private cuda/private"},
     {"particles=1e8 move=off", OB_ROUND_TRIP, "omp/private cuda/private"},

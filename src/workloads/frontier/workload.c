@@ -60,11 +60,11 @@ static const ob_point quick[] = {
 };
 
 static const ob_point full[] = {
-    {.settings = "nx=64 ny=64 nz=64"},
+    {.settings = "nx=64 ny=64 nz=64", OB_RESIDENT},
     {.settings = "nx=256 ny=256 nz=256",
      OB_RESIDENT,
      "cuda/tiles omp-target/tiles omp/tiles pthreads/tiles */buckets"},
-    {.settings = "nx=512 ny=512 nz=512", OB_RESIDENT, "cuda/* omp-target/tiles omp/tiles"},
+    {.settings = "nx=512 ny=512 nz=512", OB_RESIDENT, "cuda/* omp-target/tiles"},
     {0},
 };
 

@@ -58,11 +58,11 @@ static const ob_point quick[] = {
 #define IN_PLACE "omp/plain omp-target/plain cuda/plain"
 #define COPYING "pthreads/plain omp/plain cuda/plain cuda/streamed"
 static const ob_point full[] = {
-    {.settings = "count=2^28 bytes=16 fields=all", OB_RESIDENT, IN_PLACE},
-    {.settings = "count=2^24 bytes=256 fields=all", OB_RESIDENT | OB_ROUND_TRIP, IN_PLACE " cuda/streamed"},
-    {.settings = "count=2^12 bytes=1Mi fields=all", OB_RESIDENT, IN_PLACE},
-    {.settings = "count=2^24 bytes=256", OB_ROUND_TRIP, "omp/plain cuda/packed"},
-    {.settings = "count=2^20 fields=all work=0", OB_ROUND_TRIP, COPYING},
+    {.settings = "count=2^24 bytes=256 fields=all", OB_RESIDENT, IN_PLACE},
+    {.settings = "count=2^26 bytes=16 fields=all", OB_RESIDENT, IN_PLACE},
+    {.settings = "count=2^10 bytes=1Mi fields=all", OB_RESIDENT, IN_PLACE},
+    {.settings = "count=2^22 fields=all", OB_ROUND_TRIP, IN_PLACE " cuda/streamed"},
+    {.settings = "count=2^22", OB_ROUND_TRIP, "omp/plain cuda/plain cuda/packed"},
     {.settings = "count=2^20 fields=all work=64", OB_ROUND_TRIP, COPYING},
     {.settings = "count=2^20 fields=all steps=4", OB_ROUND_TRIP, COPYING},
     {.settings = "count=2^20 fields=all steps=16", OB_ROUND_TRIP, COPYING},

@@ -80,8 +80,9 @@ static const ob_point quick[] = {
 static const ob_point full[] = {
     {.settings = "height=300 width=300 steps=1" GENERAL},
     {.settings = "height=300 width=300 steps=1000" GENERAL, OB_RESIDENT | OB_ROUND_TRIP},
-    {.settings = "height=2048 width=2048 steps=48" GENERAL, OB_RESIDENT},
-    {.settings = "height=16384 width=16384 steps=1" GENERAL, OB_RESIDENT, "pthreads/* omp* cuda/*"},
+    {.settings = "height=16384 width=16384 steps=1" GENERAL,
+     OB_RESIDENT,
+     "omp/* omp-target/plain */shared */patch cuda/plain"},
     {.settings = "height=16384 width=16384 steps=48" GENERAL,
      OB_RESIDENT,
      "pthreads/fused omp/* omp-target/plain omp-target/fused cuda/plain cuda/fused"},

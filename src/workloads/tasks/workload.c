@@ -56,7 +56,7 @@ static const ob_point quick[] = {
 };
 
 // One thread that chases pointers takes seconds at 4e5 nodes and a minute at 4e6.
-#define CONTENDERS "cuda/plain cuda/binned omp-target/plain */flat"
+#define CONTENDERS "cuda/plain omp-target/plain cuda/flat omp*/flat serial/flat"
 static const ob_point full[] = {
     {.settings = "nodes=100000", OB_ROUND_TRIP},
     {.settings = "nodes=400000 kinds=1", OB_RESIDENT, "cuda/*"},
