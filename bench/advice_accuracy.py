@@ -2,8 +2,8 @@
 """Holds `offbench advise` to account: measures points that a run didn't, and sets its predictions against them.
 
 Run it on the machine that made the result file. Each workload gets 10 points, drawn by logarithms between the sizes
-and the steps that the search measured, in `round-trip` and `resident` by turns. Every variant takes part that won a
-verdict there. Prints a CSV line for each point, and the totals on standard error.
+and the steps that the search measured, in `round-trip` and `resident` by turns. On each side, the three variants take
+part that won most often. Prints a CSV line for each point, and the totals on standard error.
 """
 
 import argparse
@@ -15,6 +15,7 @@ import random
 import statistics
 import subprocess
 import sys
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -41,10 +42,20 @@ def draw_point(run: Entry, workload: str, chance: random.Random) -> Entry:
     return point
 
 
+def kinds_in(run: Entry, variants: set[str], setting: Entry) -> set[tuple[str, str, int, str]]:
+    return {
+        (case["variant"], case["device"], case["params"]["threads"], case["params"].get("copy", ""))
+        for case in run["cases"]
+        if case["variant"] in variants and setting.items() <= case.items() and case.get("searched") == "scan"
+    }
+
+
 def list_cases(options: argparse.Namespace, run: Entry, workload: str) -> Iterator[Entry]:
     """In the form that `run --cases-from` reads."""
     chance = random.Random(f"{options.seed} {workload}")
-    cases = {case["name"]: case for case in run["cases"]}
+    verdicts = [verdict for verdict in run["verdicts"] if verdict["workload"] == workload]
+    wins = [Counter(verdict[side] for verdict in verdicts) for side in ("cpu_variant", "gpu_variant")]
+    winners = {variant for side in wins for variant, _ in side.most_common(3)}
     for number in range(POINTS):
         scenario = ("round-trip", "resident")[number % 2]
         while True:
@@ -52,15 +63,7 @@ def list_cases(options: argparse.Namespace, run: Entry, workload: str) -> Iterat
             if not advice["measured"] and max(advice[side]["time_s"] for side in ("cpu", "gpu")) < LONGEST_S:
                 break
         setting = {"workload": workload, "scenario": scenario, "host_memory": "pageable"}
-        winners = [
-            cases[verdict[side]]
-            for verdict in run["verdicts"]
-            for side in ("cpu_case", "gpu_case")
-            if "searched" in verdict and setting.items() <= verdict.items()
-        ]
-        for variant, device, threads, copy in sorted(
-            {(c["variant"], c["device"], c["params"]["threads"], c["params"].get("copy", "")) for c in winners}
-        ):
+        for variant, device, threads, copy in sorted(kinds_in(run, winners, setting)):
             params = {**advice["params"], "threads": threads, **({"copy": copy} if copy else {})}
             name = f"{workload} {number} {variant} {threads} {copy}"
             yield {**setting, "name": name, "variant": variant, "device": device, "params": params, "status": "planned"}

@@ -2,38 +2,109 @@
 
 #include <math.h>
 
-enum { LAUNCHES, LINK, WORK, PARTS, AXES = 3 };
+// What time is spent on. The first two make up the copies, and the rest the work.
+enum { COPY_START, COPY_BYTES, WAIT, STEP_START, CHAIN, ONCE_BYTES, STEP_BYTES, STEP_FLOPS, TERMS };
+enum { AXES = 3, SWEEPS = 200, MOST_SAMPLES = 16 };
 
-static double ratio(double to, double from) {
-    return from > 0 ? to / from : 1;
+// In logarithms of sizes and steps. Anchors nearer than `blur` count about alike, which evens out their
+// noise. The first guess counts as much as an anchor that is `doubt` away.
+static const double blur = 0.4, doubt = 4;
+
+typedef struct sample {
+    double amounts[TERMS];
+    double times_s[2]; // copies and work
+    double total_s, weight;
+} sample;
+
+static int side_of(int term) {
+    return term > COPY_BYTES;
 }
 
-static double least_step_s(const ob_load *load, const ob_limits *limits) {
-    return fmax(load->step_bytes / limits->memory, load->step_flops / limits->flops);
+// CHAIN is one item's arithmetic, which is what takes the time while there are too few items to fill the
+// device.
+static sample describe(const ob_load *l) {
+    return (sample){{[COPY_START] = l->hand_overs,
+                     [COPY_BYTES] = l->link_bytes,
+                     [WAIT] = l->hand_overs,
+                     [STEP_START] = l->steps,
+                     [CHAIN] = l->steps * l->step_flops / (l->step_bytes + 1),
+                     [ONCE_BYTES] = l->hand_overs * l->step_bytes,
+                     [STEP_BYTES] = l->steps * l->step_bytes,
+                     [STEP_FLOPS] = l->steps * l->step_flops}};
 }
 
-static void scale_anchor(const ob_anchor *a, const ob_load *to, const ob_limits *limits, double link_factor,
-                         double parts[PARTS]) {
+// A variant that copies for itself has its copies among its work.
+static sample describe_anchor(const ob_anchor *a, const ob_limits *limits) {
     const ob_demand *d = &a->demand;
-    const double hand_overs = ratio(to->hand_overs, a->load.hand_overs),
-                 steps = ratio(to->steps, a->load.steps);
-    // A variant that copies for itself has its copies among its work.
-    const double own_copy_s =
-        d->copy_s == 0 && limits->link_both > 0 ? (d->bytes_in + d->bytes_out) / limits->link_both : 0;
-    const double copy_s = d->copy_s + fmin(own_copy_s, d->work_s),
-                 work_s = d->work_s - fmin(own_copy_s, d->work_s);
-    const double latency_s = fmin(copy_s / 2, 2 * a->load.hand_overs * limits->launch_s);
-    const double waiting_s = fmin(work_s, a->load.hand_overs * limits->launch_s);
+    const double own_s = d->copy_s == 0 && limits->link_both > 0
+                             ? fmin((d->bytes_in + d->bytes_out) / limits->link_both, d->work_s)
+                             : 0;
+    sample s = describe(&a->load);
+    s.times_s[0] = d->copy_s + own_s;
+    s.times_s[1] = d->work_s - own_s;
+    s.total_s = d->copy_s + d->work_s;
+    return s;
+}
+
+static bool is_arithmetic(const ob_load *load, const ob_limits *limits) {
+    return load->step_flops / limits->flops >= load->step_bytes / limits->memory;
+}
+
+// Each term's price, from one anchor and the ceilings.
+static void guess_prices(const ob_anchor *a, const ob_limits *limits, double prices[TERMS]) {
+    const sample s = describe_anchor(a, limits);
+    const double hand_overs = a->load.hand_overs, work_s = s.times_s[1];
+    const double waiting_s = fmin(work_s, hand_overs * limits->launch_s);
     const double queuing_s =
-        fmin(work_s - waiting_s, fmax(d->launches - a->load.hand_overs, 0) * limits->queued_launch_s);
-    const double step_s = least_step_s(&a->load, limits);
+        fmin(work_s - waiting_s, fmax(a->demand.launches - hand_overs, 0) * limits->queued_launch_s);
     // However little of the time is left, the work can't have taken less than its arithmetic does.
-    const double rest_s = fmax(work_s - waiting_s - queuing_s, fmin(work_s / 2, d->flops / limits->flops));
+    const double rest_s =
+        fmax(work_s - waiting_s - queuing_s, fmin(work_s / 2, a->demand.flops / limits->flops));
     const double overlap = work_s > 0 ? work_s / (waiting_s + queuing_s + rest_s) : 0;
-    parts[LAUNCHES] = overlap * (waiting_s * hand_overs + queuing_s * steps);
-    parts[LINK] = latency_s * hand_overs +
-                  (copy_s - latency_s) * ratio(to->link_bytes, a->load.link_bytes) * link_factor;
-    parts[WORK] = overlap * rest_s * steps * ratio(least_step_s(to, limits), step_s);
+    double parts_s[TERMS] = {[COPY_START] = fmin(s.times_s[0] / 2, 2 * hand_overs * limits->launch_s),
+                             [WAIT] = overlap * waiting_s,
+                             [STEP_START] = overlap * queuing_s};
+    parts_s[COPY_BYTES] = s.times_s[0] - parts_s[COPY_START];
+    parts_s[is_arithmetic(&a->load, limits) ? STEP_FLOPS : STEP_BYTES] = overlap * rest_s;
+    for (int term = 0; term < TERMS; term++)
+        prices[term] = s.amounts[term] > 0 ? parts_s[term] / s.amounts[term] : 0;
+}
+
+static double cost_s(const sample *s, const double prices[TERMS], int side) {
+    double sum_s = 0;
+    for (int term = 0; term < TERMS; term++)
+        sum_s += side_of(term) == side ? prices[term] * s->amounts[term] : 0;
+    return sum_s;
+}
+
+static double total_cost_s(const sample *s, const double prices[TERMS]) {
+    return cost_s(s, prices, 0) + cost_s(s, prices, 1);
+}
+
+static double weight_at(double distance) {
+    return pow(distance * distance + blur * blur, -2);
+}
+
+// Least squares on relative errors, one price at a time and none below zero.
+static void fit_prices(const sample *samples, size_t count, const sample *asked, double pull,
+                       double prices[TERMS]) {
+    double guess[TERMS];
+    for (int term = 0; term < TERMS; term++)
+        guess[term] = prices[term];
+    const double guessed_s = total_cost_s(asked, guess);
+    for (int turn = 0; turn < SWEEPS * TERMS; turn++) {
+        const int term = turn % TERMS, side = side_of(term);
+        // Points of one step can't tell a cost that comes once from one that recurs, and most recur.
+        double curvature = pull * pow(asked->amounts[term == ONCE_BYTES ? STEP_BYTES : term] / guessed_s, 2);
+        double slope = curvature * (guess[term] - prices[term]);
+        for (const sample *s = samples; s < samples + count; s++) {
+            const double lever = s->weight * s->amounts[term] / (s->total_s * s->total_s);
+            curvature += lever * s->amounts[term];
+            slope += lever * (s->times_s[side] - cost_s(s, prices, side));
+        }
+        if (curvature > 0)
+            prices[term] = fmax(prices[term] + slope / curvature, 0);
+    }
 }
 
 static void place(const ob_load *load, double axes[AXES]) {
@@ -42,41 +113,78 @@ static void place(const ob_load *load, double axes[AXES]) {
     axes[2] = log((load->step_flops + 1) / (load->step_bytes + 1));
 }
 
-ob_prediction ob_predict(const ob_anchor *anchors, size_t count, const ob_load *load, const ob_limits *limits,
-                         double link_factor) {
-    double here[AXES], sums[PARTS] = {0}, weights = 0, mean = 0, square = 0, noise = 0, nearest = INFINITY;
-    bool below[AXES] = {false}, above[AXES] = {false}, any_alike = false;
+static double distance_to(const ob_anchor *a, const ob_load *load) {
+    double here[AXES], there[AXES], distance = 2.0 * a->unlike;
+    place(load, here);
+    place(&a->load, there);
+    for (int axis = 0; axis < AXES; axis++)
+        distance = hypot(distance, here[axis] - there[axis]);
+    return distance;
+}
+
+static bool lies_outside(const ob_anchor *anchors, size_t count, const ob_load *load) {
+    double here[AXES], there[AXES];
+    bool below[AXES] = {false}, above[AXES] = {false}, inside = false;
     place(load, here);
     for (const ob_anchor *a = anchors; a < anchors + count; a++) {
-        double there[AXES], parts[PARTS], distance = 2.0 * a->unlike;
         place(&a->load, there);
         for (int axis = 0; axis < AXES; axis++) {
-            distance = hypot(distance, here[axis] - there[axis]);
             below[axis] |= there[axis] <= here[axis] + 0.01;
             above[axis] |= there[axis] >= here[axis] - 0.01;
         }
-        any_alike |= !a->unlike;
-        nearest = fmin(nearest, distance);
-        scale_anchor(a, load, limits, link_factor, parts);
-        const double total_s = parts[LAUNCHES] + parts[LINK] + parts[WORK], weight = pow(distance + 0.01, -4);
-        weights += weight;
-        mean += weight * log(total_s);
-        square += weight * log(total_s) * log(total_s);
-        noise += weight * log(a->time.high / a->time.low) / 2;
-        for (int part = 0; part < PARTS; part++)
-            sums[part] += weight * parts[part] / total_s;
+        inside |= !a->unlike;
     }
-    mean /= weights;
-    // The range grows with the anchors' own noise, with their disagreement, and with the distance to them.
-    const double spread =
-        exp(noise / weights + sqrt(fmax(square / weights - mean * mean, 0)) + 0.1 * nearest);
-    ob_prediction p = {{exp(mean), exp(mean) / spread, exp(mean) * spread}, .outside = !any_alike};
     for (int axis = 0; axis < AXES; axis++)
-        p.outside |= !below[axis] || !above[axis];
-    if (sums[WORK] >= fmax(sums[LINK], sums[LAUNCHES]))
-        p.bound_by =
-            load->step_bytes / limits->memory > load->step_flops / limits->flops ? "memory" : "arithmetic";
-    else
-        p.bound_by = sums[LINK] > sums[LAUNCHES] ? "link" : "launches";
-    return p;
+        inside &= below[axis] && above[axis];
+    return !inside;
+}
+
+static const char *find_cause(const sample *asked, const double prices[TERMS], bool arithmetic) {
+    const double link_s = cost_s(asked, prices, 0);
+    const double launches_s =
+        prices[WAIT] * asked->amounts[WAIT] + prices[STEP_START] * asked->amounts[STEP_START];
+    if (cost_s(asked, prices, 1) - launches_s >= fmax(link_s, launches_s))
+        return arithmetic ? "arithmetic" : "memory";
+    return link_s > launches_s ? "link" : "launches";
+}
+
+// The heaviest stay, in descending order.
+static void insert_by_weight(sample *samples, size_t count, sample s) {
+    for (size_t i = 0; i < count; i++)
+        if (s.weight > samples[i].weight) {
+            const sample lighter = samples[i];
+            samples[i] = s;
+            s = lighter;
+        }
+}
+
+ob_prediction ob_predict(const ob_anchor *anchors, size_t count, const ob_load *load, const ob_limits *limits,
+                         double link_factor) {
+    sample samples[MOST_SAMPLES] = {0};
+    const size_t used = count < MOST_SAMPLES ? count : MOST_SAMPLES;
+    const ob_anchor *nearest = anchors;
+    for (const ob_anchor *a = anchors; a < anchors + count; a++) {
+        sample s = describe_anchor(a, limits);
+        s.weight = weight_at(distance_to(a, load));
+        nearest = s.weight > samples[0].weight ? a : nearest;
+        insert_by_weight(samples, used, s);
+    }
+    const sample asked = describe(load);
+    const double gap = distance_to(nearest, load);
+    double prices[TERMS], weights = 0, misfit = 0;
+    guess_prices(nearest, limits, prices);
+    fit_prices(samples, used, &asked, weight_at(hypot(gap, doubt)), prices);
+    for (const sample *s = samples; s < samples + used; s++) {
+        weights += s->weight;
+        misfit += s->weight * pow(log(total_cost_s(s, prices) / s->total_s), 2);
+    }
+    prices[COPY_BYTES] *= link_factor;
+    // The range grows with the nearest anchor's noise and distance, and with what the fit doesn't explain.
+    const bool outside = lies_outside(anchors, count, load);
+    const double time_s = total_cost_s(&asked, prices);
+    const double spread = exp(0.05 + log(nearest->time.high / nearest->time.low) / 2 +
+                              sqrt(misfit / weights) + (outside ? 0.25 : 0.1) * gap);
+    return (ob_prediction){{time_s, time_s / spread, time_s * spread},
+                           find_cause(&asked, prices, is_arithmetic(load, limits)),
+                           outside};
 }

@@ -1,7 +1,9 @@
 // Predicts one variant's time at parameters that weren't measured.
 //
-// Each measured time is split into launches, link and work. Each part is scaled by what the cost model says
-// the new parameters ask of it, and the predictions are averaged with the most weight on the nearest point.
+// A time is a sum of amounts (copies, bytes on the link, launches, bytes of memory, arithmetic), each at its
+// price. The workload's cost model gives the amounts. The prices are fitted to the measured points, the
+// nearest most, since a cache changes them from one size to another. What the points leave open, the ceilings
+// decide.
 #ifndef OB_ANALYSIS_MODEL_H
 #define OB_ANALYSIS_MODEL_H
 

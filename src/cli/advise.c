@@ -77,9 +77,10 @@ static ob_status predict(const ob_results *results, const ob_question *q, json_t
         return ob_fail(OB_BAD_INPUT, "this run has no correct CPU case of %s in %s", q->workload->name,
                        q->scenario);
     const ob_estimate speedup = ob_estimate_ratio(ob_forecast_time(cpu), ob_forecast_time(gpu));
+    const ob_estimate best_guess = {speedup.value, speedup.value, speedup.value};
     json_object_update_new(advice, json_pack("{sb sb ss so s[oo] sO sO?}", "measured", false, "outside",
                                              ob_true_at(cpu, "outside") || ob_true_at(gpu, "outside"),
-                                             "winner", gpu ? ob_winner(speedup) : "no-gpu", "speedup",
+                                             "winner", gpu ? ob_winner(best_guess) : "no-gpu", "speedup",
                                              ob_json_figure(speedup.value), "speedup_range",
                                              ob_json_figure(speedup.low), ob_json_figure(speedup.high), "cpu",
                                              cpu, "gpu", gpu));
@@ -105,7 +106,8 @@ static void print_advice(const json_t *advice) {
         printf("Predicted, for the CPU alone: this run measured no GPU here.\n");
     } else {
         const ob_estimate speedup = ob_estimate_at(advice, "speedup", "speedup_range");
-        printf("Predicted: %s, with the GPU at %s× the CPU's speed (%s to %s).\n",
+        printf("Predicted: %s%s, with the GPU at %s× the CPU's speed (%s to %s).\n",
+               ob_is(advice, "winner", ob_winner(speedup)) ? "" : "probably ",
                ob_is(advice, "winner", "tie")   ? "too close to call"
                : ob_is(advice, "winner", "gpu") ? "the GPU wins"
                                                 : "the CPU wins",

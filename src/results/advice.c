@@ -42,6 +42,16 @@ static ob_status recall_load(const ob_question *q, const json_t *params, json_t 
     return OB_OK;
 }
 
+// Of a size with several sides, the longest over the shortest.
+static double slenderness(const json_t *params, const json_t *sides) {
+    double shortest = INFINITY, longest = 1;
+    for (size_t i = 0; i < json_array_size(sides); i++) {
+        shortest = fmin(shortest, fmax(ob_real_at(params, ob_text_in(sides, i)), 1));
+        longest = fmax(longest, ob_real_at(params, ob_text_in(sides, i)));
+    }
+    return longest / shortest;
+}
+
 // The model knows what the axes do to the time. Of other parameters it knows only what they do to the load.
 static int count_unlike(const json_t *asked, const json_t *measured, json_t *axes) {
     json_auto_t *rest = json_copy((json_t *)asked);
@@ -51,7 +61,8 @@ static int count_unlike(const json_t *asked, const json_t *measured, json_t *axe
         for (size_t i = 0; i < json_array_size(value); i++)
             json_object_del(rest, ob_text_in(value, i));
     }
-    int unlike = 0;
+    const json_t *sides = json_object_get(axes, "size");
+    int unlike = fabs(log2(slenderness(asked, sides) / slenderness(measured, sides))) > 2;
     json_object_foreach(rest, name, value) {
         unlike += !json_equal(value, json_object_get(measured, name));
     }
@@ -101,11 +112,12 @@ static ob_status predict(const ob_results *results, const ob_question *q, const 
     return status;
 }
 
+// The cases that show the scaling with threads are all of one size, and so say nothing of another.
 static bool bears_on(const json_t *record, const ob_question *q) {
     const bool copies = ob_is(record, "device", "gpu") && strcmp(q->scenario, "resident") != 0;
     return ob_is(record, "workload", q->workload->name) && ob_is(record, "scenario", q->scenario) &&
            ob_is(record, "status", "ok") && !ob_true_at(record, "unranked") &&
-           !ob_is(record, "device", "host-offload") &&
+           !ob_is(record, "device", "host-offload") && !ob_is(record, "searched", "threads") &&
            (!copies || ob_is(record, "host_memory", q->host_memory));
 }
 

@@ -25,6 +25,7 @@ class Advise(CommandTest):
         self.assertIn("Predicted: the GPU wins", inside)
         self.assertNotIn("outside the range", inside)
         self.assertIn("outside the range", self.advise(height="1e6", width="1e6"))
+        self.assertIn("outside the range", self.advise(height=40, width=400000, steps=200))
 
     def test_json_has_each_side_with_its_range_and_cause(self):
         advice = json.loads(self.advise("--json", height=8000, width=8000))

@@ -40,7 +40,22 @@ static void it_predicts_between_and_beyond_the_anchors(void **state) {
     }
 }
 
+// No ceiling explains this variant's 80 µs a step, so only the anchors can tell it from the cost of the
+// bytes.
+static void it_finds_a_fixed_cost_between_two_anchors(void **state) {
+    (void)state;
+    ob_anchor points[] = {made_up(1e6, 1, 1), made_up(1e8, 1, 1), made_up(1e7, 1, 1)};
+    for (ob_anchor *a = points; a < points + 3; a++) {
+        const double total_s = a->time.value + 80e-6;
+        a->demand.work_s += 80e-6;
+        a->time = (ob_estimate){total_s, total_s, total_s};
+    }
+    const ob_prediction p = ob_predict(points, 2, &points[2].load, &limits, 1);
+    assert_true(fabs(p.time.value / points[2].time.value - 1) < 0.1);
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(it_predicts_between_and_beyond_the_anchors)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(it_predicts_between_and_beyond_the_anchors),
+                                       cmocka_unit_test(it_finds_a_fixed_cost_between_two_anchors)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
