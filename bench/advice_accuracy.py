@@ -38,7 +38,9 @@ def draw_point(run: Entry, workload: str, chance: random.Random) -> Entry:
         share = chance.random()
         for name in names:
             low, high = (math.log(pick(params[name] for params in known) + 1) for pick in (min, max))
-            point[name] = round(math.exp(low + (high - low) * share) * chance.uniform(0.8, 1.25) ** (len(names) > 1)) - 1
+            point[name] = (
+                round(math.exp(low + (high - low) * share) * chance.uniform(0.8, 1.25) ** (len(names) > 1)) - 1
+            )
     return point
 
 

@@ -26,12 +26,13 @@ def flags_of(entry: dict[str, str]) -> list[str]:
     if not entry["file"].endswith(".cu"):
         return flags + [word for word in words if word.startswith("-isystem")]
     # Clang 19 reads CUDA 12's headers, but not 13's. It only needs cuRAND's to exist.
+    links = Path(sys.argv[1]).resolve() / "cuda12"  # which CMake makes if the toolkit isn't laid out as Clang wants
     return [
         *flags,
         "-xcuda",
         "--cuda-host-only",
         "-Wno-unknown-cuda-version",
-        f"--cuda-path={CUDA12}",
+        f"--cuda-path={links if links.is_dir() else CUDA12}",
         f"-isystem{CUDA12}/targets/x86_64-linux/include",
         f"-idirafter{Path(__file__).parent / 'tidy-stubs'}",
     ]

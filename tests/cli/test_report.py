@@ -43,7 +43,12 @@ class Report(CommandTest):
         browser = shutil.which("chromium") or self.skipTest("chromium isn't installed")
         (self.folder / "probe.html").write_text("<meta charset=utf-8>" + PROBE.format(page=html.escape(page)))
         options = ["--headless", "--no-sandbox", "--disable-gpu", "--host-resolver-rules=MAP * ~NOTFOUND", "--dump-dom"]
-        command = [browser, *options, f"--user-data-dir={self.folder / 'profile'}", (self.folder / "probe.html").as_uri()]
+        command = [
+            browser,
+            *options,
+            f"--user-data-dir={self.folder / 'profile'}",
+            (self.folder / "probe.html").as_uri(),
+        ]
         shown = subprocess.run(command, check=True, capture_output=True, text=True, timeout=120).stdout
         return json.loads(html.unescape(re.search("<pre>(.*?)</pre>", shown)[1]))
 

@@ -49,7 +49,9 @@ class Shards(CommandTest):
         self.assertCountEqual(whole["cases"], first["cases"] + second["cases"])
         self.assertTrue(whole["context"]["finished"])
 
-        self.assertIn("shard 2/2 is missing", self.offbench("merge", "out/part-1.json", "--out", "a.json", code=1).stderr)
+        self.assertIn(
+            "shard 2/2 is missing", self.offbench("merge", "out/part-1.json", "--out", "a.json", code=1).stderr
+        )
         self.assertEqual(load_results(self.folder / "a.json")["context"]["missing_shards"], [2])
         self.refused("merge", "out/part-1.json", "out/part-1.json", "--out", "b.json", saying="shard 1")
         second["context"]["cpu"]["name"] = "another"

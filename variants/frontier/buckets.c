@@ -99,19 +99,11 @@ OB_INLINE void expand(const frontier *f, const frontier_data *d, const buckets *
     const int level = d->levels[voxel];
     uint64_t offers[FRONTIER_MOVES];
     uint32_t gains = 0;
-    OB_UNROLL
-    for (int reach = 1; reach <= 3; reach++) {
-        if (reach > f->reach)
-            break;
-        OB_UNROLL
-        for (int number = 0; number < FRONTIER_MOVES; number++) {
-            const frontier_move move = frontier_move_at(number);
-            if (move.reach != reach)
-                continue;
-            const int64_t to = frontier_neighbour(f, voxel, faces, move);
-            offers[number] = key + frontier_weight(f, move, level, d->levels[to]);
-            gains |= (uint32_t)(offers[number] < FRONTIER_PEEK(&d->keys[to])) << number;
-        }
+    FRONTIER_EACH_MOVE(number, f) {
+        const frontier_move move = frontier_move_at(number);
+        const int64_t to = frontier_neighbour(f, voxel, faces, move);
+        offers[number] = key + frontier_weight(f, move, level, d->levels[to]);
+        gains |= (uint32_t)(offers[number] < FRONTIER_PEEK(&d->keys[to])) << number;
     }
     for (; gains; gains &= gains - 1) {
         const int number = __builtin_ctz(gains);

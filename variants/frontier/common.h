@@ -14,6 +14,20 @@
 #define FRONTIER_TILES "active 8x8x8 tiles, each relaxed to rest in fast memory, nearest first"
 #define FRONTIER_BUCKETS "voxels in buckets by distance, nearest first"
 
+// An unrolled loop over the problem's moves. They go by reach, so that one test of it stands before a group
+// of independent loads.
+// NOLINTBEGIN(bugprone-macro-parentheses): `number` is declared here
+#define FRONTIER_EACH_MOVE(number, f)                                                                        \
+    OB_UNROLL                                                                                                \
+    for (int reach = 1; reach <= 3; reach++)                                                                 \
+        if (reach > (f)->reach)                                                                              \
+            break;                                                                                           \
+        else                                                                                                 \
+            OB_UNROLL                                                                                        \
+    for (int number = 0; (number) < FRONTIER_MOVES; (number)++)                                              \
+        if (frontier_move_at(number).reach == reach)
+// NOLINTEND(bugprone-macro-parentheses)
+
 typedef struct frontier_data {
     const uint16_t *levels, *seeds;
     uint64_t *keys;

@@ -9,25 +9,16 @@
 #include "races.h"
 
 // Lowers a voxel's key to `best` or to what its neighbours offer. Returns the new key, or 0 if it stays.
-// The moves go by reach so that one test of it stands before a group of independent loads.
 OB_INLINE uint64_t frontier_pull(const frontier *f, const uint16_t *levels, uint64_t *keys, int64_t voxel,
                                  int faces, uint64_t best) {
     const int level = levels[voxel];
     if (level == FRONTIER_WALL)
         return 0;
-    OB_UNROLL
-    for (int reach = 1; reach <= 3; reach++) {
-        if (reach > f->reach)
-            break;
-        OB_UNROLL
-        for (int number = 0; number < FRONTIER_MOVES; number++) {
-            const frontier_move move = frontier_move_at(number);
-            if (move.reach != reach)
-                continue;
-            const int64_t from = frontier_neighbour(f, voxel, faces, move);
-            const uint64_t key = FRONTIER_PEEK(&keys[from]) + frontier_weight(f, move, levels[from], level);
-            best = key < best ? key : best;
-        }
+    FRONTIER_EACH_MOVE(number, f) {
+        const frontier_move move = frontier_move_at(number);
+        const int64_t from = frontier_neighbour(f, voxel, faces, move);
+        const uint64_t key = FRONTIER_PEEK(&keys[from]) + frontier_weight(f, move, levels[from], level);
+        best = key < best ? key : best;
     }
     if (best >= FRONTIER_PEEK(&keys[voxel]))
         return 0;
@@ -40,20 +31,12 @@ OB_INLINE uint32_t frontier_gains(const frontier *f, const uint16_t *levels, con
                                   int64_t voxel, int faces, uint64_t key) {
     const int level = levels[voxel];
     uint32_t moves = 0;
-    OB_UNROLL
-    for (int reach = 1; reach <= 3; reach++) {
-        if (reach > f->reach)
-            break;
-        OB_UNROLL
-        for (int number = 0; number < FRONTIER_MOVES; number++) {
-            const frontier_move move = frontier_move_at(number);
-            if (move.reach != reach)
-                continue;
-            const int64_t to = frontier_neighbour(f, voxel, faces, move);
-            const int other = levels[to];
-            const bool gains = key + frontier_weight(f, move, level, other) < FRONTIER_PEEK(&keys[to]);
-            moves |= (uint32_t)(gains & (other != FRONTIER_WALL)) << number;
-        }
+    FRONTIER_EACH_MOVE(number, f) {
+        const frontier_move move = frontier_move_at(number);
+        const int64_t to = frontier_neighbour(f, voxel, faces, move);
+        const int other = levels[to];
+        const bool gains = key + frontier_weight(f, move, level, other) < FRONTIER_PEEK(&keys[to]);
+        moves |= (uint32_t)(gains & (other != FRONTIER_WALL)) << number;
     }
     return moves;
 }
