@@ -27,6 +27,7 @@ OB_INLINE void ob_atomic_store(uint32_t *word, uint32_t value) {
 #if defined(OB_IN_CUDA)
     *(volatile uint32_t *)word = value;
 #elif defined(_OPENMP)
+    (void)value; // GCC doesn't count the use below
 #pragma omp atomic write
     *word = value;
 #else
