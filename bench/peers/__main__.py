@@ -51,9 +51,9 @@ def main() -> int:
             with tempfile.TemporaryDirectory() as folder:
                 for race in WORKLOADS[workload](Path(folder), options.small):
                     run["peers"] += hold(str(Path(program).resolve()), race, Path(folder), run)
-        draft = options.results.with_name(f"{options.results.name}.new")
-        draft.write_text(json.dumps(run, ensure_ascii=False) + "\n", encoding="utf-8")
-        draft.replace(options.results)
+                    draft = options.results.with_name(f"{options.results.name}.new")
+                    draft.write_text(json.dumps(run, ensure_ascii=False) + "\n", encoding="utf-8")
+                    draft.replace(options.results)
     except (OSError, KeyError, ValueError, subprocess.CalledProcessError) as error:
         print(f"offbench: can't add peers to {options.results}: {error}", file=sys.stderr)
         return 2

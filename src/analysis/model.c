@@ -54,9 +54,9 @@ static bool is_arithmetic(const ob_load *load, const ob_limits *limits) {
 static void guess_prices(const ob_anchor *a, const ob_limits *limits, double prices[TERMS]) {
     const sample s = describe_anchor(a, limits);
     const double hand_overs = a->load.hand_overs, work_s = s.times_s[1];
-    const double waiting_s = fmin(work_s, hand_overs * limits->launch_s);
-    const double queuing_s =
-        fmin(work_s - waiting_s, fmax(a->demand.launches - hand_overs, 0) * limits->queued_launch_s);
+    const double waiting_s =
+        fmin(work_s / 2, hand_overs * fmax(limits->launch_s - limits->queued_launch_s, 0));
+    const double queuing_s = fmin(work_s - waiting_s, a->demand.launches * limits->queued_launch_s);
     // However little of the time is left, the work can't have taken less than its arithmetic does.
     const double rest_s =
         fmax(work_s - waiting_s - queuing_s, fmin(work_s / 2, a->demand.flops / limits->flops));
@@ -85,6 +85,15 @@ static double weight_at(double distance) {
     return pow(distance * distance + blur * blur, -2);
 }
 
+// How hard a price resists leaving its guess. Points of one step can't tell a cost that comes once from one
+// that recurs, and to take it for the first would promise steps for nothing.
+static double stiffness(const sample *asked, int term) {
+    const double *amounts = asked->amounts;
+    return term == WAIT         ? 3 * amounts[STEP_START]
+           : term == ONCE_BYTES ? 3 * amounts[STEP_BYTES]
+                                : amounts[term];
+}
+
 // Least squares on relative errors, one price at a time and none below zero.
 static void fit_prices(const sample *samples, size_t count, const sample *asked, double pull,
                        double prices[TERMS]) {
@@ -94,8 +103,7 @@ static void fit_prices(const sample *samples, size_t count, const sample *asked,
     const double guessed_s = total_cost_s(asked, guess);
     for (int turn = 0; turn < SWEEPS * TERMS; turn++) {
         const int term = turn % TERMS, side = side_of(term);
-        // Points of one step can't tell a cost that comes once from one that recurs, and most recur.
-        double curvature = pull * pow(asked->amounts[term == ONCE_BYTES ? STEP_BYTES : term] / guessed_s, 2);
+        double curvature = pull * pow(stiffness(asked, term) / guessed_s, 2);
         double slope = curvature * (guess[term] - prices[term]);
         for (const sample *s = samples; s < samples + count; s++) {
             const double lever = s->weight * s->amounts[term] / (s->total_s * s->total_s);
@@ -181,7 +189,9 @@ ob_prediction ob_predict(const ob_anchor *anchors, size_t count, const ob_load *
     prices[COPY_BYTES] *= link_factor;
     // The range grows with the nearest anchor's noise and distance, and with what the fit doesn't explain.
     const bool outside = lies_outside(anchors, count, load);
-    const double time_s = total_cost_s(&asked, prices);
+    // Points with little arithmetic say nothing of its price, but the ceiling does.
+    const double least_s = cost_s(&asked, prices, 0) + asked.amounts[STEP_FLOPS] / limits->flops;
+    const double time_s = fmax(total_cost_s(&asked, prices), least_s);
     const double spread = exp(0.05 + log(nearest->time.high / nearest->time.low) / 2 +
                               sqrt(misfit / weights) + (outside ? 0.25 : 0.1) * gap);
     return (ob_prediction){{time_s, time_s / spread, time_s * spread},

@@ -121,14 +121,44 @@ static bool bears_on(const json_t *record, const ob_question *q) {
            (!copies || ob_is(record, "host_memory", q->host_memory));
 }
 
+// A round trip's compute phase is a resident run too, and far more of those are measured with many steps.
+// NULL for a variant that copies for itself.
+static json_t *as_resident(const json_t *record) {
+    const json_t *phases = json_object_get(record, "phases_s");
+    const ob_demand demand = ob_record_demand(record);
+    if (demand.copy_s == 0 && demand.bytes_in + demand.bytes_out > 0)
+        return NULL;
+    const double compute_s = ob_real_at(phases, "compute");
+    const double share = demand.work_s * compute_s / (compute_s + ob_real_at(phases, "convert")) /
+                         ob_real_at(record, "median_s");
+    const ob_estimate time = ob_record_time(record);
+    json_t *resident = json_copy((json_t *)record), *params = ob_record_point(record);
+    json_object_set_new(params, "threads",
+                        json_integer(ob_is(record, "device", "gpu")
+                                         ? 1
+                                         : ob_count_at(json_object_get(record, "params"), "threads")));
+    json_object_update_new(
+        resident,
+        json_pack("{ss ss so so s[oo] s{sf} s{sf sf}}", "scenario", "resident", "host_memory", "pageable",
+                  "params", params, "median_s", ob_json_figure(share * time.value), "ci95_s",
+                  ob_json_figure(share * time.low), ob_json_figure(share * time.high), "phases_s", "compute",
+                  compute_s, "counts", "launches", demand.launches, "flops", demand.flops));
+    return resident;
+}
+
 ob_status ob_forecast(const ob_results *results, const ob_question *q, json_t *loads, json_t *forecasts) {
     json_auto_t *series = json_object();
     const char *key = NULL;
     json_t *each = NULL;
     json_object_foreach(results->cases, key, each) {
-        if (bears_on(each, q))
+        const bool stands_in = strcmp(q->scenario, "resident") == 0 &&
+                               ob_is(each, "scenario", "round-trip") &&
+                               ob_is(each, "workload", q->workload->name) && ob_is(each, "status", "ok");
+        json_auto_t *record = stands_in ? as_resident(each) : json_incref(each);
+        if (bears_on(record, q))
             json_array_append(
-                ob_json_list(series, ob_case_kind(each, ob_count_at(results->context, "threads")).s), each);
+                ob_json_list(series, ob_case_kind(record, ob_count_at(results->context, "threads")).s),
+                record);
     }
     json_object_foreach(series, key, each) {
         const json_t *first = json_array_get(each, 0), *params = json_object_get(first, "params");

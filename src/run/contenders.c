@@ -111,6 +111,18 @@ ob_status ob_keep_contenders(const ob_suite *suite, const json_t *entry, json_t 
     return OB_OK;
 }
 
+void ob_add_finalists(const ob_suite *suite, const json_t *verdict, const json_t *open, json_t *field) {
+    const int threads = suite->job->session.threads;
+    for (size_t i = 0; verdict && i < json_array_size(open); i++) {
+        json_t *record = json_array_get(open, i);
+        const json_t *like =
+            ob_finalist(suite->results, verdict, ob_is(record, "device", "cpu") ? "cpu_case" : "gpu_case");
+        if (like && strcmp(ob_case_kind(like, threads).s, ob_case_kind(record, threads).s) == 0 &&
+            !ob_json_contains(field, record))
+            json_array_append(field, record);
+    }
+}
+
 ob_status ob_add_resident_best(const ob_suite *suite, const json_t *entry, json_t *loads, const json_t *open,
                                json_t *field) {
     json_auto_t *forecasts = json_object();

@@ -18,6 +18,9 @@ void ob_keep_leaders(json_t *field, const json_t *guide);
 ob_status ob_keep_contenders(const ob_suite *suite, const json_t *entry, json_t *loads, int most,
                              double factor, json_t *field);
 
+// Adds to `field` those of `open` that are like the finalists of `verdict`, which may be NULL.
+void ob_add_finalists(const ob_suite *suite, const json_t *verdict, const json_t *open, json_t *field);
+
 // Adds to `field` those of `open` whose variant should be its side's best when resident. Its conversion may
 // hide it at one step, and be repaid at many.
 ob_status ob_add_resident_best(const ob_suite *suite, const json_t *entry, json_t *loads, const json_t *open,

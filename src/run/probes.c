@@ -14,7 +14,8 @@ typedef struct turn {
     ob_hunt *hunt;
     json_t *entry; // at the line's start
     const char *axis;
-    const json_t *names; // all the axis's parameters, free or not
+    const json_t *names;    // all the axis's parameters, free or not
+    const json_t *verdicts; // one for each mark
     const ob_mark *marks;
     size_t count;
     bool headline;
@@ -69,11 +70,16 @@ static ob_text key_of(const json_t *entry) {
     return ob_format("%s %s", ob_contest_key(entry).s, ob_text_at(entry, "host_memory"));
 }
 
+static size_t count_below(const turn *t, double at) {
+    size_t below = 0;
+    while (below < t->count && t->marks[below].at < at)
+        below++;
+    return below;
+}
+
 static bool is_marked(const turn *t, double at) {
-    for (size_t i = 0; i < t->count; i++)
-        if (t->marks[i].at == at)
-            return true;
-    return false;
+    const size_t below = count_below(t, at);
+    return below < t->count && t->marks[below].at == at;
 }
 
 // The headline's lines count most, then resident's; and sizes more than steps.
@@ -98,7 +104,12 @@ static bool offer(const turn *t, json_t *params, ob_probe_kind kind, size_t rung
     const double rank = (0.004 + run_s * (ready ? 0.3 : 1)) / worth(t, kind);
     if (rank < *t->best_rank && ob_now_s() + 40 * run_s < h->deadline_s) {
         json_decref(t->best->entry);
-        *t->best = (ob_probe){json_incref(entry), kind, rung};
+        const size_t below = count_below(t, at);
+        *t->best = (ob_probe){
+            json_incref(entry),
+            kind,
+            rung,
+            {below ? json_array_get(t->verdicts, below - 1) : NULL, json_array_get(t->verdicts, below)}};
         *t->best_rank = rank;
     }
     return true;
@@ -155,9 +166,7 @@ static bool is_settled(const ob_mark *marks, size_t count) {
 static void climb(const turn *t) {
     const ob_hunt *h = t->hunt;
     for (int64_t rung = RUNG_FACTOR; rung <= (h->full ? MOST_FULL : MOST_QUICK); rung *= RUNG_FACTOR) {
-        size_t below = 0;
-        while (below < t->count && t->marks[below].at < (double)rung)
-            below++;
+        const size_t below = count_below(t, (double)rung);
         if (below == 0 || is_marked(t, (double)rung))
             continue;
         const bool settled = is_settled(t->marks, below);
@@ -182,8 +191,9 @@ static void take_turns(turn t, const json_t *lines) {
             json_object_set(t.entry, "params", json_array_get(h->ladder, i));
             t.names = names;
             t.marks = marks;
-            t.count = ob_line_marks(h->suite->results,
-                                    json_object_get(lines, ob_line_key(t.entry, t.axis, names).s), marks);
+            const json_t *line = json_object_get(lines, ob_line_key(t.entry, t.axis, names).s);
+            t.verdicts = json_object_get(line, "verdicts");
+            t.count = ob_line_marks(h->suite->results, line, marks);
             (sizes ? scan_sizes : climb)(&t);
             if (is_free)
                 narrow(&t);

@@ -26,7 +26,8 @@ typedef enum ob_probe_kind {
 typedef struct ob_probe {
     json_t *entry; // a verdict's workload, params, scenario and host_memory; NULL when the search is over
     ob_probe_kind kind;
-    size_t rung; // of the ladder
+    size_t rung;                 // of the ladder
+    const json_t *neighbours[2]; // the verdicts next below and above it on its line, or NULL
 } ob_probe;
 
 // Sets the hunt's axes, ladder and lead.

@@ -67,21 +67,23 @@ static json_t *list_open_cases(const json_t *records, const char *memory) {
     return open;
 }
 
-// The first scan runs every case that still has a hope. Elsewhere only the likely winners race.
+// The first scan runs every case that still has a hope. Elsewhere only the likely winners race, and always
+// those that won next door, so that a poor prediction can't leave a side without its best.
 static ob_status choose_field(const search *s, const ob_probe *probe, const json_t *point, json_t *field) {
     const ob_suite *suite = s->hunt.suite;
-    json_auto_t *open = json_copy(field);
     if (probe->kind == OB_LADDER)
         return OB_OK;
-    if (probe->kind == OB_NARROWING)
-        return ob_keep_contenders(suite, probe->entry, s->loads, 3, 1.5, field);
-    if (probe->kind == OB_RUNG) {
-        OB_TRY(ob_keep_contenders(suite, probe->entry, s->loads, 4, 2.5, field));
-    } else {
+    json_auto_t *open = json_copy(field);
+    const bool near = probe->kind == OB_NARROWING;
+    if (probe->kind == OB_FOLLOWING) {
         json_auto_t *guide = list_cases(s, point, s->hunt.lead);
         ob_keep_leaders(field, guide);
+    } else {
+        OB_TRY(ob_keep_contenders(suite, probe->entry, s->loads, near ? 3 : 4, near ? 1.5 : 2.5, field));
     }
-    return ob_add_resident_best(suite, probe->entry, s->loads, open, field);
+    for (int side = 0; side < 2; side++)
+        ob_add_finalists(suite, probe->neighbours[side], open, field);
+    return near ? OB_OK : ob_add_resident_best(suite, probe->entry, s->loads, open, field);
 }
 
 static ob_status measure(const search *s, const ob_probe *probe) {

@@ -7,7 +7,7 @@
 
 typedef struct made_up_machine {
     double cpu_cell_s;                // a step
-    double cliff_cells, cliff_factor; // beyond so many cells, the CPU takes so many times as long
+    double cliff_cells, cliff_factor; // beyond so many cells, serial/plain takes so many times as long
     double gpu_cell_s, gpu_start_s, gpu_step_s;
     double pageable_cell_s, pinned_cell_s; // there and back
     double noise;                          // the most that a sample is off by, as a share
@@ -71,7 +71,8 @@ static json_t *made_up_worker(const json_t *request) {
         times_s[slot] = gpu_time_s(cells, steps, scenario, memory);
         copies_s[slot] = copy_time_s(cells, steps, scenario, memory);
     } else if (ob_is(request, "op", "begin")) {
-        times_s[slot] = cpu_time_s(cells, steps) * (ob_is(request, "variant", "serial/slow") ? 20 : 1);
+        times_s[slot] = ob_is(request, "variant", "serial/slow") ? 20 * steps * cells * machine.cpu_cell_s
+                                                                 : cpu_time_s(cells, steps);
         copies_s[slot] = 0;
     } else if (ob_is(request, "op", "sample")) {
         return made_up_samples(times_s[slot], ob_count_at(request, "count"));

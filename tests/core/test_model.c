@@ -54,8 +54,21 @@ static void it_finds_a_fixed_cost_between_two_anchors(void **state) {
     assert_true(fabs(p.time.value / points[2].time.value - 1) < 0.1);
 }
 
+static void points_of_one_step_promise_neither_steps_nor_arithmetic_for_nothing(void **state) {
+    (void)state;
+    const ob_anchor anchors[] = {made_up(1e3, 1, 1), made_up(1e5, 1, 1), made_up(1e8, 1, 1)};
+    ob_anchor truth = made_up(1e4, 1000, 1);
+    assert_true(fabs(ob_predict(anchors, 3, &truth.load, &limits, 1).time.value / truth.time.value - 1) <
+                0.2);
+    truth = anchors[2];
+    truth.load.step_flops = limits.flops;
+    assert_true(ob_predict(anchors, 3, &truth.load, &limits, 1).time.value >= 1);
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(it_predicts_between_and_beyond_the_anchors),
-                                       cmocka_unit_test(it_finds_a_fixed_cost_between_two_anchors)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(it_predicts_between_and_beyond_the_anchors),
+        cmocka_unit_test(it_finds_a_fixed_cost_between_two_anchors),
+        cmocka_unit_test(points_of_one_step_promise_neither_steps_nor_arithmetic_for_nothing)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

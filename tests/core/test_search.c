@@ -159,6 +159,22 @@ static void only_the_hopeless_are_dropped(void **state) {
     assert_true(dropped > 0);
 }
 
+// Just beyond its cliff, the model still expects serial/plain to be far ahead.
+static void a_poor_prediction_does_not_cost_the_cpu_its_best(void **state) {
+    (void)state;
+    machine.cliff_cells = 3e5;
+    machine.cliff_factor = 1000;
+    machine.gpu_cell_s = 5 * machine.cpu_cell_s;
+    run("--scenario resident --set steps=1");
+    assert_brackets(find("resident", "pageable", 0), 1, 1.5);
+    for (size_t i = 0; i < json_array_size(results.verdicts); i++) {
+        const json_t *verdict = json_array_get(results.verdicts, i),
+                     *params = json_object_get(verdict, "params");
+        const bool beyond = ob_real_at(params, "height") * ob_real_at(params, "width") > machine.cliff_cells;
+        assert_string_equal(ob_text_at(verdict, "cpu_variant"), beyond ? "serial/slow" : "serial/plain");
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_teardown(brackets_hold_the_true_crossings, forget),
@@ -166,6 +182,7 @@ int main(void) {
         cmocka_unit_test_teardown(ties_widen_a_bracket_and_never_end_it, forget),
         cmocka_unit_test_teardown(a_crossing_beyond_the_range_is_only_foreseen, forget),
         cmocka_unit_test_teardown(a_fixed_size_is_searched_along_its_steps, forget),
+        cmocka_unit_test_teardown(a_poor_prediction_does_not_cost_the_cpu_its_best, forget),
         cmocka_unit_test_teardown(only_the_hopeless_are_dropped, forget),
     };
     machine = usual;
