@@ -16,7 +16,7 @@ def run(program: str, arguments: list[str], out: str) -> None:
 
 
 def alarms(program: str, old: str, new: str) -> bool:
-    done = subprocess.run([program, "compare", old, new], check=False, stdout=subprocess.DEVNULL)
+    done = subprocess.run([program, "compare", old, new], check=False, capture_output=True)
     if done.returncode > 1:
         done.check_returncode()
     return done.returncode == 1

@@ -38,18 +38,23 @@ def jax_forms(grid: Any, steps: int) -> Iterator[Form]:
 def torch_forms(grid: Any, steps: int) -> Iterator[Form]:
     torch = open_torch()
     start = torch.from_numpy(grid).cuda()
-    step = torch.compile(
-        lambda cells: sum_taps(torch.nn.functional.pad(cells[None], (2, 2, 2, 2), mode="replicate")[0]), dynamic=False
-    )
 
-    def run() -> Any:
+    def by_padding(cells: Any) -> Any:
+        return sum_taps(torch.nn.functional.pad(cells[None], (2, 2, 2, 2), mode="replicate")[0])
+
+    def by_indexing(cells: Any) -> Any:
+        rows, columns = (torch.arange(-2, side + 2, device=cells.device).clamp(0, side - 1) for side in cells.shape)
+        return sum_taps(cells[rows[:, None], columns])
+
+    def run(step: Any) -> Any:
         cells = start
         for _ in range(steps):
             cells = step(cells)
         torch.cuda.synchronize()
         return cells
 
-    yield Form("pad and slices", run, lambda cells: cells.cpu().numpy())
+    for name, step in [("pad and slices", by_padding), ("clamped indices", by_indexing)]:
+        yield Form(name, partial(run, torch.compile(step, dynamic=False)), lambda cells: cells.cpu().numpy())
 
 
 def cupy_forms(grid: Any, steps: int) -> Iterator[Form]:

@@ -1,5 +1,6 @@
 """Times along one parameter. Each function yields the captions and figures that the study has data for."""
 
+import math
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -111,7 +112,7 @@ def own_series(study: Study) -> Iterator[tuple[str, Figure]]:
         chosen = max(variants.values(), key=lambda own: (min(len(own), 8), study.place(next(iter(own.values())))))
         figure, axes = new_axes(study.title(next(iter(chosen.values()))))
         for variant, case in chosen.items():
-            values = case["metrics"][name]
+            values = [value or math.nan for value in case["metrics"][name]]  # a logarithm has no place for 0
             axes.plot(range(1, len(values) + 1), values, markevery=0.2, **line_style(study, variant))
         axes.set(yscale="log", ylabel=name.replace("_", " "), xlabel="sweep or round")
         axes.yaxis.set_major_formatter("{x:g}")

@@ -16,7 +16,7 @@ import maps
 import picture
 import words
 from matplotlib.figure import Figure
-from study import Entry, Study, list_studies, setting_of, setting_text
+from study import Entry, Study, list_studies, setting_text
 
 FIGURES = [
     maps.pay_off,
@@ -60,25 +60,13 @@ def accuracy(study: Study) -> list[Entry]:
     return rows
 
 
-def needs(study: Study) -> dict[str, dict[str, list[str]]]:
-    """By axis and size, the value from which the GPU wins in each setting."""
-    tables: dict[str, dict[str, list[str]]] = defaultdict(dict)
-    settings = study.settings()
-    for axis in study.axes:
-        lines = [line for setting in settings for line in study.lines(setting, axis) if axis != "size"]
-        for line in sorted(lines, key=study.place):
-            row = tables[axis].setdefault(study.size_text(line), [""] * len(settings))
-            row[settings.index(setting_of(line))] = words.bracket_text(line)
-    return tables
-
-
 def make_section(study: Study, number: int, plots: Optional[Path]) -> Entry:
     stem = f"{number}-{study.workload}"
     return {
         "study": study,
         "sentence": words.sentence(study),
         "figures": [each for make in FIGURES for each in render(make(study), f"{stem}-{make.__name__}", plots)],
-        "needs": needs(study),
+        "needs": words.needs(study),
         "accuracy": accuracy(study),
         "comparisons": [],
     }

@@ -1,8 +1,9 @@
 """A study's findings as text."""
 
+from collections import defaultdict
 from typing import Optional
 
-from study import Entry, Setting, Study, setting_text
+from study import Entry, Setting, Study, setting_of, setting_text
 
 
 def factor_text(value: float) -> str:
@@ -31,6 +32,18 @@ def bracket_text(line: Entry) -> str:
     if not lasting_win(line):
         return f"up to {below['text']}"
     return str(above["text"]) if above["at"] == below["at"] + 1 else f"{below['text']}–{above['text']}"
+
+
+def needs(study: Study) -> dict[str, dict[str, list[str]]]:
+    """By axis and size, the value from which the GPU wins in each setting."""
+    tables: dict[str, dict[str, list[str]]] = defaultdict(dict)
+    settings = study.settings()
+    for axis in study.axes:
+        lines = [line for setting in settings for line in study.lines(setting, axis) if axis != "size"]
+        for line in sorted(lines, key=study.place):
+            row = tables[axis].setdefault(study.size_text(line), [""] * len(settings))
+            row[settings.index(setting_of(line))] = bracket_text(line)
+    return tables
 
 
 def start_of(study: Study, setting: Setting) -> Optional[tuple[str, Entry]]:

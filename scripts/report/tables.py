@@ -1,0 +1,172 @@
+"""Writes the docs' tables from the recorded GPU run, or with --check fails if any differs.
+
+Usage: python3 scripts/report/tables.py [--check]
+
+A table stands between `<!-- table KIND ARGUMENTS | HEADING: KEY=VALUE ... | ... -->` and `<!-- end -->`. The keys
+pick cases by their parameters, scenario or host memory, and `show` names a metric instead of the time.
+"""
+
+import gzip
+import json
+import re
+import statistics
+import sys
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
+from fnmatch import fnmatch
+from pathlib import Path
+
+from study import Entry, Study, list_studies, point_of, setting_text
+from words import factor_text, needs, seconds_text, start_of
+
+ROOT = Path(__file__).resolve().parents[2]
+HEADLINE = ("round-trip", "pageable")
+Picks = list[tuple[str, dict[str, str]]]
+Rows = Iterator[list[str]]
+
+
+def pick_cases(study: Study, wanted: dict[str, str]) -> list[Entry]:
+    """The suite's matching cases. Of several points, that whose other parameters are the most usual."""
+    usual = Counter(item for case in study.timed for item in case["params"].items())
+
+    def matches(case: Entry) -> bool:
+        has = {**case, **case["params"], "copy": case["params"].get("copy", wanted.get("copy"))}
+        return all(str(has[key]) == value for key, value in {"scenario": "resident", **wanted}.items() if key != "show")
+
+    def usualness(case: Entry) -> int:
+        return sum(usual[key, value] for key, value in case["params"].items() if key not in ("threads", "copy"))
+
+    cases = [case for case in study.cases if "median_s" in case and "searched" not in case and matches(case)]
+    if not cases:
+        raise LookupError(f"the run has no case of {study.workload} with {wanted}")
+    point = point_of(max(cases, key=usualness))
+    return sorted((case for case in cases if point_of(case) == point), key=lambda case: case["median_s"])
+
+
+def cell_text(case: Entry, show: str) -> str:
+    if show == "time":
+        return seconds_text(case["median_s"]) + " (inexact)" * (case["status"] == "inexact")
+    return f"{case['items_per_s'] / 1e6:,.1f}" if show == "rate" else f"{case['metrics'].get(show, 0):,.0f}"
+
+
+def best_of(cases: list[Entry], *backends: str) -> list[Entry]:
+    ranked = (case for case in cases if case["status"] == "ok" and "unranked" not in case)
+    return [case for case in ranked if case["variant"].partition("/")[0] in backends][:1]
+
+
+def target_share(cases: list[Entry]) -> str:
+    return f"{best_of(cases, 'cuda')[0]['median_s'] / best_of(cases, 'omp-target')[0]['median_s']:.0%}"
+
+
+def times(studies: dict[str, Study], arguments: list[str], picks: Picks) -> Rows:
+    """Arguments: the workload, then globs for the variants."""
+    columns = [(pick_cases(studies[arguments[0]], wanted), wanted.get("show", "time")) for _, wanted in picks]
+    variants = dict.fromkeys(case["variant"] for case in studies[arguments[0]].cases)
+    yield ["variant", *(heading for heading, _ in picks)]
+    for variant in dict.fromkeys(name for glob in arguments[1:] for name in variants if fnmatch(name, glob)):
+        cells = [next((cell_text(c, show) for c in cases if c["variant"] == variant), "") for cases, show in columns]
+        if any(cells):
+            yield [f"`{variant}`", *cells]
+
+
+def break_even(studies: dict[str, Study], arguments: list[str], _: Picks) -> Rows:
+    """Arguments: the workload and an axis."""
+    study, axis = studies[arguments[0]], arguments[1]
+    yield [f"{axis} that the GPU needs", *map(setting_text, study.settings())]
+    for size, cells in needs(study)[axis].items():
+        yield [size, *cells]
+
+
+def sizes(studies: dict[str, Study], arguments: list[str], _: Picks) -> Rows:
+    study = studies[arguments[0]]
+    yield ["one step", "from what size the GPU wins"]
+    for setting in study.settings():
+        yield from ([setting_text(setting), line["reason"]] for line in study.lines(setting, "size"))
+
+
+def sweeps(studies: dict[str, Study], arguments: list[str], picks: Picks) -> Rows:
+    """The median time of frontier's sweeps, by their active share. Arguments: the variants."""
+    cases = {case["variant"]: case["metrics"] for case in pick_cases(studies["frontier"], picks[0][1])}
+    edges = [0, 0.01, 0.1, 0.3, 1, 2, 4, 6, 10]
+    yield [picks[0][0], *(f"`{variant}`" for variant in arguments)]
+    for low, high in zip(edges, edges[1:]):
+        row = [f"{low} to {high}%"]
+        for metrics in map(cases.__getitem__, arguments):
+            ends = metrics["sweep_end_s"]
+            each = zip(metrics["active_share"][1:], ends, ends[1:])
+            lengths = [end - start for share, start, end in each if low <= 100 * share < high]
+            row.append(seconds_text(statistics.median(lengths)) if lengths else "")
+        yield row
+
+
+def headline(studies: dict[str, Study], _: list[str], picks: Picks) -> Rows:
+    """Each pick is the point at which a workload's two GPU backends are compared."""
+    yield ["workload", "the GPU starts to win", "speed-up there", "at best", "omp-target against cuda"]
+    for workload, wanted in picks:
+        study = studies[workload]
+        start = start_of(study, HEADLINE)
+        yield [
+            f"[{workload}](docs/workloads/{workload}.md)",
+            *([start[0], factor_text(start[1]["speedup"])] if start else ["never", ""]),
+            factor_text(max(verdict["speedup"] for verdict in study.contests_in(HEADLINE))),
+            target_share(pick_cases(study, wanted)),
+        ]
+
+
+def kernels(studies: dict[str, Study], _: list[str], picks: Picks) -> Rows:
+    """A heading's first word is its workload."""
+    yield ["point", "best cuda", "share of its ceiling", "best omp-target", "against cuda", "best CPU"]
+    for heading, wanted in picks:
+        cases = pick_cases(studies[heading.partition(",")[0]], wanted)
+        cuda, target, cpu = (
+            "".join(f"{seconds_text(case['median_s'])}, `{case['variant']}`" for case in best_of(cases, *backends))
+            for backends in (["cuda"], ["omp-target"], ["serial", "pthreads", "omp"])
+        )
+        best = best_of(cases, "cuda")[0]
+        yield [heading, cuda, f"{best['ceiling_share']:.0%} of {best['bound_by']}", target, target_share(cases), cpu]
+
+
+def peers(studies: dict[str, Study], _: list[str], __: Picks) -> Rows:
+    races: dict[str, list[Entry]] = defaultdict(list)
+    for peer in (peer for study in studies.values() for peer in study.peers if peer["status"] == "ok"):
+        races[f"{peer['workload']}, {peer['race']}"].append(peer)
+    yield ["race", "offbench", "peers"]
+    for race, entries in races.items():
+        entries.sort(key=lambda entry: entry["median_s"])
+        own, others = ([e for e in entries if e.get("own", False) == side] for side in (True, False))
+        yield [race, *("; ".join(f"{e['name']} {seconds_text(e['median_s'])}" for e in each) for each in (own, others))]
+
+
+KINDS: dict[str, Callable[[dict[str, Study], list[str], Picks], Rows]] = {
+    make.__name__: make for make in (times, break_even, sizes, sweeps, headline, kernels, peers)
+}
+
+
+def make_table(studies: dict[str, Study], recipe: str) -> str:
+    first, *others = (part.strip() for part in recipe.split("|"))
+    kind, *arguments = first.split()
+    parts = (other.rpartition(":") for other in others)
+    picks = [(heading, dict(re.findall(r"(\S+)=(\S+)", settings))) for heading, _, settings in parts]
+    head, *rows = KINDS[kind](studies, arguments, picks)
+    lines = [f"| {' | '.join(row)} |" for row in (head, *rows)]
+    return "\n".join([f"<!-- table{recipe}-->", lines[0], "|---" * len(head) + "|", *lines[1:], "<!-- end -->"])
+
+
+def main() -> int:
+    run = json.loads(gzip.decompress((ROOT / "results" / "gpu.json.gz").read_bytes()))
+    studies = {study.workload: study for study in list_studies(run)}
+    stale = []
+    for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]:
+        old = path.read_text(encoding="utf-8")
+        new = re.sub(r"(?ms)^<!-- table(.*?)-->.*?<!-- end -->", lambda found: make_table(studies, found[1]), old)
+        if new != old and "--check" in sys.argv:
+            stale.append(str(path.relative_to(ROOT)))
+        elif new != old:
+            path.write_text(new, encoding="utf-8")
+    if stale:
+        print(f"{', '.join(stale)}: tables differ from results/; run python3 scripts/report/tables.py", file=sys.stderr)
+    return bool(stale)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
