@@ -99,11 +99,11 @@ def time_by_own_parameters(study: Study) -> Iterator[tuple[str, Figure]]:
 
 
 def own_series(study: Study) -> Iterator[tuple[str, Figure]]:
-    """What variants recorded for each of their rounds, such as the active share. Clock readings are left out."""
+    """What variants recorded for each of their rounds, such as the active share. Not clocks or constants."""
     found: dict[str, list[Entry]] = defaultdict(list)
-    for case in study.timed:
+    for case in (case for case in study.timed if case["params"]["steps"] == 1):
         for name, values in case.get("metrics", {}).items():
-            if isinstance(values, list) and not name.endswith("_s") and any(value and value > 0 for value in values):
+            if isinstance(values, list) and not name.endswith("_s") and len({value for value in values if value}) > 1:
                 found[name].append(case)
     for name, cases in found.items():
         variants: dict[str, dict[str, Entry]] = defaultdict(dict)
@@ -111,9 +111,15 @@ def own_series(study: Study) -> Iterator[tuple[str, Figure]]:
             variants[point_of(case)][case["variant"]] = case
         chosen = max(variants.values(), key=lambda own: (min(len(own), 8), study.place(next(iter(own.values())))))
         figure, axes = new_axes(study.title(next(iter(chosen.values()))))
-        for variant, case in chosen.items():
+        for variant, case in sorted(chosen.items(), key=lambda item: -len(item[1]["metrics"][name])):
             values = [value or math.nan for value in case["metrics"][name]]  # a logarithm has no place for 0
-            axes.plot(range(1, len(values) + 1), values, markevery=0.2, **line_style(study, variant))
+            axes.plot(
+                range(1, len(values) + 1),
+                values,
+                markevery=len(values) // 6 + 1,
+                alpha=0.3 if len(values) > 400 else 1,
+                **line_style(study, variant),
+            )
         axes.set(yscale="log", ylabel=name.replace("_", " "), xlabel="sweep or round")
         axes.yaxis.set_major_formatter("{x:g}")
         axes.yaxis.set_minor_formatter("")

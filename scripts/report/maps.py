@@ -50,7 +50,7 @@ def draw_map(axes: Any, study: Study, verdicts: list[Entry], axis: str, large: b
             axes.scatter(across, up, 36 if large else 14, inks, marker, edgecolors="k", linewidths=0.7, zorder=3)
             axes.plot([], [], marker, color="w", markeredgecolor="k", label=name)
     labelled: list[tuple[float, float]] = []
-    room = (max(x) - min(x)) / 11, (max(y) - min(y)) / 11
+    room = (max(x) - min(x)) / 8.5, (max(y) - min(y)) / 11
     for place, verdict in sorted(at.items(), key=lambda item: -abs(math.log(item[1]["speedup"]))) if large else []:
         if all(abs(place[0] - a) > room[0] or abs(place[1] - b) > room[1] for a, b in labelled):
             labelled.append(place)
@@ -79,7 +79,7 @@ def pay_off(study: Study) -> Iterator[tuple[str, Figure]]:
         axes.set(xlabel=size_label(study), ylabel=axis)
         axes.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=3, frameon=False, borderpad=0, handletextpad=0)
         add_scale(figure, axes)
-        yield f"Pay-off by size and {axis}. Triangles were measured; colour and boundary are interpolated.", figure
+        yield f"Pay-off by size and {axis}. Marks were measured; colour and boundary are interpolated.", figure
 
 
 def pay_off_elsewhere(study: Study) -> Iterator[tuple[str, Figure]]:

@@ -76,8 +76,9 @@ class Study:
         return f"{names[0]}={values}" if len(names) == 1 else values
 
     def title(self, entry: Entry, *without: str) -> str:
-        """Its size, and the other parameters that tell its point from the rest."""
-        shown = self.varying - {*self.axes["size"], *without}
+        """Its place on the axes, and the parameters that set it apart from the main family."""
+        usual = {key for key, value in entry["params"].items() if f" {key}={value} " in f" {self.main_family} "}
+        shown = self.varying - {*self.axes["size"], *usual, *without}
         return " ".join([self.size_text(entry), *(f"{k}={v}" for k, v in entry["params"].items() if k in shown)])
 
     def along(self, entries: list[Entry], *axes: str) -> list[Entry]:
