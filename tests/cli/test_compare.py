@@ -36,7 +36,9 @@ class Compare(CommandTest):
             if case["variant"] == variant:
                 scale(case, "median_s", "ci95_s", factor)
 
-    def test_noise_passes(self):
+    def test_noise_passes_and_so_does_another_order_of_keys(self):
+        for case in self.new["cases"]:
+            case["params"] = dict(sorted(case["params"].items()))
         done = self.compare()
         self.assertRegex(done.stdout, r"\d+ unclear, \d+ same\.")
         self.assertEqual(done.stderr, "")
