@@ -45,7 +45,7 @@ def pick_cases(study: Study, wanted: dict[str, str]) -> list[Entry]:
 
 def cell_text(case: Entry, show: str) -> str:
     if show == "time":
-        return seconds_text(case["median_s"]) + " (inexact)" * (case["status"] == "inexact")
+        return seconds_text(case["median_s"]) + (" (inexact)" if case["status"] == "inexact" else "")
     return f"{case['items_per_s'] / 1e6:,.1f}" if show == "rate" else f"{case['metrics'].get(show, 0):,.0f}"
 
 
