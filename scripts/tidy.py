@@ -12,6 +12,7 @@ import shlex
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 
 KEPT = ("-D", "-I", "-std=", "-fopenmp-simd", "-fopenmp-version")
@@ -20,13 +21,13 @@ PATH_BUDGET = ["-Xclang", "-analyzer-config", "-Xclang", "max-nodes=20000"]
 CUDA12 = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "offbench" / "cuda12"
 
 
-def flags_of(entry: dict[str, str]) -> list[str]:
+def flags_of(entry: dict[str, str], build: Path) -> list[str]:
     words = shlex.split(entry["command"].replace("-isystem ", "-isystem").replace("-isystem=", "-isystem"))
     flags = [word for word in words if word.startswith(KEPT) or word == "-fopenmp"]
     if not entry["file"].endswith(".cu"):
         return flags + [word for word in words if word.startswith("-isystem")]
     # Clang 19 reads CUDA 12's headers, but not 13's. It only needs cuRAND's to exist.
-    links = Path(sys.argv[1]).resolve() / "cuda12"  # which CMake makes if the toolkit isn't laid out as Clang wants
+    links = build / "cuda12"  # which CMake makes if the toolkit isn't laid out as Clang wants
     return [
         *flags,
         "-xcuda",
@@ -45,8 +46,8 @@ def is_readable(file: Path) -> bool:
     return CUDA12.is_dir() and not any(name in file.read_text() for name in ("<cub/", "<cusparse"))
 
 
-def tidy(entry: dict[str, str]) -> bool:
-    command = ["clang-tidy-19", "--quiet", entry["file"], "--", *flags_of(entry), *PATH_BUDGET]
+def tidy(build: Path, entry: dict[str, str]) -> bool:
+    command = ["clang-tidy-19", "--quiet", entry["file"], "--", *flags_of(entry, build), *PATH_BUDGET]
     done = subprocess.run(command, cwd=entry["directory"], capture_output=True, text=True, check=False)
     if done.returncode != 0:
         print(done.stdout + done.stderr, flush=True)
@@ -58,7 +59,7 @@ def main() -> int:
     entries = {entry["file"]: entry for entry in json.loads((build / "compile_commands.json").read_text())}
     chosen = [entry for file, entry in entries.items() if build not in Path(file).parents and is_readable(Path(file))]
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        passed = list(pool.map(tidy, chosen))
+        passed = list(pool.map(partial(tidy, build), chosen))
     print(f"clang-tidy: {sum(passed)} of {len(passed)} files are clean")
     return 0 if passed and all(passed) else 1
 

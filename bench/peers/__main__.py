@@ -37,6 +37,12 @@ def hold(program: str, race: Race, folder: Path, run: Entry) -> list[Entry]:
     return [{"workload": race.workload, "race": race.title, **entry} for entry in entries]
 
 
+def save(run: Entry, path: Path) -> None:
+    draft = path.with_name(f"{path.name}.new")
+    draft.write_text(json.dumps(run, ensure_ascii=False) + "\n", encoding="utf-8")
+    draft.replace(path)
+
+
 def main() -> int:
     parser = argparse.ArgumentParser("python3 bench/peers", description=__doc__)
     parser.add_argument("results", type=Path, help="the result file to add to; each of its workloads is raced")
@@ -51,9 +57,7 @@ def main() -> int:
             with tempfile.TemporaryDirectory() as folder:
                 for race in WORKLOADS[workload](Path(folder), options.small):
                     run["peers"] += hold(str(Path(program).resolve()), race, Path(folder), run)
-                    draft = options.results.with_name(f"{options.results.name}.new")
-                    draft.write_text(json.dumps(run, ensure_ascii=False) + "\n", encoding="utf-8")
-                    draft.replace(options.results)
+                    save(run, options.results)
     except (OSError, KeyError, ValueError, subprocess.CalledProcessError) as error:
         print(f"offbench: can't add peers to {options.results}: {error}", file=sys.stderr)
         return 2

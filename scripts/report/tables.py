@@ -16,11 +16,11 @@ from collections.abc import Callable, Iterator
 from fnmatch import fnmatch
 from pathlib import Path
 
-from study import Entry, Study, list_studies, point_of, setting_text
+from study import SETTINGS, Entry, Study, list_studies, point_of, setting_text
 from words import factor_text, needs, seconds_text, start_of
 
 ROOT = Path(__file__).resolve().parents[2]
-HEADLINE = ("round-trip", "pageable")
+HEADLINE = SETTINGS[0]
 Picks = list[tuple[str, dict[str, str]]]
 Rows = Iterator[list[str]]
 

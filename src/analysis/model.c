@@ -187,11 +187,11 @@ ob_prediction ob_predict(const ob_anchor *anchors, size_t count, const ob_load *
         misfit += s->weight * pow(log(total_cost_s(s, prices) / s->total_s), 2);
     }
     prices[COPY_BYTES] *= link_factor;
-    // The range grows with the nearest anchor's noise and distance, and with what the fit doesn't explain.
-    const bool outside = lies_outside(anchors, count, load);
     // Points with little arithmetic say nothing of its price, but the ceiling does.
     const double least_s = cost_s(&asked, prices, 0) + asked.amounts[STEP_FLOPS] / limits->flops;
     const double time_s = fmax(total_cost_s(&asked, prices), least_s);
+    // The range grows with the nearest anchor's noise and distance, and with what the fit doesn't explain.
+    const bool outside = lies_outside(anchors, count, load);
     const double spread = exp(0.05 + log(nearest->time.high / nearest->time.low) / 2 +
                               sqrt(misfit / weights) + (outside ? 0.25 : 0.1) * gap);
     return (ob_prediction){{time_s, time_s / spread, time_s * spread},

@@ -48,7 +48,7 @@ bool ob_drop_if_hopeless(const ob_suite *suite, json_t *record, const json_t *sm
     return false;
 }
 
-// The best time of the case's variant, on the CPU with its threads; infinite if there is none.
+// The best time of the case's variant, on the CPU with its threads; 0 if there is none.
 static double guide_time_s(const json_t *record, const json_t *guide) {
     double best_s = INFINITY;
     for (size_t i = 0; i < json_array_size(guide); i++) {
@@ -59,22 +59,28 @@ static double guide_time_s(const json_t *record, const json_t *guide) {
              json_equal(json_object_get(like, "params"), json_object_get(record, "params"))))
             best_s = fmin(best_s, ob_real_at(like, "median_s"));
     }
-    return best_s;
+    return isinf(best_s) ? 0 : best_s;
 }
 
 // The GPU's list is longer, since some of its variants sit a scenario out, or need pinned memory to shine.
 void ob_keep_leaders(json_t *field, const json_t *guide) {
+    if (!ob_best_case(guide, "gpu", NULL))
+        return;
     json_auto_t *all = json_copy(field);
-    for (size_t i = json_array_size(field); ob_best_case(guide, "gpu", NULL) && i-- > 0;) {
-        const json_t *record = json_array_get(field, i);
-        const double own_s = guide_time_s(record, guide);
+    json_auto_t *times_s = json_array();
+    for (size_t i = 0; i < json_array_size(all); i++)
+        json_array_append_new(times_s, json_real(guide_time_s(json_array_get(all, i), guide)));
+    for (size_t i = json_array_size(all); i-- > 0;) {
+        const json_t *record = json_array_get(all, i);
+        const double own_s = json_real_value(json_array_get(times_s, i));
         json_auto_t *faster = json_object();
         for (size_t k = 0; k < json_array_size(all); k++) {
             json_t *other = json_array_get(all, k);
-            if (ob_is(other, "device", ob_text_at(record, "device")) && guide_time_s(other, guide) < own_s)
+            const double other_s = json_real_value(json_array_get(times_s, k));
+            if (ob_is(other, "device", ob_text_at(record, "device")) && other_s > 0 && other_s < own_s)
                 json_object_set(faster, ob_text_at(other, "variant"), other);
         }
-        if (isinf(own_s) || json_object_size(faster) >= (ob_is(record, "device", "gpu") ? 4U : 2U))
+        if (own_s == 0 || json_object_size(faster) >= (ob_is(record, "device", "gpu") ? 4U : 2U))
             json_array_remove(field, i);
     }
 }

@@ -13,8 +13,8 @@ enum {
     STENCIL_STRIP_TEAM = 128,
     STENCIL_STRIP_DEPTH = 6, // the most, and even; each step holds 16 registers
     STENCIL_STRIP_AHEAD = 2, // rows being loaded
-    STENCIL_STRIP_PREFETCH =
-        6, // rows beyond those that are on their way to the cache, which takes no registers
+    // How many rows further on cuda prefetches into the cache, which takes no registers.
+    STENCIL_STRIP_PREFETCH = 6,
     STENCIL_STRIPS_RESIDENT = 3,                       // teams that a multiprocessor's registers are to hold
     STENCIL_STRIPS_EACH = 2 * STENCIL_STRIPS_RESIDENT, // for each multiprocessor, in full waves
 };
