@@ -26,7 +26,7 @@ def draw_times(
 
 def broad_cases(study: Study) -> list[Entry]:
     """Without the points that only narrow a bracket, where few variants ran."""
-    return [case for case in study.timed if case.get("searched") != "narrowing"]
+    return [case for case in study.timed if case.get("searched") not in ("narrowing", "filling")]
 
 
 def time_by_size(study: Study) -> Iterator[tuple[str, Figure]]:

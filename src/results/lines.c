@@ -73,7 +73,7 @@ json_t *ob_list_lines(const ob_results *results, bool with_no_gpu) {
     size_t i = 0;
     json_array_foreach(results->verdicts, i, verdict) {
         json_t *axes = ob_axes_of(results->context, ob_text_at(verdict, "workload"));
-        if (!with_no_gpu && ob_is(verdict, "winner", "no-gpu"))
+        if (ob_is(verdict, "searched", "filling") || (!with_no_gpu && ob_is(verdict, "winner", "no-gpu")))
             continue;
         const char *axis = NULL;
         json_object_foreach(axes, axis, names) {

@@ -84,6 +84,8 @@ static bool is_marked(const turn *t, double at) {
 
 // The headline's lines count most, then resident's; and sizes more than steps.
 static double worth(const turn *t, ob_probe_kind kind) {
+    if (kind == OB_FILLING)
+        return 0.7;
     const double scan = kind == OB_LADDER || kind == OB_FOLLOWING ? 4 : 1;
     if (t->headline)
         return scan;
@@ -97,7 +99,9 @@ static bool offer(const turn *t, json_t *params, ob_probe_kind kind, size_t rung
     const ob_hunt *h = t->hunt;
     json_auto_t *entry = json_copy(t->entry);
     json_object_set(entry, "params", params);
-    const double at = ob_place_on(t->names, params), run_s = ob_longer_time_s(t->marks, t->count, at);
+    const double at = ob_place_on(t->names, params);
+    const double run_s =
+        ob_longer_time_s(t->marks, t->count, at) * (kind == OB_FILLING ? ob_real_at(params, "steps") : 1);
     if (is_marked(t, at) || json_object_get(h->tried, key_of(entry).s))
         return false;
     const bool ready = json_equal(json_object_get(h->suite->job->session.point, "params"), params);
@@ -155,6 +159,31 @@ static void scan_sizes(const turn *t) {
     }
 }
 
+// Two points in each gap of the ladder, with some steps and some effort at once. They show the model how the
+// axes act together, and the edges of caches and tiles that the ladder steps over.
+static void fill(const turn *t) {
+    const ob_hunt *h = t->hunt;
+    json_t *sides = json_object_get(h->axes, "size"), *names = NULL;
+    for (size_t i = 0; i + 2 < 2 * json_array_size(h->ladder); i++) {
+        const json_t *below = json_array_get(h->ladder, i / 2), *above = json_array_get(h->ladder, i / 2 + 1);
+        if (!is_marked(t, ob_place_on(t->names, above)))
+            return;
+        const double low = ob_real_at(below, ob_text_in(sides, 0)),
+                     high = ob_real_at(above, ob_text_in(sides, 0));
+        const double side = low * pow(high / low, i % 2 ? 2.0 / 3 : 1.0 / 3);
+        json_auto_t *params = params_with(below, sides, round_side(side, json_array_size(sides)));
+        const double step_s = ob_longer_time_s(t->marks, t->count, ob_place_on(t->names, above));
+        const int64_t count = i % 2 == 0 && 32 * step_s < h->longest_s / 8 ? 32 : 8;
+        const char *axis = NULL;
+        json_object_foreach(h->axes, axis, names) {
+            if (names != sides)
+                json_object_set_new(params, ob_text_in(names, 0), json_integer(count));
+        }
+        if (8 * step_s < h->longest_s / 4)
+            (void)offer(t, params, OB_FILLING, 0);
+    }
+}
+
 // Once the GPU's time has doubled, what it adds each step outweighs the noise in its copies.
 static bool is_settled(const ob_mark *marks, size_t count) {
     const ob_mark *last = &marks[count - 1];
@@ -197,6 +226,8 @@ static void take_turns(turn t, const json_t *lines) {
             (sizes ? scan_sizes : climb)(&t);
             if (is_free)
                 narrow(&t);
+            if (is_free && sizes && t.headline && h->full && h->with_gpu && json_object_get(h->axes, "steps"))
+                fill(&t);
         }
     }
 }

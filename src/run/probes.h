@@ -21,6 +21,7 @@ typedef enum ob_probe_kind {
     OB_FOLLOWING, // such a size in another setting
     OB_RUNG,      // more steps or effort at such a size
     OB_NARROWING,
+    OB_FILLING, // between such sizes, for the model; it lies on no line
 } ob_probe_kind;
 
 typedef struct ob_probe {

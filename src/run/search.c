@@ -106,7 +106,9 @@ static ob_status measure(const search *s, const ob_probe *probe) {
         if (ob_now_s() > h->deadline_s)
             return OB_OK;
         json_object_set_new(record, "searched",
-                            json_string(probe->kind == OB_NARROWING ? "narrowing" : "scan"));
+                            json_string(probe->kind == OB_NARROWING ? "narrowing"
+                                        : probe->kind == OB_FILLING ? "filling"
+                                                                    : "scan"));
         const bool dropped =
             ob_drop_if_hopeless(h->suite, record, smaller,
                                 ob_place_on(size, params) / ob_place_on(size, below), 4 * h->longest_s);

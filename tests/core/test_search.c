@@ -175,6 +175,27 @@ static void a_poor_prediction_does_not_cost_the_cpu_its_best(void **state) {
     }
 }
 
+static void the_full_suite_fills_gaps_off_the_lines(void **state) {
+    (void)state;
+    run("--scenario round-trip --host-memory pinned --suite full");
+    int filled = 0;
+    for (size_t i = 0; i < json_array_size(results.verdicts); i++) {
+        const json_t *verdict = json_array_get(results.verdicts, i),
+                     *params = json_object_get(verdict, "params");
+        if (!ob_is(verdict, "searched", "filling"))
+            continue;
+        const int64_t side = ob_count_at(params, "height");
+        filled += side > 64 && side < 256;
+        assert_true(ob_count_at(params, "steps") >= 8);
+        for (size_t k = 0; k < json_array_size(results.break_evens); k++) {
+            const json_t *rest = json_object_get(json_array_get(results.break_evens, k), "params");
+            assert_int_not_equal(ob_count_at(rest, "height"), side);
+            assert_true(ob_count_at(rest, "steps") <= 1);
+        }
+    }
+    assert_int_equal(filled, 2);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_teardown(brackets_hold_the_true_crossings, forget),
@@ -184,6 +205,7 @@ int main(void) {
         cmocka_unit_test_teardown(a_fixed_size_is_searched_along_its_steps, forget),
         cmocka_unit_test_teardown(a_poor_prediction_does_not_cost_the_cpu_its_best, forget),
         cmocka_unit_test_teardown(only_the_hopeless_are_dropped, forget),
+        cmocka_unit_test_teardown(the_full_suite_fills_gaps_off_the_lines, forget),
     };
     machine = usual;
     return cmocka_run_group_tests(tests, NULL, NULL);
