@@ -91,7 +91,8 @@ static const ob_point quick[] = {
 #define PRIVATE "omp/private" GPU_PRIVATE
 #define STRATEGIES "cuda/* omp/private omp/gather omp/tiles omp/delta"
 static const ob_point full[] = {
-    {"particles=1e8 move=off" WRAP, OB_RESIDENT, PRIVATE GPU_TILES " omp/gather"},
+    {"particles=1e8 move=off" WRAP, OB_RESIDENT,
+     PRIVATE GPU_TILES " omp/gather omp-target/gather cuda/gather"},
     {"particles=1e8" WRAP, OB_RESIDENT, PRIVATE},
     {"particles=1e8 steps=20" LARGE WRAP, OB_RESIDENT, GPU_TILES},
     {"particles=1e8 move=off distribution=point" WRAP, OB_RESIDENT, PRIVATE GPU_TILES},
