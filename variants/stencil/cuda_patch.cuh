@@ -5,8 +5,9 @@
 #include "common.h"
 #include "patch.h"
 
+// Unless it is told that eight teams will do, nvcc saves registers by waiting for one load after another.
 template <bool Aligned>
-static __global__ void __launch_bounds__(STENCIL_PATCH_TEAM)
+static __global__ void __launch_bounds__(STENCIL_PATCH_TEAM, 8)
     patch_kernel(const stencil s, const float *__restrict__ from, float *__restrict__ to) {
     stencil_patch(&s, from, to, int64_t{blockIdx.x} * STENCIL_PATCH_TEAM + threadIdx.x, Aligned);
 }

@@ -7,16 +7,21 @@
 #include "quads.h"
 
 // nvcc's kernel uses few registers, and hides latency with many threads. Clang's uses many, and needs more
-// loads in flight from each thread.
+// loads in flight from each thread. Short patches lie in stacks, a warp on each, which share their halos in
+// the first cache; the second would otherwise bind them.
 #ifdef __CUDACC__
-enum { STENCIL_PATCH_ROWS = 4 };
+enum { STENCIL_PATCH_ROWS = 4, STENCIL_PATCH_STACK = 4 };
 #else
-enum { STENCIL_PATCH_ROWS = 8 };
+enum { STENCIL_PATCH_ROWS = 8, STENCIL_PATCH_STACK = 1 };
 #endif
 enum { STENCIL_PATCH_TEAM = 128 };
 
 OB_INLINE int stencil_patch_rows(const stencil *s) {
     return s->shape == STENCIL_LINE ? 1 : STENCIL_PATCH_ROWS;
+}
+
+OB_INLINE int stencil_patch_stack(const stencil *s) {
+    return s->shape == STENCIL_LINE ? 1 : STENCIL_PATCH_STACK;
 }
 
 OB_INLINE stencil_frame stencil_patch_frame(const stencil *s) {
@@ -37,8 +42,8 @@ OB_INLINE int64_t stencil_patches_across(stencil_frame f) {
 
 OB_INLINE int64_t stencil_patch_threads(const stencil *s) {
     const stencil_frame f = stencil_patch_frame(s);
-    return stencil_patch_frame_threads(f) +
-           (f.bottom - f.top) / stencil_patch_rows(s) * stencil_patches_across(f);
+    const int64_t stacks_down = ob_pieces((f.bottom - f.top) / stencil_patch_rows(s), stencil_patch_stack(s));
+    return stencil_patch_frame_threads(f) + stacks_down * stencil_patch_stack(s) * stencil_patches_across(f);
 }
 
 // `in` and `out` point at the patch's first cell.
@@ -76,7 +81,7 @@ OB_INLINE void stencil_line_patch(const stencil *s, const float *__restrict in, 
 OB_INLINE void stencil_patch(const stencil *s, const float *__restrict from, float *__restrict to, int64_t i,
                              bool aligned) {
     const stencil_frame f = stencil_patch_frame(s);
-    const int64_t patch = i - stencil_patch_frame_threads(f), across = stencil_patches_across(f);
+    const int64_t patch = i - stencil_patch_frame_threads(f);
     if (patch < 0) {
         if (i < stencil_frame_count(f)) {
             const stencil_place cell = stencil_frame_place(f, i);
@@ -84,7 +89,10 @@ OB_INLINE void stencil_patch(const stencil *s, const float *__restrict from, flo
         }
         return;
     }
-    const int64_t y = f.top + patch / across * stencil_patch_rows(s), x = patch % across * 4;
+    const int64_t stack = stencil_patch_stack(s), across = stencil_patches_across(f);
+    const int64_t foot = stack == 1 ? patch : patch / (32 * STENCIL_PATCH_STACK) * 32 + patch % 32;
+    const int64_t y = f.top + (foot / across * stack + (patch / 32 & (stack - 1))) * stencil_patch_rows(s);
+    const int64_t x = foot % across * 4;
     if (y >= f.bottom || x < f.left || x >= f.right)
         return;
     const int64_t at = y * s->width + x;
