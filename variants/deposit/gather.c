@@ -74,12 +74,16 @@ static void scatter_phase(const void *state, int64_t step, int thread, int threa
 
 // The charge has a copy for each corner, so no two cells write to the same place.
 OB_VECTORISED static void sum_cells(const deposit_sorted *s, int64_t begin, int64_t end) {
-    enum { RUN = 2048 }; // too few particles to overflow 32 bits
+    // A run has too few particles to overflow 32 bits. The hardware's prefetcher stops at each page's end.
+    enum { RUN = 256, AHEAD = 512, LINE = 8 };
+    const ob_float2 *last = s->positions + ob_max(s->data.d.capacity - 1, 0);
     for (int64_t cell = begin; cell < end; cell++) {
         const ob_float2 *at = s->positions + s->cells[cell].first;
         const int64_t count = s->cells[cell].count;
         uint64_t units[4] = {0};
         for (int64_t first = 0; first < count; first += RUN) {
+            for (int64_t i = first; i < ob_min(first + RUN, count); i += LINE)
+                __builtin_prefetch(at + ob_min(i + AHEAD, last - at), 0, 2);
             uint32_t sums[4] = {0};
             for (int64_t i = first; i < ob_min(first + RUN, count); i++) {
                 const deposit_cloud cloud = deposit_cloud_at((ob_float2){at[i].x, at[i].y});

@@ -3,6 +3,7 @@
 #ifndef DEPOSIT_TEAM_GATHER_H
 #define DEPOSIT_TEAM_GATHER_H
 
+#include "pairs.h"
 #include "sorted.h"
 
 enum { DEPOSIT_CROWD = 128, DEPOSIT_PIECE = 4096, DEPOSIT_MOST_PIECES = 1024 }; // of one cell
@@ -92,33 +93,48 @@ OB_INLINE void deposit_sort_cut(const deposit_gathering *g, int64_t cell) {
     }
 }
 
-// One thread's part of a piece, for all corners but the first, which gets what they leave. So a particle at
-// the origin adds nothing, and fills up the last loads.
+// To all corners but the first, which gets what they leave. So a particle at the origin adds nothing.
+OB_INLINE void deposit_sum_particles(const ob_float2 *at, int count, deposit_corners *sums) {
+    uint32_t units[4] = {0};
+    OB_UNROLL
+    for (int i = 0; i < count; i++) {
+        const deposit_cloud cloud = deposit_cloud_at(at[i]);
+        OB_UNROLL
+        for (int corner = 1; corner < 4; corner++)
+            units[corner] += cloud.weights[corner];
+    }
+    OB_UNROLL
+    for (int corner = 1; corner < 4; corner++)
+        sums->units[corner] += units[corner];
+}
+
+// One thread's part of a piece. The first also takes the particles at its ends that aren't in a whole pair.
 OB_INLINE void deposit_sum_part(const deposit_gathering *g, uint32_t number, deposit_corners *parts,
                                 uint32_t thread, uint32_t threads) {
     const deposit_cell piece = g->pieces[number];
-    const ob_vector2 *positions = (const ob_vector2 *)g->sorted.positions + piece.first, origin = {0, 0};
+    const ob_float2 *positions = g->sorted.positions;
+    const uint32_t end = piece.first + piece.count;
     deposit_corners sums = {{0}};
-    for (uint32_t first = thread; first < piece.count; first += DEPOSIT_GATHER_LOADS * threads) {
-        ob_vector2 loaded[DEPOSIT_GATHER_LOADS];
+    for (uint32_t first = (piece.first + 1) / 2 + thread; first < end / 2;
+         first += DEPOSIT_GATHER_LOADS * threads) {
+        const deposit_pair *pairs = (const deposit_pair *)positions + first, origin = {0, 0, 0, 0};
+        ob_float2 at[2 * DEPOSIT_GATHER_LOADS];
         OB_UNROLL
-        for (uint32_t i = 0; i < DEPOSIT_GATHER_LOADS; i++)
-            loaded[i] = first + i * threads < piece.count ? positions[first + i * threads] : origin;
-        uint32_t units[4] = {0};
-        OB_UNROLL
-        for (int i = 0; i < DEPOSIT_GATHER_LOADS; i++) {
-            const ob_float2 at = {loaded[i].x, loaded[i].y};
-            const deposit_cloud cloud = deposit_cloud_at(at);
-            OB_UNROLL
-            for (int corner = 1; corner < 4; corner++)
-                units[corner] += cloud.weights[corner];
+        for (uint32_t i = 0; i < DEPOSIT_GATHER_LOADS; i++) {
+            const deposit_pair both = i * threads < end / 2 - first ? pairs[i * threads] : origin;
+            at[2 * i] = deposit_half(both, 0);
+            at[2 * i + 1] = deposit_half(both, 1);
         }
-        OB_UNROLL
-        for (int corner = 1; corner < 4; corner++)
-            sums.units[corner] += units[corner];
+        deposit_sum_particles(at, 2 * DEPOSIT_GATHER_LOADS, &sums);
     }
-    sums.units[0] = (thread == 0 ? (uint64_t)piece.count * DEPOSIT_UNIT : 0) - sums.units[1] - sums.units[2] -
-                    sums.units[3];
+    if (thread == 0) {
+        const ob_float2 origin = {0, 0};
+        const ob_float2 ends[2] = {piece.first % 2 ? positions[piece.first] : origin,
+                                   end % 2 ? positions[end - 1] : origin};
+        deposit_sum_particles(ends, 2, &sums);
+        sums.units[0] = (uint64_t)piece.count * DEPOSIT_UNIT;
+    }
+    sums.units[0] -= sums.units[1] + sums.units[2] + sums.units[3];
     parts[thread] = sums;
 }
 
