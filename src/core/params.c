@@ -133,6 +133,13 @@ ob_text ob_params_text(const json_t *params, const char *separator) {
     return text;
 }
 
+ob_text ob_params_key(const json_t *params) {
+    char *text = json_dumps(params, JSON_SORT_KEYS);
+    json_auto_t *sorted = json_loads(text, 0, NULL);
+    free(text);
+    return ob_params_text(sorted ? sorted : params, " ");
+}
+
 ob_status ob_workload_named(const char *name, const ob_workload **workload) {
     json_auto_t *known = json_array();
     for (const ob_workload *const *each = ob_workloads; *each; each++) {

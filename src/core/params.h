@@ -30,6 +30,9 @@ ob_text ob_value_text(const json_t *value);
 // "KEY=VALUE" for each, with `separator` between.
 ob_text ob_params_text(const json_t *params, const char *separator);
 
+// The same in the order of their names, since a tool that a file has been through may have reordered them.
+ob_text ob_params_key(const json_t *params);
+
 // The names of the scenarios, by bit number, and of the kinds of host memory. Both end with NULL.
 extern const char *const ob_scenario_names[];
 extern const char *const ob_host_memory_names[];

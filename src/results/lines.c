@@ -49,7 +49,7 @@ json_t *ob_params_without(const json_t *params, const json_t *names) {
 ob_text ob_line_key(const json_t *entry, const char *axis, const json_t *names) {
     json_auto_t *rest = ob_params_without(json_object_get(entry, "params"), names);
     return ob_format("%s %s %s %s %s", ob_text_at(entry, "workload"), ob_text_at(entry, "scenario"),
-                     ob_text_at(entry, "host_memory"), axis, ob_params_text(rest, " ").s);
+                     ob_text_at(entry, "host_memory"), axis, ob_params_key(rest).s);
 }
 
 static double place_of(const json_t *line, const json_t *verdict) {

@@ -4,8 +4,6 @@
 #include "core/json.h"
 #include "core/params.h"
 
-#include <stdlib.h>
-
 void ob_results_add_samples(ob_results *r, json_t *record, const json_t *samples) {
     enum { MOST_SAMPLES = 256 };
     const char *name = ob_text_at(record, "name");
@@ -65,14 +63,10 @@ json_t *ob_record_point(const json_t *record) {
     return params;
 }
 
-// With the parameters sorted, since a tool that a file has been through may have reordered them.
 ob_text ob_contest_key(const json_t *entry) {
     json_auto_t *point = ob_record_point(entry);
-    char *text = json_dumps(point, JSON_SORT_KEYS);
-    json_auto_t *sorted = json_loads(text, 0, NULL);
-    free(text);
-    return ob_format("%s %s %s", ob_text_at(entry, "workload"),
-                     ob_params_text(sorted ? sorted : point, " ").s, ob_text_at(entry, "scenario"));
+    return ob_format("%s %s %s", ob_text_at(entry, "workload"), ob_params_key(point).s,
+                     ob_text_at(entry, "scenario"));
 }
 
 json_t *ob_list_contests(const ob_results *results) {

@@ -4,7 +4,7 @@ import os
 import subprocess
 import unittest
 
-from support import SOURCE, CommandTest, load_results
+from support import RELEASED, SOURCE, CommandTest, load_results
 
 RUN = ["stencil", "--sweep", "width=8,16,24", "--variant", "serial", "--scenario", "resident"]
 
@@ -57,6 +57,16 @@ class Shards(CommandTest):
         second["context"]["cpu"]["name"] = "another"
         self.refused("merge", "out/part-1.json", self.save("far.json", second), "--out", "b.json", saying="another CPU")
         self.assertFalse((self.folder / "b.json").exists())
+
+    def test_the_order_of_keys_splits_no_line(self):
+        run = load_results(RELEASED)
+        self.offbench("merge", self.save("run.json", run), "--out", "as-written.json")
+        for verdict in run["verdicts"][::2]:
+            verdict["params"] = dict(sorted(verdict["params"].items()))
+        self.offbench("merge", self.save("run.json", run), "--out", "reordered.json")
+        lines = [load_results(self.folder / f"{name}.json")["break_evens"] for name in ("as-written", "reordered")]
+        self.assertTrue(lines[0])
+        self.assertEqual(*lines)
 
     def test_bad_shards_are_refused(self):
         for shard in ("0/2", "3/2", "2", "a/b"):
