@@ -2,8 +2,9 @@
 """Holds `offbench advise` to account: measures points that a run didn't, and sets its predictions against them.
 
 Run it on the machine that made the result file. Each workload gets 10 points, drawn by logarithms between the sizes
-and the steps that the search measured, in `round-trip` and `resident` by turns. On each side, the three variants take
-part that won most often. Prints a CSV line for each point, and the totals on standard error.
+and the steps that the search measured, in `round-trip` and `resident` by turns. On each side the advised variant
+takes part, and all that won a tenth of the run's verdicts. Prints a CSV line for each point, and the totals on
+standard error.
 """
 
 import argparse
@@ -56,8 +57,8 @@ def list_cases(options: argparse.Namespace, run: Entry, workload: str) -> Iterat
     """In the form that `run --cases-from` reads."""
     chance = random.Random(f"{options.seed} {workload}")
     verdicts = [verdict for verdict in run["verdicts"] if verdict["workload"] == workload]
-    wins = [Counter(verdict[side] for verdict in verdicts) for side in ("cpu_variant", "gpu_variant")]
-    winners = {variant for side in wins for variant, _ in side.most_common(3)}
+    wins = Counter(verdict[side] for verdict in verdicts for side in ("cpu_variant", "gpu_variant"))
+    winners = {variant for variant, count in wins.items() if 10 * count >= len(verdicts)}
     for number in range(POINTS):
         scenario = ("round-trip", "resident")[number % 2]
         while True:
@@ -65,7 +66,8 @@ def list_cases(options: argparse.Namespace, run: Entry, workload: str) -> Iterat
             if not advice["measured"] and max(advice[side]["time_s"] for side in ("cpu", "gpu")) < LONGEST_S:
                 break
         setting = {"workload": workload, "scenario": scenario, "host_memory": "pageable"}
-        for variant, device, threads, copy in sorted(kinds_in(run, winners, setting)):
+        field = winners | {advice[side]["variant"] for side in ("cpu", "gpu")}
+        for variant, device, threads, copy in sorted(kinds_in(run, field, setting)):
             params = {**advice["params"], "threads": threads, **({"copy": copy} if copy else {})}
             name = f"{workload} {number} {variant} {threads} {copy}"
             yield {**setting, "name": name, "variant": variant, "device": device, "params": params, "status": "planned"}
