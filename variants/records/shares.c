@@ -1,7 +1,28 @@
 #include "shares.h"
 
+#include <string.h>
+
 // Eight vectors of words at once hide the multiplier's latency.
 enum { BATCH = 128, LINE = 16, AHEAD = 1024, RECORDS_AHEAD = 32 };
+
+// `room` is a constant, so the words stay in vector registers through all their rounds.
+OB_INLINE void change_padded(uint32_t *words, int count, int room, int64_t work) {
+    uint32_t padded[BATCH];
+    memset(padded, 0, (size_t)room * sizeof *words);
+    memcpy(padded, words, (size_t)count * sizeof *words);
+    records_change(padded, room, work);
+    memcpy(words, padded, (size_t)count * sizeof *words);
+}
+
+// Less than a batch. A few words, or a few rounds, don't repay the padding.
+OB_INLINE void change_rest(uint32_t *words, int count, int64_t work) {
+    if (count < 4 || work < 4)
+        records_change(words, count, work);
+    else if (count <= BATCH / 2)
+        change_padded(words, count, BATCH / 2, work);
+    else
+        change_padded(words, count, BATCH, work);
+}
 
 OB_VECTORISED static void change_run(uint32_t *words, int64_t count, int64_t work) {
     int64_t i = 0;
@@ -11,7 +32,7 @@ OB_VECTORISED static void change_run(uint32_t *words, int64_t count, int64_t wor
             __builtin_prefetch(words + line, 1, 2);
         records_change(words + i, BATCH, work);
     }
-    records_change(words + i, (int)(count - i), work);
+    change_rest(words + i, (int)(count - i), work);
 }
 
 // Words that lie apart are gathered into a batch first, or each would wait for its own rounds.
