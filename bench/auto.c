@@ -13,25 +13,27 @@ enum { RECORD_BYTES = 256, RUNS = 3 };
 typedef struct race {
     char *records;
     size_t count;
-    int64_t work;
-    uint32_t expected; // in every record's first word
+    int64_t arguments[2]; // the work, and a number that makes a call new to OB_AUTO
+    uint32_t expected;    // in every record's first word
 } race;
 
 static ob_status time_call(race *r, ob_backend_id backend, double *seconds) {
     struct timespec start, end;
     (void)timespec_get(&start, TIME_UTC);
-    OB_TRY(ob_for_each_with(backend, mix_first_word, r->records, r->count, RECORD_BYTES, &r->work,
-                            sizeof r->work));
+    OB_TRY(ob_for_each_with(backend, mix_first_word, r->records, r->count, RECORD_BYTES, r->arguments,
+                            sizeof r->arguments));
     (void)timespec_get(&end, TIME_UTC);
     *seconds = (double)(end.tv_sec - start.tv_sec) + 1e-9 * (double)(end.tv_nsec - start.tv_nsec);
-    records_change(&r->expected, 1, r->work);
+    records_change(&r->expected, 1, r->arguments[0]);
     return OB_OK;
 }
 
-static ob_status time_median(race *r, ob_backend_id backend, double *median_s) {
+static ob_status time_median(race *r, ob_backend_id backend, bool anew, double *median_s) {
     double s[RUNS];
-    for (int run = 0; run < RUNS; run++)
+    for (int run = 0; run < RUNS; run++) {
+        r->arguments[1] += anew;
         OB_TRY(time_call(r, backend, &s[run]));
+    }
     *median_s = (s[0] < s[1]) != (s[0] < s[2]) ? s[0] : (s[1] < s[0]) != (s[1] < s[2]) ? s[1] : s[2];
     return OB_OK;
 }
@@ -39,9 +41,10 @@ static ob_status time_median(race *r, ob_backend_id backend, double *median_s) {
 // More work only makes a backend that is far behind fall further, so it drops out and its cells stay empty.
 static ob_status race_all(race *r, bool *out) {
     double fixed_s[OB_AUTO] = {0}, best_s = 1e300, first_s = 0, later_s = 0;
-    printf("%lld", (long long)r->work);
+    printf("%lld", (long long)r->arguments[0]);
     for (ob_backend_id backend = OB_SERIAL; backend < OB_AUTO; backend++) {
-        const ob_status status = out[backend] ? OB_UNAVAILABLE : time_median(r, backend, &fixed_s[backend]);
+        const ob_status status =
+            out[backend] ? OB_UNAVAILABLE : time_median(r, backend, false, &fixed_s[backend]);
         if (status != OB_OK && status != OB_UNAVAILABLE)
             return status;
         printf(status == OB_OK ? ",%.6f" : ",", fixed_s[backend]);
@@ -49,8 +52,8 @@ static ob_status race_all(race *r, bool *out) {
     }
     for (ob_backend_id backend = OB_SERIAL; backend <= OB_OMP; backend++)
         out[backend] |= fixed_s[backend] > 1.5 * best_s;
-    OB_TRY(time_call(r, OB_AUTO, &first_s));
-    OB_TRY(time_median(r, OB_AUTO, &later_s));
+    OB_TRY(time_median(r, OB_AUTO, true, &first_s));
+    OB_TRY(time_median(r, OB_AUTO, false, &later_s));
     printf(",%s,%.6f,%.6f,%.3f,%.3f\n", ob_backend_name(ob_last_backend()), first_s, later_s,
            first_s / best_s, later_s / best_s);
     for (size_t i = 0; i < r->count; i++)
@@ -68,8 +71,10 @@ int main(int argc, char **argv) {
     printf("work,serial_s,pthreads_s,omp_s,omp_target_s,cuda_s,picked,auto_first_s,auto_later_s,first_ratio,"
            "later_ratio\n");
     bool out[OB_AUTO] = {false};
-    for (; status == OB_OK && r.work <= 4096; r.work = r.work ? 4 * r.work : 4)
+    for (int64_t work = 0; status == OB_OK && work <= 4096; work = work ? 4 * work : 4) {
+        r.arguments[0] = work;
         status = race_all(&r, out);
+    }
     if (status != OB_OK)
         ob_note("%s", ob_message());
     free(r.records);

@@ -91,15 +91,16 @@ static ob_status estimate_cpu(ob_backend_id backend, const ob_call *whole, const
     return OB_OK;
 }
 
-// The large sample goes first, so that buffers are pinned once.
+// The large sample goes first, so that buffers are pinned once. It goes again if that shows in its time.
 static ob_status estimate_gpu(ob_backend_id backend, const ob_call *whole, const ob_call *room,
                               double *whole_s) {
     ob_call small = *room;
     small.count = room->count / GROWTH + 1;
     double small_s = 0, large_s = 0;
     OB_TRY(time_sample(backend, whole, room, &large_s));
-    OB_TRY(time_sample(backend, whole, room, &large_s));
     OB_TRY(time_sample(backend, whole, &small, &small_s));
+    if (large_s > GROWTH * small_s)
+        OB_TRY(time_sample(backend, whole, room, &large_s));
     *whole_s = extend(whole, small.count, small_s, room->count, large_s);
     return OB_OK;
 }
