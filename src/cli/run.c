@@ -96,7 +96,8 @@ static ob_status run(ob_options *options, ob_job *job, ob_results *results) {
     OB_TRY(ob_results_write(results, path));
     if (!options->out)
         ob_note("writing %s as cases finish", path);
-    ob_suite suite = {job, results, path, deadline_s};
+    json_auto_t *second_looks = json_array();
+    ob_suite suite = {job, results, path, deadline_s, second_looks};
     OB_TRY(ob_run_suite(&suite));
     OB_TRY(ob_run_searches(&suite));
     ob_find_break_evens(results);

@@ -66,8 +66,19 @@ static void set_estimate(json_t *entry, const char *key, ob_estimate e) {
                         json_pack("[oo]", ob_json_figure(e.low), ob_json_figure(e.high)));
 }
 
+// Samples of one race are too alike to speak for another, so the interval reaches each race's median.
+static ob_estimate time_of(const json_t *record) {
+    ob_estimate time = ob_record_time(record);
+    const json_t *medians = json_object_get(record, "medians_s");
+    for (size_t i = 0; i < json_array_size(medians); i++) {
+        time.low = fmin(time.low, json_number_value(json_array_get(medians, i)));
+        time.high = fmax(time.high, json_number_value(json_array_get(medians, i)));
+    }
+    return time;
+}
+
 static ob_estimate speedup_of(const json_t *fast, const json_t *base) {
-    return ob_estimate_ratio(ob_record_time(base), ob_record_time(fast));
+    return ob_estimate_ratio(time_of(base), time_of(fast));
 }
 
 ob_text ob_describe_case(const json_t *record) {

@@ -9,11 +9,16 @@
 #include "run/measure.h"
 #include "run/probes.h"
 #include "run/progress.h"
+#include "run/second_look.h"
 
 #include <math.h>
 
 // Shorter than a suite's, since the search takes many verdicts and its neighbours back each one up.
 static const double screening_sample_s = 0.0003, final_sample_s = 0.001;
+
+// A second look waits some seconds for other races. The last ones may run past the search's end.
+enum { RACES_BETWEEN = 8 };
+static const double grace_s = 6;
 
 typedef struct search {
     ob_hunt hunt;
@@ -115,6 +120,7 @@ static ob_status measure(const search *s, const ob_probe *probe) {
         OB_TRY(dropped ? ob_suite_keep(h->suite, record) : screen(s, point, record));
     }
     ob_suite_finals(h->suite, point, records, h->with_gpu ? memory : NULL, final_sample_s);
+    ob_note_race(h->suite, point, records, memory, final_sample_s);
     ob_add_verdicts(h->suite->results, records);
     return OB_OK;
 }
@@ -165,11 +171,16 @@ static ob_status hunt(search *s) {
     ob_lay_out_hunt(&s->hunt, workload);
     if (s->hunt.with_gpu ? json_object_size(s->hunt.axes) == 0 : !json_object_get(s->hunt.axes, "size"))
         return OB_OK;
-    for (ob_probe probe; (probe = ob_next_probe(&s->hunt)).entry;) {
-        const ob_status status = measure(s, &probe);
-        json_decref(probe.entry);
-        OB_TRY(status);
-    }
+    const double until_s = s->hunt.deadline_s + grace_s;
+    // A second look may turn a bracket's end into a tie, and so call for more probes.
+    do {
+        for (ob_probe probe; (probe = ob_next_probe(&s->hunt)).entry;) {
+            const ob_status status = measure(s, &probe);
+            json_decref(probe.entry);
+            OB_TRY(status);
+            (void)ob_take_second_looks(s->hunt.suite, RACES_BETWEEN, until_s);
+        }
+    } while (ob_take_second_looks(s->hunt.suite, 0, until_s));
     return measure_scaling(s);
 }
 

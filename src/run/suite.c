@@ -6,6 +6,7 @@
 #include "results/verdicts.h"
 #include "run/measure.h"
 #include "run/progress.h"
+#include "run/second_look.h"
 
 #include <math.h>
 
@@ -67,8 +68,10 @@ static ob_status run_scenario(ob_suite *s, ob_progress *progress, const json_t *
     if (!complete || json_array_size(records) == 0 ||
         (!changed && ob_has_verdict(s->results, json_array_get(records, 0))))
         return OB_OK;
-    for (const char *const *memory = ob_host_memory_names; *memory; memory++)
+    for (const char *const *memory = ob_host_memory_names; *memory; memory++) {
         ob_suite_finals(s, point, records, *memory, 2 * sample_time_s(s, progress));
+        ob_note_race(s, point, records, *memory, 2 * sample_time_s(s, progress));
+    }
     if (!ob_best_case(records, "gpu", NULL))
         ob_suite_finals(s, point, records, NULL, 2 * sample_time_s(s, progress));
     ob_add_verdicts(s->results, records);
@@ -99,11 +102,16 @@ static ob_status run_again(ob_suite *s, ob_progress *progress, const json_t *poi
     return write_if_due(s);
 }
 
-static ob_status run_point(ob_suite *s, ob_progress *progress, const json_t *point, size_t round) {
+// The second looks wait for a workload's last point, since each makes its input again.
+static ob_status run_point(ob_suite *s, ob_progress *progress, size_t number, size_t round) {
+    const json_t *point = json_array_get(s->job->points, number);
     const double start_s = ob_now_s();
     for (int scenario = 0; ob_scenario_names[scenario]; scenario++)
         OB_TRY(round == 1 ? run_scenario(s, progress, point, scenario)
                           : run_again(s, progress, point, scenario, round));
+    const json_t *next = json_array_get(s->job->points, number + 1);
+    if (!ob_is(next, "workload", ob_text_at(point, "workload")))
+        (void)ob_take_second_looks(s, 0, INFINITY);
     json_t *spent =
         ob_json_section(ob_json_section(s->results->context, "spent_s"), ob_text_at(point, "workload"));
     json_object_set_new(spent, "points", ob_json_figure(ob_real_at(spent, "points") + ob_now_s() - start_s));
@@ -119,7 +127,7 @@ ob_status ob_run_suite(ob_suite *s) {
         if (round > 1)
             ob_session_renew(&s->job->session);
         for (size_t i = 0; status == OB_OK && i < json_array_size(s->job->points); i++)
-            status = run_point(s, &progress, json_array_get(s->job->points, i), round);
+            status = run_point(s, &progress, i, round);
     }
     ob_progress_clear();
     return status;

@@ -9,7 +9,9 @@ typedef struct ob_suite {
     ob_job *job;
     ob_results *results;
     const char *path;
-    double deadline_s; // by ob_now_s, or INFINITY
+    double deadline_s;    // by ob_now_s, or INFINITY
+    json_t *second_looks; // those still to take, the oldest first
+    size_t races;
     double next_write_s;
 } ob_suite;
 

@@ -11,6 +11,7 @@ typedef struct made_up_machine {
     double gpu_cell_s, gpu_start_s, gpu_step_s;
     double pageable_cell_s, pinned_cell_s; // there and back
     double noise;                          // the most that a sample is off by, as a share
+    double drift; // the same for all of a CPU case's samples, from one set-up to the next
     uint64_t seed;
 } made_up_machine;
 
@@ -45,12 +46,15 @@ static const char *const description =
     "\"link\": {\"in_gbs\": 50, \"out_gbs\": 50, \"both_gbs\": 100},"
     "\"backends\": {\"cuda\": {\"launch_s\": 1e-5, \"queued_launch_s\": 3e-6}}}}";
 
-static json_t *made_up_samples(double time_s, int64_t count) {
+static double off_by_at_most(double share) {
     static uint64_t drawn;
+    return 1 + share * (2 * ob_unit_float(ob_random_at(machine.seed, 0, drawn++).bits[0]) - 1);
+}
+
+static json_t *made_up_samples(double time_s, int64_t count) {
     json_t *samples = json_array();
     for (int64_t i = 0; i < count; i++) {
-        const double off = 2 * ob_unit_float(ob_random_at(machine.seed, 0, drawn++).bits[0]) - 1;
-        const double sample_s = time_s * (1 + machine.noise * off);
+        const double sample_s = time_s * off_by_at_most(machine.noise);
         json_array_append_new(
             samples, json_pack("{si sf sf}", "iterations", 1, "real_s", sample_s, "cpu_s", sample_s));
     }
@@ -73,6 +77,7 @@ static json_t *made_up_worker(const json_t *request) {
     } else if (ob_is(request, "op", "begin")) {
         times_s[slot] = ob_is(request, "variant", "serial/slow") ? 20 * steps * cells * machine.cpu_cell_s
                                                                  : cpu_time_s(cells, steps);
+        times_s[slot] *= off_by_at_most(machine.drift);
         copies_s[slot] = 0;
     } else if (ob_is(request, "op", "sample")) {
         return made_up_samples(times_s[slot], ob_count_at(request, "count"));

@@ -196,6 +196,28 @@ static void the_full_suite_fills_gaps_off_the_lines(void **state) {
     assert_int_equal(filled, 2);
 }
 
+// The two sides are level everywhere, so every win is false.
+static void a_second_look_sees_through_a_drifting_cpu(void **state) {
+    (void)state;
+    machine.gpu_cell_s = machine.cpu_cell_s;
+    machine.gpu_start_s = machine.gpu_step_s = 0;
+    machine.drift = 0.3;
+    run("--scenario resident");
+    size_t ties = 0, i = 0;
+    const json_t *verdict = NULL;
+    json_array_foreach(results.verdicts, i, verdict) {
+        const json_t *medians = json_object_get(ob_finalist(&results, verdict, "cpu_case"), "medians_s");
+        const double gpu_s = ob_real_at(ob_finalist(&results, verdict, "gpu_case"), "median_s");
+        assert_int_equal(json_array_size(medians), 2);
+        const double first = json_number_value(json_array_get(medians, 0)) / gpu_s,
+                     second = json_number_value(json_array_get(medians, 1)) / gpu_s;
+        assert_true(!ob_is(verdict, "winner", "gpu") || fmin(first, second) > 1);
+        assert_true(!ob_is(verdict, "winner", "cpu") || fmax(first, second) < 1);
+        ties += ob_is(verdict, "winner", "tie");
+    }
+    assert_true(ties > json_array_size(results.verdicts) / 3);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_teardown(brackets_hold_the_true_crossings, forget),
@@ -206,6 +228,7 @@ int main(void) {
         cmocka_unit_test_teardown(a_poor_prediction_does_not_cost_the_cpu_its_best, forget),
         cmocka_unit_test_teardown(only_the_hopeless_are_dropped, forget),
         cmocka_unit_test_teardown(the_full_suite_fills_gaps_off_the_lines, forget),
+        cmocka_unit_test_teardown(a_second_look_sees_through_a_drifting_cpu, forget),
     };
     machine = usual;
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,0 +1,57 @@
+#include "run/second_look.h"
+
+#include "base/machine.h"
+#include "core/json.h"
+#include "results/verdicts.h"
+
+#include <math.h>
+
+static const double close_factor = 1.5;
+
+void ob_note_race(ob_suite *s, const json_t *point, const json_t *records, const char *host_memory,
+                  double sample_s) {
+    const json_t *cpu = ob_best_case(records, "cpu", NULL), *gpu = ob_best_case(records, "gpu", host_memory);
+    s->races++;
+    if (!cpu || !gpu ||
+        fabs(log(ob_real_at(cpu, "median_s") / ob_real_at(gpu, "median_s"))) > log(close_factor))
+        return;
+    json_array_append_new(s->second_looks,
+                          json_pack("{sO sO ss sf sI}", "point", point, "records", records, "host_memory",
+                                    host_memory, "sample_s", sample_s, "race", (json_int_t)s->races));
+}
+
+// The other kind of host memory may have been measured since, so the records are the results' own. If time
+// ran out before its finals, it gets no verdict.
+static json_t *list_raced(const ob_results *results, const json_t *then) {
+    json_auto_t *now = json_array();
+    json_t *raced = json_array(), *record = NULL;
+    size_t i = 0;
+    json_array_foreach(then, i, record) {
+        json_array_append(now, json_object_get(results->cases, ob_text_at(record, "name")));
+    }
+    json_array_foreach(now, i, record) {
+        if (ob_is(record, "device", "cpu") ||
+            ob_true_at(ob_best_case(now, "gpu", ob_text_at(record, "host_memory")), "finalist"))
+            json_array_append(raced, record);
+    }
+    return raced;
+}
+
+static void look_again(ob_suite *s, const json_t *look) {
+    json_auto_t *records = list_raced(s->results, json_object_get(look, "records"));
+    ob_suite_finals(s, json_object_get(look, "point"), records, ob_text_at(look, "host_memory"),
+                    ob_real_at(look, "sample_s"));
+    ob_add_verdicts(s->results, records);
+}
+
+bool ob_take_second_looks(ob_suite *s, size_t races, double until_s) {
+    bool any = false;
+    for (const json_t *look; (look = json_array_get(s->second_looks, 0)); any = true) {
+        if ((size_t)ob_count_at(look, "race") + races > s->races)
+            break;
+        if (ob_now_s() < fmin(until_s, s->deadline_s))
+            look_again(s, look);
+        json_array_remove(s->second_looks, 0);
+    }
+    return any;
+}
