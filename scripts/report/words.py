@@ -17,19 +17,19 @@ def seconds_text(seconds: float) -> str:
     return f"{seconds / scale:.{2 - (seconds >= 10 * scale) - (seconds >= 100 * scale)}f} {unit}"
 
 
-def lasting_win(line: Entry) -> Optional[Entry]:
+def lasting_win(study: Study, line: Entry) -> Optional[Entry]:
     """The measured end from which the GPU wins for good, if it does."""
     if line["outcome"] == "always":
-        return dict(line["first"])
+        return study.first_gpu_win(line)
     return dict(line["crossings"][-1]["above"]) if line["crossings"] and line["crossings"][-1]["to"] == "gpu" else None
 
 
-def bracket_text(line: Entry) -> str:
+def bracket_text(study: Study, line: Entry) -> str:
     """Where the GPU wins from: "8–11", "3", "up to 64" or "never"."""
     if not line["crossings"]:
-        return str(line["first"]["text"] if line["outcome"] == "always" else line["outcome"])
+        return str(study.first_gpu_win(line)["text"] if line["outcome"] == "always" else line["outcome"])
     below, above = (line["crossings"][-1][end] for end in ("below", "above"))
-    if not lasting_win(line):
+    if not lasting_win(study, line):
         return f"up to {below['text']}"
     return str(above["text"]) if above["at"] == below["at"] + 1 else f"{below['text']}–{above['text']}"
 
@@ -42,21 +42,22 @@ def needs(study: Study) -> dict[str, dict[str, list[str]]]:
         lines = [line for setting in settings for line in study.lines(setting, axis) if axis != "size"]
         for line in sorted(lines, key=study.place):
             row = tables[axis].setdefault(study.size_text(line), [""] * len(settings))
-            row[settings.index(setting_of(line))] = bracket_text(line)
+            row[settings.index(setting_of(line))] = bracket_text(study, line)
     return tables
 
 
 def start_of(study: Study, setting: Setting) -> Optional[tuple[str, Entry]]:
     """When the GPU starts to win, and the first win: by size if that is enough, or else by steps or effort."""
     for line in study.lines(setting, "size"):
-        if win := lasting_win(line):
+        if win := lasting_win(study, line):
             names = study.axes["size"]
-            return f"from {bracket_text(line)}{f' {names[0]}' if len(names) == 1 and names[0] != 'count' else ''}", win
+            unit = f" {names[0]}" if len(names) == 1 and names[0] != "count" else ""
+            return f"from {bracket_text(study, line)}{unit}", win
     for axis in study.axes.keys() - {"size"}:
-        lines = [(line, win) for line in study.lines(setting, axis) if (win := lasting_win(line))]
-        if lines and (axis == "steps" or not any(map(lasting_win, study.lines(setting, "steps")))):
+        lines = [(line, win) for line in study.lines(setting, axis) if (win := lasting_win(study, line))]
+        if lines and (axis == "steps" or not any(lasting_win(study, line) for line in study.lines(setting, "steps"))):
             line, win = min(lines, key=lambda pair: (pair[1]["at"], study.place(pair[0])))
-            return f"from {axis}={bracket_text(line)} at {study.size_text(line)}", win
+            return f"from {axis}={bracket_text(study, line)} at {study.size_text(line)}", win
     return None
 
 

@@ -15,7 +15,7 @@ static ob_text cell_text(const json_t *entry) {
     const json_t *last = json_array_get(crossings, json_array_size(crossings) - 1);
     const json_t *below = json_object_get(last, "below"), *above = json_object_get(last, "above");
     if (ob_is(entry, "outcome", "always"))
-        return ob_format("%s", ob_text_at(json_object_get(entry, "first"), "text"));
+        return ob_format("%s", ob_text_at(json_object_get(entry, "first_win"), "text"));
     if (!last)
         return ob_format("%s", ob_text_at(entry, "outcome"));
     if (ob_is(last, "to", "cpu"))

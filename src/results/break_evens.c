@@ -120,12 +120,13 @@ static json_t *make_entry(const line *l) {
         reason = tell_never(l);
     }
     const json_t *verdict = json_array_get(l->verdicts, 0);
-    return json_pack("{ss so ss ss ss ss so so so so so}", "workload", ob_text_at(verdict, "workload"),
+    return json_pack("{ss so ss ss ss ss so so so so so so}", "workload", ob_text_at(verdict, "workload"),
                      "params", ob_params_without(params_at(l, 0), l->names), "scenario",
                      ob_text_at(verdict, "scenario"), "host_memory", ob_text_at(verdict, "host_memory"),
                      "axis", l->axis, "outcome", outcome, "first", end_of(l, 0), "last",
-                     end_of(l, l->count - 1), "crossings", crossings, "reason", ob_json_text(reason.s),
-                     "repayment", find_repayment(l));
+                     end_of(l, l->count - 1), "first_win", first < l->count ? end_of(l, first) : json_null(),
+                     "crossings", crossings, "reason", ob_json_text(reason.s), "repayment",
+                     find_repayment(l));
 }
 
 // Every line begins at the least steps and effort. Others would only join points that lie on those.

@@ -120,9 +120,9 @@ static bool offer(const turn *t, json_t *params, ob_probe_kind kind, size_t rung
 }
 
 // Few significant bits keep sizes friendly to vectors and tiles, as people's are, and let lines share points.
-static int64_t round_side(double side, size_t dimensions) {
+static int64_t round_side(double side, size_t dimensions, double (*way)(double)) {
     const double unit = fmax(1, exp2(floor(log2(fmax(side, 1))) - 2 - (double)dimensions));
-    return (int64_t)(unit * round(side / unit));
+    return (int64_t)(unit * way(side / unit));
 }
 
 static bool offer_within(const turn *t, ob_bracket bracket, double at) {
@@ -130,19 +130,36 @@ static bool offer_within(const turn *t, ob_bracket bracket, double at) {
     const size_t dimensions = json_array_size(free_names);
     json_auto_t *unit = params_with(json_object_get(t->entry, "params"), free_names, 1);
     const double side = pow(at / ob_place_on(t->names, unit), 1 / (double)dimensions);
-    json_auto_t *params = params_with(unit, free_names, round_side(side, dimensions));
-    at = ob_place_on(t->names, params);
-    return at > t->marks[bracket.below].at && at < t->marks[bracket.above].at &&
-           offer(t, params, OB_NARROWING, 0);
+    // The nearest whole place may be measured already.
+    double (*const ways[])(double) = {round, ceil, floor};
+    for (size_t i = 0; i < sizeof ways / sizeof *ways; i++) {
+        json_auto_t *params = params_with(unit, free_names, round_side(side, dimensions, ways[i]));
+        at = ob_place_on(t->names, params);
+        if (at > t->marks[bracket.below].at && at < t->marks[bracket.above].at &&
+            offer(t, params, OB_NARROWING, 0))
+            return true;
+    }
+    return false;
 }
 
+static void narrow_bracket(const turn *t, ob_bracket bracket) {
+    double places[2];
+    const size_t count = ob_narrowing_places(t->marks, bracket, places);
+    for (size_t i = 0; i < count && !offer_within(t, bracket, places[i]); i++)
+        continue;
+}
+
+// Ties at a line's start leave open where the GPU first wins, as a bracket does.
 static void narrow(const turn *t) {
-    for (ob_bracket b = {0}; t->count < MOST_MARKS && ob_next_bracket(t->marks, t->count, &b);) {
-        double places[2];
-        const size_t count = ob_narrowing_places(t->marks, b, places);
-        for (size_t i = 0; i < count && !offer_within(t, b, places[i]); i++)
-            continue;
-    }
+    if (t->count >= MOST_MARKS)
+        return;
+    ob_bracket start = {0};
+    while (start.above < t->count && t->marks[start.above].winner == OB_NEITHER_SIDE)
+        start.above++;
+    if (start.above > 0 && start.above < t->count && t->marks[start.above].winner == OB_GPU_SIDE)
+        narrow_bracket(t, start);
+    for (ob_bracket b = {0}; ob_next_bracket(t->marks, t->count, &b);)
+        narrow_bracket(t, b);
 }
 
 // Every size is scanned, whoever wins, since a cache's edge can turn the verdict round again.
@@ -171,7 +188,7 @@ static void fill(const turn *t) {
         const double low = ob_real_at(below, ob_text_in(sides, 0)),
                      high = ob_real_at(above, ob_text_in(sides, 0));
         const double side = low * pow(high / low, i % 2 ? 2.0 / 3 : 1.0 / 3);
-        json_auto_t *params = params_with(below, sides, round_side(side, json_array_size(sides)));
+        json_auto_t *params = params_with(below, sides, round_side(side, json_array_size(sides), round));
         const double step_s = ob_longer_time_s(t->marks, t->count, ob_place_on(t->names, above));
         const int64_t count = i % 2 == 0 && 32 * step_s < h->longest_s / 8 ? 32 : 8;
         const char *axis = NULL;

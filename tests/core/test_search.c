@@ -142,6 +142,18 @@ static void a_fixed_size_is_searched_along_its_steps(void **state) {
         assert_null(json_object_get(json_array_get(results.verdicts, i), "searched"));
 }
 
+static void a_tie_at_few_steps_does_not_stop_the_narrowing(void **state) {
+    (void)state;
+    const char *options = "--scenario round-trip --set height=700 --set width=700";
+    machine.cpu_cell_s = gpu_time_s(700 * 700, 2, "round-trip", "pageable") / (2 * 700 * 700);
+    run(options);
+    assert_says(find("round-trip", "pageable", 700), "bracket", "between steps=1 and steps=3");
+    machine.cpu_cell_s *= 2;
+    run(options);
+    assert_says(find("round-trip", "pageable", 700), "always", "from steps=2,");
+    assert_true(end_at(find("round-trip", "pageable", 700), "first_win") == 2);
+}
+
 static void only_the_hopeless_are_dropped(void **state) {
     (void)state;
     run("--scenario resident --set steps=1");
@@ -225,6 +237,7 @@ int main(void) {
         cmocka_unit_test_teardown(ties_widen_a_bracket_and_never_end_it, forget),
         cmocka_unit_test_teardown(a_crossing_beyond_the_range_is_only_foreseen, forget),
         cmocka_unit_test_teardown(a_fixed_size_is_searched_along_its_steps, forget),
+        cmocka_unit_test_teardown(a_tie_at_few_steps_does_not_stop_the_narrowing, forget),
         cmocka_unit_test_teardown(a_poor_prediction_does_not_cost_the_cpu_its_best, forget),
         cmocka_unit_test_teardown(only_the_hopeless_are_dropped, forget),
         cmocka_unit_test_teardown(the_full_suite_fills_gaps_off_the_lines, forget),
