@@ -62,7 +62,7 @@ class Report(CommandTest):
         self.assertRegex(page, r"frontier</a>: The GPU wins from [\d×]+–[\d×]+ \(round-trip, pageable\)")
         for caption in ("Pay-off by size", "Time against size", "Where the time goes", "Share of the ceiling"):
             self.assertIn(f"<figcaption>{caption}", page)
-        for caption in ("omp-target against cuda", "The active share", "The result"):
+        for caption in ("omp-target against cuda", "Against the peers", "The active share", "The result"):
             self.assertIn(f"<figcaption>{caption}", page)
         self.assertIn("cell &lt;3&gt; is off", page)
         self.assertNotRegex(page, "<script|<b>")
