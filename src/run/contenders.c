@@ -129,14 +129,23 @@ void ob_add_finalists(const ob_suite *suite, const json_t *verdict, const json_t
     }
 }
 
+// At one step the threads may trail only for the time that they take to start.
+static bool is_threaded_twin(const ob_suite *suite, const json_t *record, const char *variant) {
+    const char *own = ob_text_at(record, "variant");
+    return ob_is(record, "device", "cpu") && strncmp(own, "serial/", 7) != 0 &&
+           ob_count_at(json_object_get(record, "params"), "threads") == suite->job->session.threads &&
+           strchr(variant, '/') && strcmp(strchr(own, '/'), strchr(variant, '/')) == 0;
+}
+
 ob_status ob_add_resident_best(const ob_suite *suite, const json_t *entry, json_t *loads, const json_t *open,
                                json_t *field) {
     json_auto_t *forecasts = json_object();
     OB_TRY(forecast(suite, entry, "resident", loads, forecasts));
     for (size_t i = 0; i < json_array_size(open); i++) {
         json_t *record = json_array_get(open, i);
-        const json_t *best = ob_best_forecast(forecasts, ob_text_at(record, "device"));
-        if (ob_is(record, "variant", ob_text_at(best, "variant")) && !ob_json_contains(field, record))
+        const char *best = ob_text_at(ob_best_forecast(forecasts, ob_text_at(record, "device")), "variant");
+        if ((ob_is(record, "variant", best) || is_threaded_twin(suite, record, best)) &&
+            !ob_json_contains(field, record))
             json_array_append(field, record);
     }
     return OB_OK;

@@ -22,7 +22,7 @@ ob_status ob_keep_contenders(const ob_suite *suite, const json_t *entry, json_t 
 void ob_add_finalists(const ob_suite *suite, const json_t *verdict, const json_t *open, json_t *field);
 
 // Adds to `field` those of `open` whose variant should be its side's best when resident. Its conversion may
-// hide it at one step, and be repaid at many.
+// hide it at one step, and be repaid at many. On the CPU, that strategy on all threads comes too.
 ob_status ob_add_resident_best(const ob_suite *suite, const json_t *entry, json_t *loads, const json_t *open,
                                json_t *field);
 

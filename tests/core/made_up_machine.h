@@ -2,12 +2,14 @@
 #include "core/json.h"
 
 #include <offbench/random.h>
+#include <offbench/status.h>
 
 #include <math.h>
 
 typedef struct made_up_machine {
     double cpu_cell_s;                // a step
     double cliff_cells, cliff_factor; // beyond so many cells, serial/plain takes so many times as long
+    double threads_start_s;           // of pthreads/plain, which is 16 times as fast after that; 0 without it
     double gpu_cell_s, gpu_start_s, gpu_step_s;
     double pageable_cell_s, pinned_cell_s; // there and back
     double noise;                          // the most that a sample is off by, as a share
@@ -37,6 +39,7 @@ static double gpu_time_s(double cells, double steps, const char *scenario, const
 static const char *const description =
     "{\"context\": {\"cpu\": {\"name\": \"made up\"}, \"gpu\": {\"name\": \"made up\"}, \"backends\": {"
     "\"serial\": {\"built\": true, \"usable\": true, \"device\": \"cpu\"},"
+    "\"pthreads\": {\"built\": true, \"usable\": true, \"threaded\": true, \"device\": \"cpu\"},"
     "\"cuda\": {\"built\": true, \"usable\": true, \"for_gpu\": true, \"device\": \"gpu\"}}},"
     "\"variants\": [{\"workload\": \"stencil\", \"name\": \"serial/plain\", \"backend\": \"serial\"},"
     "{\"workload\": \"stencil\", \"name\": \"serial/slow\", \"backend\": \"serial\"},"
@@ -61,22 +64,35 @@ static json_t *made_up_samples(double time_s, int64_t count) {
     return json_pack("{so}", "samples", samples);
 }
 
+static json_t *describe(void) {
+    json_t *reply = json_loads(description, 0, NULL);
+    if (machine.threads_start_s > 0)
+        json_array_append_new(
+            json_object_get(reply, "variants"),
+            json_pack("{ss ss ss}", "workload", "stencil", "name", "pthreads/plain", "backend", "pthreads"));
+    return reply;
+}
+
 static json_t *made_up_worker(const json_t *request) {
     static double cells, steps, times_s[2], copies_s[2];
     const int slot = ob_count_at(request, "slot") == 1;
     const json_t *params = json_object_get(request, "params");
     const char *scenario = ob_text_at(request, "scenario"), *memory = ob_text_at(request, "host_memory");
     if (ob_is(request, "op", "describe") || ob_is(request, "op", "ceilings"))
-        return json_loads(description, 0, NULL);
+        return describe();
     if (ob_is(request, "op", "open")) {
         cells = ob_real_at(params, "height") * ob_real_at(params, "width");
         steps = ob_real_at(params, "steps");
     } else if (ob_is(request, "op", "begin") && ob_is(request, "device", "gpu")) {
         times_s[slot] = gpu_time_s(cells, steps, scenario, memory);
         copies_s[slot] = copy_time_s(cells, steps, scenario, memory);
+    } else if (ob_is(request, "variant", "pthreads/plain") && cells < 1e6) {
+        return json_pack("{si ss}", "status", OB_SKIPPED, "message", "too small to share out");
     } else if (ob_is(request, "op", "begin")) {
         times_s[slot] = ob_is(request, "variant", "serial/slow") ? 20 * steps * cells * machine.cpu_cell_s
                                                                  : cpu_time_s(cells, steps);
+        if (ob_is(request, "variant", "pthreads/plain"))
+            times_s[slot] = machine.threads_start_s + times_s[slot] / 16;
         times_s[slot] *= off_by_at_most(machine.drift);
         copies_s[slot] = 0;
     } else if (ob_is(request, "op", "sample")) {

@@ -187,6 +187,23 @@ static void a_poor_prediction_does_not_cost_the_cpu_its_best(void **state) {
     }
 }
 
+// One step doesn't show that a cost comes only once, so the model expects the threads to stay far behind.
+static void threads_that_start_slowly_still_race_at_many_steps(void **state) {
+    (void)state;
+    machine.threads_start_s = 0.001;
+    run("--scenario round-trip --host-memory pageable --suite full");
+    int late = 0;
+    for (size_t i = 0; i < json_array_size(results.verdicts); i++) {
+        const json_t *verdict = json_array_get(results.verdicts, i),
+                     *params = json_object_get(verdict, "params");
+        if (ob_count_at(params, "height") != 1024 || ob_count_at(params, "steps") < 32)
+            continue;
+        late++;
+        assert_string_equal(ob_text_at(verdict, "cpu_variant"), "pthreads/plain");
+    }
+    assert_true(late > 0);
+}
+
 static void the_full_suite_fills_gaps_off_the_lines(void **state) {
     (void)state;
     run("--scenario round-trip --host-memory pinned --suite full");
@@ -238,6 +255,7 @@ int main(void) {
         cmocka_unit_test_teardown(a_crossing_beyond_the_range_is_only_foreseen, forget),
         cmocka_unit_test_teardown(a_fixed_size_is_searched_along_its_steps, forget),
         cmocka_unit_test_teardown(a_tie_at_few_steps_does_not_stop_the_narrowing, forget),
+        cmocka_unit_test_teardown(threads_that_start_slowly_still_race_at_many_steps, forget),
         cmocka_unit_test_teardown(a_poor_prediction_does_not_cost_the_cpu_its_best, forget),
         cmocka_unit_test_teardown(only_the_hopeless_are_dropped, forget),
         cmocka_unit_test_teardown(the_full_suite_fills_gaps_off_the_lines, forget),
