@@ -160,7 +160,7 @@ static void add_ratio(ob_results *results, const json_t *records, const json_t *
     json_t *ratio = new_entry(record, memory);
     json_object_update_new(ratio, json_pack("{sO? ss}", "copy", copy, "strategy", strategy));
     json_object_set(ratio, "searched", json_object_get(record, "searched"));
-    set_estimate(ratio, "ratio", speedup_of(record, twin));
+    set_estimate(ratio, "ratio", ob_estimate_ratio(ob_record_time(twin), ob_record_time(record)));
     json_array_append_new(results->ratios, ratio);
 }
 
