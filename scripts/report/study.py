@@ -102,7 +102,7 @@ class Study:
         return [entry for entry in found if self.family(entry) == self.main_family]
 
     def first_gpu_win(self, line: Entry) -> Entry:
-        """Of a line that has one, in the form of its ends."""
+        """Of a line that has one, in the form of its ends. From the verdicts, since a file may lack `first_win`."""
         axis = line["axis"]
         wins = [v for v in self.contests_in(setting_of(line)) if v["winner"] == "gpu"]
         win = min((v for v in wins if line["params"].items() <= v["params"].items()), key=lambda v: self.place(v, axis))

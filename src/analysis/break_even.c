@@ -7,6 +7,13 @@ enum { MOST_TIES = 4 };
 // Marks this far to each side of a crossing meet the aim, with some room for rounding.
 static const double stride = 1.18;
 
+size_t ob_first_win(const ob_mark *marks, size_t count) {
+    size_t first = 0;
+    while (first < count && marks[first].winner == OB_NEITHER_SIDE)
+        first++;
+    return first;
+}
+
 bool ob_next_bracket(const ob_mark *marks, size_t count, ob_bracket *bracket) {
     size_t last = bracket->above;
     for (size_t i = last + 1; i < count; i++) {

@@ -21,6 +21,9 @@ typedef struct ob_bracket {
     size_t below, above;
 } ob_bracket;
 
+// The first mark that isn't a tie, or `count`.
+size_t ob_first_win(const ob_mark *marks, size_t count);
+
 // Moves a zeroed bracket to the first one, and any other to the next. False when there is none.
 bool ob_next_bracket(const ob_mark *marks, size_t count, ob_bracket *bracket);
 

@@ -104,9 +104,7 @@ static json_t *make_entry(const line *l) {
                                                    "ties", (json_int_t)(b.above - b.below - 1)));
         reason = ob_format("%s%s%s", reason.s, *reason.s ? " " : "", tell_crossing(l, b).s);
     }
-    size_t first = 0;
-    while (first < l->count && l->marks[first].winner == OB_NEITHER_SIDE)
-        first++;
+    const size_t first = ob_first_win(l->marks, l->count);
     const char *outcome = "bracket";
     if (first == l->count) {
         outcome = "tie";

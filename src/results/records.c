@@ -78,12 +78,16 @@ json_t *ob_list_contests(const ob_results *results) {
     return contests;
 }
 
+bool ob_record_threaded(const json_t *record) {
+    return ob_is(record, "device", "cpu") && strncmp(ob_text_at(record, "variant"), "serial/", 7) != 0;
+}
+
 // A GPU case's threads follow from its copy.
 ob_text ob_case_kind(const json_t *record, int64_t all_threads) {
     const json_t *params = json_object_get(record, "params");
     const char *variant = ob_text_at(record, "variant");
     const int64_t threads = ob_count_at(params, "threads");
-    const bool threaded = ob_is(record, "device", "cpu") && strncmp(variant, "serial/", 7) != 0;
+    const bool threaded = ob_record_threaded(record);
     const ob_text way = !threaded                ? ob_format("%s", ob_text_at(params, "copy"))
                         : threads == all_threads ? ob_format("all threads")
                                                  : ob_format("%lld threads", (long long)threads);

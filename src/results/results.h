@@ -68,6 +68,9 @@ json_t *ob_finalist(const ob_results *results, const json_t *verdict, const char
 // Wrong, crashed or timed out.
 bool ob_record_failed(const json_t *record);
 
+// Whether it ran on a CPU backend that has threads.
+bool ob_record_threaded(const json_t *record);
+
 // Puts another run's case, with its rows, into `results`.
 void ob_results_take_case(ob_results *results, const ob_results *from, json_t *record);
 

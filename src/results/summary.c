@@ -21,7 +21,7 @@ static void add_cell(json_t *table, json_t *record, int64_t all_threads) {
     const int64_t threads = ob_count_at(json_object_get(record, "params"), "threads");
     const char *variant = ob_text_at(record, "variant");
     ob_text name = ob_format("%s%s", variant, ob_is(record, "device", "host-offload") ? " (host)" : "");
-    if (ob_is(record, "device", "cpu") && threads != all_threads && strncmp(variant, "serial/", 7) != 0)
+    if (ob_record_threaded(record) && threads != all_threads)
         name = ob_format("%s x%lld", variant, (long long)threads);
     json_t *row = ob_json_section(table, name.s);
     const json_t *earlier = ob_cell_at(row, ob_column_of(record));

@@ -132,7 +132,7 @@ void ob_add_finalists(const ob_suite *suite, const json_t *verdict, const json_t
 // At one step the threads may trail only for the time that they take to start.
 static bool is_threaded_twin(const ob_suite *suite, const json_t *record, const char *variant) {
     const char *own = ob_text_at(record, "variant");
-    return ob_is(record, "device", "cpu") && strncmp(own, "serial/", 7) != 0 &&
+    return ob_record_threaded(record) &&
            ob_count_at(json_object_get(record, "params"), "threads") == suite->job->session.threads &&
            strchr(variant, '/') && strcmp(strchr(own, '/'), strchr(variant, '/')) == 0;
 }

@@ -153,9 +153,7 @@ static void narrow_bracket(const turn *t, ob_bracket bracket) {
 static void narrow(const turn *t) {
     if (t->count >= MOST_MARKS)
         return;
-    ob_bracket start = {0};
-    while (start.above < t->count && t->marks[start.above].winner == OB_NEITHER_SIDE)
-        start.above++;
+    const ob_bracket start = {0, ob_first_win(t->marks, t->count)};
     if (start.above > 0 && start.above < t->count && t->marks[start.above].winner == OB_GPU_SIDE)
         narrow_bracket(t, start);
     for (ob_bracket b = {0}; ob_next_bracket(t->marks, t->count, &b);)

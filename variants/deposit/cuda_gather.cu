@@ -35,7 +35,7 @@ static void move_and_sort(ob_run *run, const deposit_gathering &g, int64_t step)
 // Unless it is told that eight teams will do, nvcc saves registers by waiting for one load after another.
 static __global__ void __launch_bounds__(DEPOSIT_GATHER_TEAM, 1024 / DEPOSIT_GATHER_TEAM)
     pieces_kernel(const __grid_constant__ deposit_gathering g) {
-    __shared__ deposit_corners parts[DEPOSIT_GATHER_TEAM];
+    __shared__ deposit_piece_sums parts[DEPOSIT_GATHER_TEAM];
     for (uint32_t i = blockIdx.x; i < g.sorted.tallies->pieces; i += gridDim.x) {
         deposit_sum_part(&g, i, parts, threadIdx.x, DEPOSIT_GATHER_TEAM);
         __syncthreads();

@@ -32,7 +32,7 @@ static void launch_gathers(const ob_run *run, int64_t step) {
 #pragma omp target teams device(run->device) is_device_ptr(g) num_teams(teams)                               \
     thread_limit(OB_TEAMS_OF(DEPOSIT_GATHER_TEAM, 1024))
     {
-        deposit_corners parts[DEPOSIT_GATHER_TEAM];
+        deposit_piece_sums parts[DEPOSIT_GATHER_TEAM];
 #pragma omp allocate(parts) allocator(omp_pteam_mem_alloc) align(16)
 #pragma omp parallel
         for (uint32_t i = (uint32_t)omp_get_team_num(); i < g->sorted.tallies->pieces;

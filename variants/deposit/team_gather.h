@@ -9,16 +9,16 @@
 enum { DEPOSIT_CROWD = 128, DEPOSIT_PIECE = 4096, DEPOSIT_MOST_PIECES = 1024 }; // of one cell
 enum { DEPOSIT_GATHER_TEAM = 128, DEPOSIT_GATHER_LOADS = 8, DEPOSIT_CELL_RUN = 8 };
 
-typedef struct deposit_corners {
+typedef struct deposit_piece_sums {
     uint64_t units[4];
-} deposit_corners;
+} deposit_piece_sums;
 
 // Once the cells have their places, a crowded cell's count becomes the number of its first piece.
 typedef struct deposit_gathering {
     deposit_sorted sorted;
     uint32_t *ranks; // each slot's in its cell
     deposit_cell *pieces;
-    deposit_corners *sums; // of each piece
+    deposit_piece_sums *sums; // of each piece
 } deposit_gathering;
 
 static inline int64_t deposit_most_pieces(const deposit *d) {
@@ -35,7 +35,8 @@ static inline ob_status deposit_gathering_open(ob_run *run) {
     const deposit *d = &g->sorted.data.d;
     OB_TRY(deposit_allocate(run, (size_t)d->capacity, sizeof(uint32_t), (void *)&g->ranks));
     OB_TRY(deposit_allocate(run, (size_t)deposit_most_pieces(d), sizeof(deposit_cell), (void *)&g->pieces));
-    return deposit_allocate(run, (size_t)deposit_most_pieces(d), sizeof(deposit_corners), (void *)&g->sums);
+    return deposit_allocate(run, (size_t)deposit_most_pieces(d), sizeof(deposit_piece_sums),
+                            (void *)&g->sums);
 }
 
 OB_INLINE void deposit_sort_clear(const deposit_sorted *s, int64_t cell) {
@@ -94,7 +95,7 @@ OB_INLINE void deposit_sort_cut(const deposit_gathering *g, int64_t cell) {
 }
 
 // To all corners but the first, which gets what they leave. So a particle at the origin adds nothing.
-OB_INLINE void deposit_sum_particles(const ob_float2 *at, int count, deposit_corners *sums) {
+OB_INLINE void deposit_sum_particles(const ob_float2 *at, int count, deposit_piece_sums *sums) {
     uint32_t units[4] = {0};
     OB_UNROLL
     for (int i = 0; i < count; i++) {
@@ -109,12 +110,12 @@ OB_INLINE void deposit_sum_particles(const ob_float2 *at, int count, deposit_cor
 }
 
 // One thread's part of a piece. The first also takes the particles at its ends that aren't in a whole pair.
-OB_INLINE void deposit_sum_part(const deposit_gathering *g, uint32_t number, deposit_corners *parts,
+OB_INLINE void deposit_sum_part(const deposit_gathering *g, uint32_t number, deposit_piece_sums *parts,
                                 uint32_t thread, uint32_t threads) {
     const deposit_cell piece = g->pieces[number];
     const ob_float2 *positions = g->sorted.positions;
     const uint32_t end = piece.first + piece.count;
-    deposit_corners sums = {{0}};
+    deposit_piece_sums sums = {{0}};
     for (uint32_t first = (piece.first + 1) / 2 + thread; first < end / 2;
          first += DEPOSIT_GATHER_LOADS * threads) {
         const deposit_pair *pairs = (const deposit_pair *)positions + first, origin = {0, 0, 0, 0};
@@ -139,7 +140,7 @@ OB_INLINE void deposit_sum_part(const deposit_gathering *g, uint32_t number, dep
 }
 
 // After a barrier.
-OB_INLINE void deposit_sum_parts(const deposit_gathering *g, uint32_t number, const deposit_corners *parts,
+OB_INLINE void deposit_sum_parts(const deposit_gathering *g, uint32_t number, const deposit_piece_sums *parts,
                                  uint32_t thread, uint32_t threads) {
     for (uint32_t corner = thread; corner < 4; corner += threads) {
         uint64_t units = 0;
