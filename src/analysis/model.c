@@ -65,7 +65,13 @@ static void guess_prices(const ob_anchor *a, const ob_limits *limits, double pri
                              [WAIT] = overlap * waiting_s,
                              [STEP_START] = overlap * queuing_s};
     parts_s[COPY_BYTES] = s.times_s[0] - parts_s[COPY_START];
-    parts_s[is_arithmetic(&a->load, limits) ? STEP_FLOPS : STEP_BYTES] = overlap * rest_s;
+    // Time far beyond what the arithmetic needs is spent on the data, and wouldn't shrink with less
+    // arithmetic.
+    const double arithmetic_s = is_arithmetic(&a->load, limits)
+                                    ? fmin(rest_s, s.amounts[STEP_FLOPS] / limits->flops / OB_TELLING_SHARE)
+                                    : 0;
+    parts_s[STEP_FLOPS] = overlap * arithmetic_s;
+    parts_s[STEP_BYTES] = overlap * (rest_s - arithmetic_s);
     for (int term = 0; term < TERMS; term++)
         prices[term] = s.amounts[term] > 0 ? parts_s[term] / s.amounts[term] : 0;
 }

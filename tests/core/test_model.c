@@ -65,10 +65,29 @@ static void points_of_one_step_promise_neither_steps_nor_arithmetic_for_nothing(
     assert_true(ob_predict(anchors, 3, &truth.load, &limits, 1).time.value >= 1);
 }
 
+// A variant that gathers its data on the host, at 1 GB/s, and whose kernel is next to free.
+static ob_anchor gathering(double bytes, double flops_per_byte) {
+    const double flops = bytes * flops_per_byte, total_s = 40e-6 + bytes / 1e9 + flops / limits.flops;
+    return (ob_anchor){{1, 1, bytes, bytes, flops},
+                       {total_s, total_s, total_s},
+                       {bytes / 2, bytes / 2, bytes, flops, 1, 1, 0, total_s},
+                       0};
+}
+
+static void time_that_arithmetic_cannot_explain_stays_when_there_is_less_of_it(void **state) {
+    (void)state;
+    const ob_anchor anchors[] = {gathering(1e3, 0.25), gathering(1e6, 0.25), gathering(8e6, 0.25),
+                                 gathering(8e6, 500), gathering(8e6, 800)};
+    const ob_anchor truth = gathering(5e6, 30);
+    assert_true(fabs(ob_predict(anchors, 5, &truth.load, &limits, 1).time.value / truth.time.value - 1) <
+                0.1);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(it_predicts_between_and_beyond_the_anchors),
         cmocka_unit_test(it_finds_a_fixed_cost_between_two_anchors),
-        cmocka_unit_test(points_of_one_step_promise_neither_steps_nor_arithmetic_for_nothing)};
+        cmocka_unit_test(points_of_one_step_promise_neither_steps_nor_arithmetic_for_nothing),
+        cmocka_unit_test(time_that_arithmetic_cannot_explain_stays_when_there_is_less_of_it)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
