@@ -52,18 +52,37 @@ static ob_text family_of(const ob_results *results, const json_t *entry) {
     return ob_point_title(bare);
 }
 
+static const json_t *size_names(const ob_results *results, const json_t *entry) {
+    return json_object_get(ob_axes_of(results->context, ob_text_at(entry, "workload")), "size");
+}
+
+static double size_of(const ob_results *results, const json_t *entry) {
+    return ob_place_on(size_names(results, entry), json_object_get(entry, "params"));
+}
+
+// The lines along the size have none, and so come first.
+static json_t *list_by_size(const ob_results *results) {
+    json_t *sorted = json_array(), *entry = NULL;
+    size_t i = 0;
+    json_array_foreach(results->break_evens, i, entry) {
+        size_t place = i;
+        while (place > 0 && size_of(results, json_array_get(sorted, place - 1)) > size_of(results, entry))
+            place--;
+        json_array_insert(sorted, place, entry);
+    }
+    return sorted;
+}
+
 void ob_print_break_evens(const ob_results *results) {
-    json_auto_t *families = json_object();
+    json_auto_t *families = json_object(), *entries = list_by_size(results);
     size_t i = 0;
     json_t *entry = NULL, *family = NULL, *rows = NULL;
-    json_array_foreach(results->break_evens, i, entry) {
-        const json_t *size =
-            json_object_get(ob_axes_of(results->context, ob_text_at(entry, "workload")), "size");
+    json_array_foreach(entries, i, entry) {
         rows = ob_json_section(ob_json_section(families, family_of(results, entry).s),
                                ob_text_at(entry, "axis"));
-        const ob_text name = ob_is(entry, "axis", "size")
-                                 ? (ob_text){""}
-                                 : ob_place_text(size, json_object_get(entry, "params"));
+        const ob_text name = ob_is(entry, "axis", "size") ? (ob_text){""}
+                                                          : ob_place_text(size_names(results, entry),
+                                                                          json_object_get(entry, "params"));
         ob_set_cell(ob_json_section(rows, name.s), entry);
     }
     const char *title = NULL, *axis = NULL;
