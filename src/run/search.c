@@ -6,6 +6,7 @@
 #include "results/lines.h"
 #include "results/verdicts.h"
 #include "run/contenders.h"
+#include "run/finals.h"
 #include "run/measure.h"
 #include "run/probes.h"
 #include "run/progress.h"

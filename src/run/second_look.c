@@ -3,6 +3,7 @@
 #include "base/machine.h"
 #include "core/json.h"
 #include "results/verdicts.h"
+#include "run/finals.h"
 
 #include <math.h>
 

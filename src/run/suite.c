@@ -4,6 +4,7 @@
 #include "core/json.h"
 #include "core/params.h"
 #include "results/verdicts.h"
+#include "run/finals.h"
 #include "run/measure.h"
 #include "run/progress.h"
 #include "run/second_look.h"
@@ -29,20 +30,6 @@ ob_status ob_suite_keep(ob_suite *s, json_t *record) {
 static double sample_time_s(const ob_suite *s, const ob_progress *progress) {
     const double each_s = (s->deadline_s - ob_now_s()) / (double)(progress->total - progress->done + 1);
     return fmax(0.0005, fmin(0.002, each_s / 20));
-}
-
-// A finalist that fails makes way for the next best, so each turn either ends the loop or removes a case.
-void ob_suite_finals(ob_suite *s, const json_t *point, const json_t *records, const char *host_memory,
-                     double sample_s) {
-    for (;;) {
-        json_t *cpu = ob_best_case(records, "cpu", NULL);
-        json_t *gpu = host_memory ? ob_best_case(records, "gpu", host_memory) : NULL;
-        if (!cpu || (host_memory && !gpu))
-            return;
-        ob_race(&s->job->session, s->results, point, cpu, gpu, sample_s);
-        if (ob_is(cpu, "status", "ok") && (!gpu || ob_is(gpu, "status", "ok")))
-            return;
-    }
 }
 
 static ob_status run_scenario(ob_suite *s, ob_progress *progress, const json_t *point, int scenario) {
@@ -91,7 +78,8 @@ static ob_status run_again(ob_suite *s, ob_progress *progress, const json_t *poi
             json_array_size(json_object_get(record, "medians_s")) >= round || ob_now_s() > s->deadline_s)
             continue;
         ob_progress_show(progress, record);
-        if (ob_true_at(record, "finalist") && ob_is(record, "device", "gpu"))
+        if (ob_true_at(record, "finalist") &&
+            record == ob_best_case(records, "gpu", ob_text_at(record, "host_memory")))
             ob_suite_finals(s, point, records, ob_text_at(record, "host_memory"),
                             2 * sample_time_s(s, progress));
         else

@@ -22,8 +22,4 @@ ob_status ob_run_suite(ob_suite *suite);
 // Puts the record among the results, and writes the file if that is due.
 ob_status ob_suite_keep(ob_suite *suite, json_t *record);
 
-// Races the best CPU case of `records` against the best GPU case from `host_memory`; or alone, for NULL.
-void ob_suite_finals(ob_suite *suite, const json_t *point, const json_t *records, const char *host_memory,
-                     double sample_s);
-
 #endif

@@ -13,7 +13,9 @@ typedef struct made_up_machine {
     double gpu_cell_s, gpu_start_s, gpu_step_s;
     double pageable_cell_s, pinned_cell_s; // there and back
     double noise;                          // the most that a sample is off by, as a share
-    double drift; // the same for all of a CPU case's samples, from one set-up to the next
+    double drift;        // the same for all of a CPU case's samples, from one set-up to the next
+    double twin_factor;  // serial/twin takes so many times as long as serial/plain; 0 without it
+    double upset_factor; // and serial/plain, once its screening is over
     uint64_t seed;
 } made_up_machine;
 
@@ -70,16 +72,23 @@ static json_t *describe(void) {
         json_array_append_new(
             json_object_get(reply, "variants"),
             json_pack("{ss ss ss}", "workload", "stencil", "name", "pthreads/plain", "backend", "pthreads"));
+    if (machine.twin_factor > 0)
+        json_array_append_new(
+            json_object_get(reply, "variants"),
+            json_pack("{ss ss ss}", "workload", "stencil", "name", "serial/twin", "backend", "serial"));
     return reply;
 }
 
 static json_t *made_up_worker(const json_t *request) {
     static double cells, steps, times_s[2], copies_s[2];
+    static bool upset[2];
     const int slot = ob_count_at(request, "slot") == 1;
     const json_t *params = json_object_get(request, "params");
     const char *scenario = ob_text_at(request, "scenario"), *memory = ob_text_at(request, "host_memory");
     if (ob_is(request, "op", "describe") || ob_is(request, "op", "ceilings"))
         return describe();
+    if (ob_is(request, "op", "begin"))
+        upset[slot] = machine.upset_factor > 0 && ob_is(request, "variant", "serial/plain");
     if (ob_is(request, "op", "open")) {
         cells = ob_real_at(params, "height") * ob_real_at(params, "width");
         steps = ob_real_at(params, "steps");
@@ -93,10 +102,13 @@ static json_t *made_up_worker(const json_t *request) {
                                                                  : cpu_time_s(cells, steps);
         if (ob_is(request, "variant", "pthreads/plain"))
             times_s[slot] = machine.threads_start_s + times_s[slot] / 16;
+        if (ob_is(request, "variant", "serial/twin"))
+            times_s[slot] *= machine.twin_factor;
         times_s[slot] *= off_by_at_most(machine.drift);
         copies_s[slot] = 0;
     } else if (ob_is(request, "op", "sample")) {
-        return made_up_samples(times_s[slot], ob_count_at(request, "count"));
+        const int64_t count = ob_count_at(request, "count"); // 1 only in a race
+        return made_up_samples(times_s[slot] * (upset[slot] && count == 1 ? machine.upset_factor : 1), count);
     } else if (ob_is(request, "op", "finish")) {
         return json_pack("{s{sf sf} s{sf sf} s{sf}}", "phases_s", "copy_in", copies_s[slot], "compute",
                          times_s[slot] - copies_s[slot], "counts", "launches", steps, "bytes_moved",

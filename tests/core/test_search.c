@@ -247,6 +247,32 @@ static void a_second_look_sees_through_a_drifting_cpu(void **state) {
     assert_true(ties > json_array_size(results.verdicts) / 3);
 }
 
+static const json_t *verdict_with_gpu_at(double times_the_cpu) {
+    machine.gpu_cell_s = times_the_cpu * machine.cpu_cell_s;
+    machine.gpu_start_s = machine.gpu_step_s = 0;
+    run("--scenario resident --set steps=1 --set height=700 --set width=700 --no-search");
+    return json_array_get(results.verdicts, 0);
+}
+
+static void a_disturbed_finalist_does_not_speak_for_its_side(void **state) {
+    (void)state;
+    machine.twin_factor = 1.1;
+    const struct {
+        double upset_factor, gpu_factor;
+        const char *cpu_variant, *winner;
+    } stories[] = {{1, 3, "serial/plain", "cpu"},
+                   {7, 3, "serial/twin", "cpu"},
+                   {7, 0.1, "serial/twin", "gpu"},
+                   {1.5, 1.3, "serial/twin", "cpu"}};
+    for (size_t i = 0; i < sizeof stories / sizeof *stories; i++) {
+        machine.upset_factor = stories[i].upset_factor;
+        const json_t *verdict = verdict_with_gpu_at(stories[i].gpu_factor);
+        assert_string_equal(ob_text_at(verdict, "cpu_variant"), stories[i].cpu_variant);
+        assert_string_equal(ob_text_at(verdict, "winner"), stories[i].winner);
+        assert_true(ob_true_at(ob_finalist(&results, verdict, "cpu_case"), "finalist"));
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_teardown(brackets_hold_the_true_crossings, forget),
@@ -260,6 +286,7 @@ int main(void) {
         cmocka_unit_test_teardown(only_the_hopeless_are_dropped, forget),
         cmocka_unit_test_teardown(the_full_suite_fills_gaps_off_the_lines, forget),
         cmocka_unit_test_teardown(a_second_look_sees_through_a_drifting_cpu, forget),
+        cmocka_unit_test_teardown(a_disturbed_finalist_does_not_speak_for_its_side, forget),
     };
     machine = usual;
     return cmocka_run_group_tests(tests, NULL, NULL);
