@@ -8,7 +8,7 @@
 #include <string.h>
 #include <time.h>
 
-enum { RECORD_BYTES = 256, RUNS = 3 };
+enum { RECORD_BYTES = 256, RUNS = 3, TURNS = 5 };
 
 typedef struct race {
     char *records;
@@ -28,34 +28,57 @@ static ob_status time_call(race *r, ob_backend_id backend, double *seconds) {
     return OB_OK;
 }
 
-static ob_status time_median(race *r, ob_backend_id backend, bool anew, double *median_s) {
-    double s[RUNS];
-    for (int run = 0; run < RUNS; run++) {
-        r->arguments[1] += anew;
-        OB_TRY(time_call(r, backend, &s[run]));
-    }
-    *median_s = (s[0] < s[1]) != (s[0] < s[2]) ? s[0] : (s[1] < s[0]) != (s[1] < s[2]) ? s[1] : s[2];
-    return OB_OK;
+static int ascending(const void *a, const void *b) {
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+static double median(double *values, size_t count) {
+    qsort(values, count, sizeof *values, ascending);
+    return values[count / 2];
 }
 
 // More work only makes a backend that is far behind fall further, so it drops out and its cells stay empty.
-static ob_status race_all(race *r, bool *out) {
-    double fixed_s[OB_AUTO] = {0}, best_s = 1e300, first_s = 0, later_s = 0;
-    printf("%lld", (long long)r->arguments[0]);
+static ob_status screen_fixed(race *r, bool *out, ob_backend_id *best) {
+    double fixed_s[OB_AUTO] = {0}, best_s = 1e300;
     for (ob_backend_id backend = OB_SERIAL; backend < OB_AUTO; backend++) {
-        const ob_status status =
-            out[backend] ? OB_UNAVAILABLE : time_median(r, backend, false, &fixed_s[backend]);
+        double s[RUNS] = {0};
+        ob_status status = out[backend] ? OB_UNAVAILABLE : OB_OK;
+        for (int run = 0; status == OB_OK && run < RUNS; run++)
+            status = time_call(r, backend, &s[run]);
         if (status != OB_OK && status != OB_UNAVAILABLE)
             return status;
+        fixed_s[backend] = median(s, RUNS);
         printf(status == OB_OK ? ",%.6f" : ",", fixed_s[backend]);
-        best_s = status == OB_OK && fixed_s[backend] < best_s ? fixed_s[backend] : best_s;
+        if (status == OB_OK && fixed_s[backend] < best_s)
+            best_s = fixed_s[backend], *best = backend;
     }
     for (ob_backend_id backend = OB_SERIAL; backend <= OB_OMP; backend++)
         out[backend] |= fixed_s[backend] > 1.5 * best_s;
-    OB_TRY(time_median(r, OB_AUTO, true, &first_s));
-    OB_TRY(time_median(r, OB_AUTO, false, &later_s));
-    printf(",%s,%.6f,%.6f,%.3f,%.3f\n", ob_backend_name(ob_last_backend()), first_s, later_s,
-           first_s / best_s, later_s / best_s);
+    return OB_OK;
+}
+
+// In turn, since a shared host's speed drifts by more than OB_AUTO costs.
+static ob_status race_auto(race *r, ob_backend_id best) {
+    double first_s[TURNS], later_s[TURNS], first_ratios[TURNS], later_ratios[TURNS];
+    for (int turn = 0; turn < TURNS; turn++) {
+        double best_s = 0;
+        r->arguments[1]++;
+        OB_TRY(time_call(r, best, &best_s));
+        OB_TRY(time_call(r, OB_AUTO, &first_s[turn]));
+        OB_TRY(time_call(r, OB_AUTO, &later_s[turn]));
+        first_ratios[turn] = first_s[turn] / best_s;
+        later_ratios[turn] = later_s[turn] / best_s;
+    }
+    printf(",%s,%.6f,%.6f,%.3f,%.3f\n", ob_backend_name(ob_last_backend()), median(first_s, TURNS),
+           median(later_s, TURNS), median(first_ratios, TURNS), median(later_ratios, TURNS));
+    return OB_OK;
+}
+
+static ob_status race_all(race *r, bool *out) {
+    ob_backend_id best = OB_SERIAL;
+    printf("%lld", (long long)r->arguments[0]);
+    OB_TRY(screen_fixed(r, out, &best));
+    OB_TRY(race_auto(r, best));
     for (size_t i = 0; i < r->count; i++)
         if (memcmp(r->records + i * RECORD_BYTES, &r->expected, sizeof r->expected) != 0)
             return ob_fail(OB_WRONG, "record %zu is wrong", i);
