@@ -6,6 +6,7 @@ Usage: bench/repeatability.py FIRST.json SECOND.json     prints what disagrees, 
 
 import json
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +21,20 @@ def pair_up(runs: list[Entry], key: str) -> dict[str, tuple[Entry, Entry]]:
 
 def overlap(one: Entry, other: Entry) -> bool:
     ends = [(crossing["below"]["at"], crossing["above"]["at"]) for crossing in (one, other)]
-    return bool(one["to"] == other["to"] and max(low for low, _ in ends) <= min(high for _, high in ends))
+    return bool(max(low for low, _ in ends) <= min(high for _, high in ends))
+
+
+def pair_brackets(runs: list[Entry]) -> Iterator[tuple[str, list[Entry], list[Entry]]]:
+    """For each shared line and each side that takes the lead on it, both runs' brackets."""
+    for name, pair in pair_up(runs, "break_evens").items():
+        for side in ("gpu", "cpu"):
+            ones, others = ([c for c in line["crossings"] if c["to"] == side] for line in pair)
+            if ones or others:
+                yield f"{name} to {side}", ones, others
+
+
+def all_overlap(ones: list[Entry], others: list[Entry]) -> bool:
+    return all(any(overlap(one, other) for other in others) for one in ones)
 
 
 def main() -> int:
@@ -29,11 +43,16 @@ def main() -> int:
     runs = [json.loads(Path(path).read_bytes()) for path in sys.argv[1:]]
     verdicts = pair_up(runs, "verdicts")
     flips = [name for name, pair in verdicts.items() if {verdict["winner"] for verdict in pair} == {"cpu", "gpu"}]
-    lines = {name: pair for name, pair in pair_up(runs, "break_evens").items() if all(e["crossings"] for e in pair)}
-    apart = [name for name, (one, other) in lines.items() if not overlap(one["crossings"][-1], other["crossings"][-1])]
-    for name in flips + apart:
+    brackets = list(pair_brackets(runs))
+    shared = [(name, ones, others) for name, ones, others in brackets if ones and others]
+    apart = [name for name, ones, others in shared if not (all_overlap(ones, others) and all_overlap(others, ones))]
+    lone = [f"only one run has: {name}" for name, ones, others in brackets if not (ones and others)]
+    for name in flips + apart + lone:
         print(name)
-    print(f"{len(flips)} of {len(verdicts)} shared verdicts flip; {len(apart)} of {len(lines)} brackets lie apart.")
+    print(
+        f"{len(flips)} of {len(verdicts)} shared verdicts flip; {len(apart)} of {len(shared)} brackets lie apart.",
+        f"Only one run has {len(lone)} more.",
+    )
     return bool(flips or apart)
 
 
