@@ -47,18 +47,22 @@ def needs(study: Study) -> dict[str, dict[str, list[str]]]:
 
 
 def start_of(study: Study, setting: Setting) -> Optional[tuple[str, Entry]]:
-    """When the GPU starts to win, and the first win: by size if that is enough, or else by steps or effort."""
+    """When the GPU starts to win, and the first win: by size if that is enough, or else by steps and by effort."""
     for line in study.lines(setting, "size"):
         if win := lasting_win(study, line):
             names = study.axes["size"]
             unit = f" {names[0]}" if len(names) == 1 and names[0] != "count" else ""
             return f"from {bracket_text(study, line)}{unit}", win
-    for axis in study.axes.keys() - {"size"}:
+    ways: dict[str, list[str]] = {}  # by size
+    wins = []
+    for axis in (axis for axis in study.axes if axis != "size"):
         lines = [(line, win) for line in study.lines(setting, axis) if (win := lasting_win(study, line))]
-        if lines and (axis == "steps" or not any(lasting_win(study, line) for line in study.lines(setting, "steps"))):
+        if lines:
             line, win = min(lines, key=lambda pair: (pair[1]["at"], study.place(pair[0])))
-            return f"from {axis}={bracket_text(study, line)} at {study.size_text(line)}", win
-    return None
+            ways.setdefault(study.size_text(line), []).append(f"{axis}={bracket_text(study, line)}")
+            wins.append(win)
+    text = " or ".join(f"{' or '.join(starts)} at {size}" for size, starts in ways.items())
+    return (f"from {text}", wins[0]) if wins else None
 
 
 def sentence(study: Study) -> str:
