@@ -2,6 +2,7 @@
 
 #include "analysis/changes.h"
 #include "core/json.h"
+#include "results/placement.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -13,14 +14,18 @@ static int rounds_of(const ob_results *results) {
     return (int)fmin(fmax(rounds, 1), MOST_ROUNDS);
 }
 
+static ob_text case_key(const ob_results *results, const json_t *record) {
+    return ob_format("%s %s", ob_contest_key(record).s,
+                     ob_case_kind(record, ob_count_at(results->context, "threads")).s);
+}
+
 // The cases, or the ratios and the failed cases, by keys that don't depend on the machine.
 static json_t *index_entries(const ob_results *results, bool ratios) {
     json_t *index = json_object(), *each = NULL;
     const char *name = NULL;
     json_object_foreach(results->cases, name, each) {
-        const ob_text kind = ob_case_kind(each, ob_count_at(results->context, "threads"));
         if (!ratios || ob_record_failed(each))
-            json_object_set(index, ob_format("%s %s", ob_contest_key(each).s, kind.s).s, each);
+            json_object_set(index, case_key(results, each).s, each);
     }
     size_t i = 0;
     json_array_foreach(results->ratios, i, each) {
@@ -66,6 +71,28 @@ static ob_change measure_change(const json_t *before, int old_rounds, const json
                        {group_number(groups, variant.s), group_number(groups, workload)}};
 }
 
+static double change_by_placement(const ob_results *new, const json_t *befores, const json_t *afters,
+                                  ob_case_pair own) {
+    if (!ob_record_threaded(own.after))
+        return 0;
+    json_auto_t *twin = ob_threaded_twin(own.after);
+    const ob_text key = case_key(new, twin);
+    return ob_change_by_placement(
+        own, (ob_case_pair){json_object_get(befores, key.s), json_object_get(afters, key.s)});
+}
+
+// The judgement is of what the placement left of the change.
+static void conclude(json_t *row, const ob_change *c, double threshold) {
+    static const char *const outcomes[] = {"same", "unclear", "faster", "slower"};
+    const double placed = ob_real_at(row, "placed"), by = c->by + placed;
+    const bool excused = c->kind <= OB_UNCLEAR && placed != 0 && fabs(by) > log1p(threshold);
+    json_object_del(row, "placed");
+    json_object_update_new(
+        row, json_pack("{ss so so ss*}", "outcome", outcomes[excused ? OB_UNCLEAR : c->kind], "change",
+                       ob_json_figure(exp(by)), "limit", ob_json_figure(exp(c->limit + fabs(placed))),
+                       "reason", excused ? "the threads' cores had moved" : NULL));
+}
+
 // For an entry that one run has no time for. NULL if it doesn't count.
 static json_t *unpaired_row(json_t *before, json_t *after) {
     if (ob_record_failed(after))
@@ -82,7 +109,6 @@ static json_t *unpaired_row(json_t *before, json_t *after) {
 
 ob_status ob_compare(const ob_results *old, const ob_results *new, double threshold, bool ratios,
                      json_t **rows) {
-    static const char *const outcomes[] = {"same", "unclear", "faster", "slower"};
     json_auto_t *befores = index_entries(old, ratios);
     json_auto_t *afters = index_entries(new, ratios);
     json_auto_t *all = json_copy(befores);
@@ -101,18 +127,18 @@ ob_status ob_compare(const ob_results *old, const ob_results *new, double thresh
             json_array_append_new(unpaired, unpaired_row(before, after));
             continue;
         }
-        changes[json_array_size(*rows)] =
-            measure_change(before, rounds_of(old), after, rounds_of(new), groups);
-        json_array_append_new(
-            *rows, json_pack("{sO sf sf}", "entry", after, "old", value_of(before), "new", value_of(after)));
+        ob_change *change = &changes[json_array_size(*rows)];
+        *change = measure_change(before, rounds_of(old), after, rounds_of(new), groups);
+        const double placed = change_by_placement(new, befores, afters, (ob_case_pair){before, after});
+        change->by -= placed;
+        json_array_append_new(*rows, json_pack("{sO sf sf sf}", "entry", after, "old", value_of(before),
+                                               "new", value_of(after), "placed", placed));
     }
     const bool judged = ob_judge_changes(changes, json_array_size(*rows),
                                          (int)fmin(rounds_of(old), rounds_of(new)), threshold);
     size_t i = 0;
     json_array_foreach(*rows, i, each) {
-        json_object_update_new(each, json_pack("{ss so so}", "outcome", outcomes[changes[i].kind], "change",
-                                               ob_json_figure(exp(changes[i].by)), "limit",
-                                               ob_json_figure(exp(changes[i].limit))));
+        conclude(each, &changes[i], threshold);
     }
     free(changes);
     json_array_extend(*rows, unpaired);

@@ -10,7 +10,7 @@
 //   outcome    faster, slower, same, unclear, failed, vanished or new
 //   old, new   the times or ratios, and
 //   change, limit   the factor by which it got slower, and the least that would have counted; if both have it
-//   reason     for one that failed or vanished
+//   reason     for one that failed or vanished, or whose threads had moved
 // `threshold` is a share: 0.1.
 ob_status ob_compare(const ob_results *old, const ob_results *new, double threshold, bool ratios,
                      json_t **rows);

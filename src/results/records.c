@@ -39,8 +39,9 @@ void ob_results_add_samples(ob_results *r, json_t *record, const json_t *samples
 
 void ob_results_untime(ob_results *r, json_t *record) {
     static const char *const keys[] = {
-        "median_s", "medians_s", "ci95_s", "samples", "finalist",    "max_error", "reproducible",  "phases_s",
-        "setup_s",  "counts",    "item",   "metrics", "items_per_s", "bound_by",  "ceiling_share", "flags"};
+        "median_s",     "medians_s", "ci95_s",        "samples", "finalist",    "max_error",
+        "reproducible", "phases_s",  "setup_s",       "counts",  "item",        "metrics",
+        "items_per_s",  "bound_by",  "ceiling_share", "flags",   "fork_joins_s"};
     json_object_del(r->rows, ob_text_at(record, "name"));
     for (size_t i = 0; i < sizeof keys / sizeof *keys; i++)
         json_object_del(record, keys[i]);

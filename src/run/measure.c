@@ -55,6 +55,8 @@ static ob_status finish(const runner *r, bool finalist) {
     if (finalist && !ob_true_at(r->record, "finalist"))
         ob_results_untime(r->results, r->record);
     ob_results_add_samples(r->results, r->record, r->samples);
+    if (json_object_get(reply, "fork_join_s"))
+        json_array_append(ob_json_list(r->record, "fork_joins_s"), json_object_get(reply, "fork_join_s"));
     json_object_set_new(r->record, "finalist", json_boolean(finalist || ob_true_at(r->record, "finalist")));
     static const char *const kept[] = {"max_error", "reproducible", "phases_s", "setup_s",
                                        "counts",    "metrics",      "item"};

@@ -73,6 +73,23 @@ static ob_status warm_up(ob_trial *t, double warm_s) {
     return OB_OK;
 }
 
+static void do_nothing(void *argument, int thread, int threads) {
+    (void)argument, (void)thread, (void)threads;
+}
+
+// Shows how far apart the threads' cores are at this moment. A hypervisor moves them without notice.
+static double time_fork_join(const ob_case *c) {
+    enum { TRIES = 5, CALLS = 4 };
+    double least_s = INFINITY;
+    for (int i = 0; i < TRIES; i++) {
+        const double start_s = ob_now_s();
+        for (int call = 0; call < CALLS; call++)
+            c->backend->parallel(do_nothing, NULL);
+        least_s = fmin(least_s, (ob_now_s() - start_s) / CALLS);
+    }
+    return least_s;
+}
+
 static ob_status take_samples(ob_trial *t, int count, double sample_s, json_t *samples) {
     OB_TRY(ob_case_wake(&t->c));
     OB_TRY(warm_up(t, sample_s / 2));
@@ -83,6 +100,8 @@ static ob_status take_samples(ob_trial *t, int count, double sample_s, json_t *s
         json_array_append_new(samples, json_pack("{sI sf sf}", "iterations", (json_int_t)loop.iterations,
                                                  "real_s", real_s, "cpu_s", cpu_s));
     }
+    if (t->c.backend->threaded && t->c.run.threads > 1)
+        t->fork_join_sum_s += time_fork_join(&t->c);
     return OB_OK;
 }
 
@@ -124,6 +143,8 @@ static void report_timing(const ob_trial *t, json_t *reply) {
     json_object_set_new(reply, "metrics", list_metrics(c));
     json_object_set_new(reply, "item", json_string(plan->item));
     json_object_set_new(reply, "working_bytes", json_real((double)ob_problem_bytes(c->problem, OB_ANY_ROLE)));
+    if (t->fork_join_sum_s > 0)
+        json_object_set_new(reply, "fork_join_s", ob_json_figure(t->fork_join_sum_s / t->samples));
     // The system counts CPU time in ticks of 10 ms, so each reading may be off by one on each CPU.
     const double noise_s = 0.01 * sqrt((double)t->samples * ob_machine_cpus()) * 2;
     const double tolerated_s = fmax(0.25, 0.05 * ob_machine_cpus()) * t->sampled_s;

@@ -15,6 +15,7 @@ typedef struct ob_trial {
     ob_timing last;
     ob_run counted;             // as the last timed run left it
     double sampled_s, others_s; // wall time spent sampling, and other processes' CPU time meanwhile
+    double fork_join_sum_s;     // one reading for each call that samples
     int samples, throttled_samples;
 } ob_trial;
 

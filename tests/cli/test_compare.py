@@ -54,6 +54,30 @@ class Compare(CommandTest):
         self.change("cuda/fused", 0.5)
         self.assertTrue(self.lines("faster"))
 
+    def move_threads(self, factor):
+        for run, fork_join_s in ((self.old, 1e-6), (self.new, factor * 1e-6)):
+            for case in run["cases"]:
+                if case["variant"].startswith(("omp/", "pthreads/")):
+                    case["fork_joins_s"] = [fork_join_s]
+
+    def test_threads_that_moved_apart_explain_only_what_both_backends_suffer(self):
+        self.move_threads(3.5)
+        self.change("omp/plain", 2.5)
+        self.assertTrue(all("omp/plain" in line for line in self.lines("slower", code=1)))
+        self.change("pthreads/plain", 2.5)
+        self.assertTrue(any("cores had moved" in line and "omp/plain" in line for line in self.lines("unclear")))
+        self.old, self.new = self.new, self.old
+        self.assertEqual(self.lines("faster"), [])
+        self.old, self.new = self.new, self.old
+        self.move_threads(1.2)
+        self.compare(code=1)
+
+    def test_threads_that_moved_apart_explain_no_more_than_their_distance(self):
+        self.move_threads(2)
+        self.change("omp/plain", 5)
+        self.change("pthreads/plain", 5)
+        self.compare(code=1)
+
     def test_a_failed_or_vanished_case_fails_unless_the_search_chose_it(self):
         gone = self.new["cases"].pop(0)
         self.assertEqual(len(self.lines("vanished", code=1)), 1)
@@ -88,6 +112,13 @@ class CasesFrom(CommandTest):
         self.assertEqual([case["name"] for case in new["cases"]], [case["name"] for case in old["cases"]])
         self.assertEqual({len(case["medians_s"]) for case in new["cases"]}, {3})
         self.offbench("compare", "old.json", "run.json", "--threshold", 100000)
+
+    def test_each_round_of_a_threaded_case_notes_its_fork_and_join(self):
+        variants = [f"--variant={backend}/plain" for backend in ("serial", "pthreads")]
+        run = self.results("stencil", "--no-search", *variants, "--set=width=8", "--set=threads=2", "--rounds=2")
+        for case in run["cases"]:
+            threaded = case["variant"] == "pthreads/plain"
+            self.assertEqual(len(case.get("fork_joins_s", [])), len(case["medians_s"]) if threaded else 0)
         self.refused("run", "--cases-from", "old.json", "--suite", "full", saying="decides the parameters")
 
 
