@@ -112,6 +112,7 @@ class CasesFrom(CommandTest):
         self.assertEqual([case["name"] for case in new["cases"]], [case["name"] for case in old["cases"]])
         self.assertEqual({len(case["medians_s"]) for case in new["cases"]}, {3})
         self.offbench("compare", "old.json", "run.json", "--threshold", 100000)
+        self.refused("run", "--cases-from", "old.json", "--suite", "full", saying="decides the parameters")
 
     def test_each_round_of_a_threaded_case_notes_its_fork_and_join(self):
         variants = [f"--variant={backend}/plain" for backend in ("serial", "pthreads")]
@@ -119,7 +120,6 @@ class CasesFrom(CommandTest):
         for case in run["cases"]:
             threaded = case["variant"] == "pthreads/plain"
             self.assertEqual(len(case.get("fork_joins_s", [])), len(case["medians_s"]) if threaded else 0)
-        self.refused("run", "--cases-from", "old.json", "--suite", "full", saying="decides the parameters")
 
 
 if __name__ == "__main__":
