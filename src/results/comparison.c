@@ -47,10 +47,7 @@ static double error_of(const json_t *entry, int rounds) {
     if (json_object_get(entry, "ratio"))
         return ob_time_error(ob_estimate_at(entry, "ratio", "ratio_ci95"), NULL, 0);
     double medians[MOST_ROUNDS];
-    size_t count = 0;
-    for (const json_t *all = json_object_get(entry, "medians_s");
-         rounds > 1 && count < MOST_ROUNDS && json_number_value(json_array_get(all, count)) > 0; count++)
-        medians[count] = json_number_value(json_array_get(all, count));
+    const size_t count = rounds > 1 ? ob_record_times(entry, "medians_s", medians, MOST_ROUNDS) : 0;
     return ob_time_error(ob_record_time(entry), medians, count);
 }
 

@@ -22,11 +22,8 @@ json_t *ob_threaded_twin(const json_t *record) {
 // A third of the way in from the slow end or the fast one, since that many rounds can move a case's median. 0
 // without readings.
 static double fork_join_s(const json_t *record, bool slow) {
-    const json_t *all = json_object_get(record, "fork_joins_s");
     double readings[MOST_READINGS];
-    size_t count = 0;
-    for (; count < MOST_READINGS && json_number_value(json_array_get(all, count)) > 0; count++)
-        readings[count] = json_number_value(json_array_get(all, count));
+    const size_t count = ob_record_times(record, "fork_joins_s", readings, MOST_READINGS);
     if (count == 0)
         return 0;
     (void)ob_estimate_median(readings, count); // sorts them

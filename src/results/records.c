@@ -57,6 +57,14 @@ ob_estimate ob_record_time(const json_t *record) {
     return ob_estimate_at(record, "median_s", "ci95_s");
 }
 
+size_t ob_record_times(const json_t *record, const char *key, double *times_s, size_t most) {
+    const json_t *all = json_object_get(record, key);
+    size_t count = 0;
+    for (; count < most && json_number_value(json_array_get(all, count)) > 0; count++)
+        times_s[count] = json_number_value(json_array_get(all, count));
+    return count;
+}
+
 json_t *ob_record_point(const json_t *record) {
     json_t *params = json_deep_copy(json_object_get(record, "params"));
     json_object_del(params, "threads");

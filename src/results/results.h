@@ -65,6 +65,9 @@ ob_text ob_case_kind(const json_t *record, int64_t all_threads);
 // A verdict's case, by the key "cpu_case" or "gpu_case"; NULL if it has none.
 json_t *ob_finalist(const ob_results *results, const json_t *verdict, const char *key);
 
+// Copies a list such as "medians_s" up to its first entry that isn't a time, and returns how many that was.
+size_t ob_record_times(const json_t *record, const char *key, double *times_s, size_t most);
+
 // Wrong, crashed or timed out.
 bool ob_record_failed(const json_t *record);
 
