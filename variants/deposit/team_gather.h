@@ -154,19 +154,14 @@ OB_INLINE void deposit_sum_parts(const deposit_gathering *g, uint32_t number, co
 // edge and give it nothing.
 OB_INLINE void deposit_gather_node(const deposit_gathering *g, int64_t node, int64_t step) {
     const deposit_sorted *s = &g->sorted;
-    const int64_t numbers[4] = {node, node - 1, node - s->data.d.nx, node - s->data.d.nx - 1};
-    deposit_cell cells[4] = {{0, 0}};
-    OB_UNROLL
-    for (int corner = 0; corner < 4; corner++) // all four loads at once
-        if (numbers[corner] >= 0)
-            cells[corner] = s->cells[numbers[corner]];
     uint64_t units = 0;
     OB_UNROLL
     for (int corner = 0; corner < 4; corner++) {
-        const deposit_cell cell = cells[corner];
+        const int64_t number = node - corner / 2 * s->data.d.nx - corner % 2;
+        const deposit_cell none = {0, 0}, cell = number < 0 ? none : s->cells[number];
         const uint32_t pieces = deposit_pieces_of(cell);
         for (uint32_t i = 0; i < pieces; i++)
-            units += g->sums[s->counts[numbers[corner]] + i].units[corner];
+            units += g->sums[s->counts[number] + i].units[corner];
         for (uint32_t i = 0; pieces == 0 && i < cell.count; i++)
             units += deposit_cloud_at(s->positions[cell.first + i]).weights[corner];
     }
