@@ -4,6 +4,7 @@
 #include "base/machine.h"
 #include "core/json.h"
 #include "core/params.h"
+#include "results/drift.h"
 
 #include <math.h>
 
@@ -77,8 +78,11 @@ static ob_estimate time_of(const json_t *record) {
     return time;
 }
 
-static ob_estimate speedup_of(const json_t *fast, const json_t *base) {
-    return ob_estimate_ratio(time_of(base), time_of(fast));
+// A disturbance only ever slows the CPU, so drift widens its interval on the fast side alone.
+static ob_estimate speedup_of(const json_t *gpu, const json_t *cpu, double drift) {
+    ob_estimate cpu_time = time_of(cpu);
+    cpu_time.low = fmin(cpu_time.low, cpu_time.value / drift);
+    return ob_estimate_ratio(cpu_time, time_of(gpu));
 }
 
 ob_text ob_describe_case(const json_t *record) {
@@ -94,7 +98,8 @@ ob_text ob_describe_case(const json_t *record) {
 
 static ob_text explain(const char *winner, ob_estimate speedup, const json_t *cpu, const json_t *gpu) {
     const bool cpu_wins = strcmp(winner, "cpu") == 0;
-    const ob_estimate lead = cpu_wins ? speedup_of(cpu, gpu) : speedup;
+    const ob_estimate lead =
+        cpu_wins ? (ob_estimate){1 / speedup.value, 1 / speedup.high, 1 / speedup.low} : speedup;
     const ob_text figures = ob_format("%s× (%s to %s)", ob_figure_text(lead.value).s,
                                       ob_figure_text(lead.low).s, ob_figure_text(lead.high).s);
     const char *opening = cpu_wins                     ? "The CPU wins by"
@@ -118,6 +123,19 @@ static void add_repayment(json_t *verdict, const json_t *context, const json_t *
     json_object_set_new(verdict, "runs_to_repay", json_integer((json_int_t)fmax(ceil(runs), 1)));
 }
 
+static void judge(json_t *verdict, const json_t *context, const json_t *cpu, const json_t *gpu,
+                  double drift) {
+    const ob_estimate speedup = speedup_of(gpu, cpu, drift);
+    set_estimate(verdict, "speedup", speedup);
+    json_object_set_new(verdict, "cpu_drift", ob_json_figure(drift));
+    json_object_set_new(verdict, "winner", json_string(ob_winner(speedup)));
+    json_object_set_new(verdict, "reason", json_string(explain(ob_winner(speedup), speedup, cpu, gpu).s));
+    json_object_del(verdict, "startup_s");
+    json_object_del(verdict, "runs_to_repay");
+    if (ob_is(verdict, "winner", "gpu"))
+        add_repayment(verdict, context, cpu, gpu);
+}
+
 static json_t *make_verdict(const json_t *context, const json_t *records, const json_t *cpu,
                             const json_t *gpu) {
     const char *memory = ob_text_at(gpu ? gpu : cpu, "host_memory");
@@ -133,16 +151,11 @@ static json_t *make_verdict(const json_t *context, const json_t *records, const 
     json_object_set(verdict, "searched", json_object_get(gpu ? gpu : cpu, "searched"));
     if (!gpu)
         return verdict;
-    const ob_estimate speedup = speedup_of(gpu, cpu);
-    set_estimate(verdict, "speedup", speedup);
-    json_object_set_new(verdict, "winner", json_string(ob_winner(speedup)));
-    json_object_set_new(verdict, "reason", json_string(explain(ob_winner(speedup), speedup, cpu, gpu).s));
-    if (ob_is(verdict, "winner", "gpu"))
-        add_repayment(verdict, context, cpu, gpu);
+    judge(verdict, context, cpu, gpu, 1);
     const json_t *port = find_best(records, "gpu", memory, "omp-target/plain", "direct");
     const json_t *start = find_best(records, "cpu", NULL, "omp/plain", NULL);
     if (port && start)
-        json_object_set_new(verdict, "first_port_speedup", ob_json_figure(speedup_of(port, start).value));
+        json_object_set_new(verdict, "first_port_speedup", ob_json_figure(speedup_of(port, start, 1).value));
     return verdict;
 }
 
@@ -176,4 +189,16 @@ void ob_add_verdicts(ob_results *results, const json_t *records) {
                                                                   ob_best_case(records, "gpu", *memory)));
     for (size_t i = 0; i < json_array_size(records); i++)
         add_ratio(results, records, json_array_get(records, i));
+}
+
+void ob_allow_for_drift(ob_results *results, const char *workload) {
+    const double drift = ob_cpu_drift(results, workload);
+    json_t *verdict = NULL;
+    size_t i = 0;
+    json_array_foreach(results->verdicts, i, verdict) {
+        const json_t *cpu = ob_finalist(results, verdict, "cpu_case"),
+                     *gpu = ob_finalist(results, verdict, "gpu_case");
+        if (ob_is(verdict, "workload", workload) && ob_is(cpu, "status", "ok") && ob_is(gpu, "status", "ok"))
+            judge(verdict, results->context, cpu, gpu, drift);
+    }
 }

@@ -18,4 +18,7 @@ bool ob_has_verdict(const ob_results *results, const json_t *record);
 // Without a correct CPU case there is none. Adds the ratios of omp-target to cuda too.
 void ob_add_verdicts(ob_results *results, const json_t *records);
 
+// Judges the workload's verdicts again, so that the GPU wins only by more than the CPU has drifted so far.
+void ob_allow_for_drift(ob_results *results, const char *workload);
+
 #endif

@@ -179,9 +179,9 @@ static ob_status hunt(search *s) {
             const ob_status status = measure(s, &probe);
             json_decref(probe.entry);
             OB_TRY(status);
-            (void)ob_take_second_looks(s->hunt.suite, RACES_BETWEEN, until_s);
+            (void)ob_take_second_looks(s->hunt.suite, workload->name, RACES_BETWEEN, until_s);
         }
-    } while (ob_take_second_looks(s->hunt.suite, 0, until_s));
+    } while (ob_take_second_looks(s->hunt.suite, workload->name, 0, until_s));
     return measure_scaling(s);
 }
 

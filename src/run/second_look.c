@@ -2,19 +2,18 @@
 
 #include "base/machine.h"
 #include "core/json.h"
+#include "results/drift.h"
 #include "results/verdicts.h"
 #include "run/finals.h"
 
 #include <math.h>
-
-static const double close_factor = 1.5;
 
 void ob_note_race(ob_suite *s, const json_t *point, const json_t *records, const char *host_memory,
                   double sample_s) {
     const json_t *cpu = ob_best_case(records, "cpu", NULL), *gpu = ob_best_case(records, "gpu", host_memory);
     s->races++;
     if (!cpu || !gpu ||
-        fabs(log(ob_real_at(cpu, "median_s") / ob_real_at(gpu, "median_s"))) > log(close_factor))
+        fabs(log(ob_real_at(cpu, "median_s") / ob_real_at(gpu, "median_s"))) > log(OB_CLOSE_FACTOR))
         return;
     json_array_append_new(s->second_looks,
                           json_pack("{sO sO ss sf sI}", "point", point, "records", records, "host_memory",
@@ -45,7 +44,7 @@ static void look_again(ob_suite *s, const json_t *look) {
     ob_add_verdicts(s->results, records);
 }
 
-bool ob_take_second_looks(ob_suite *s, size_t races, double until_s) {
+bool ob_take_second_looks(ob_suite *s, const char *workload, size_t races, double until_s) {
     bool any = false;
     for (const json_t *look; (look = json_array_get(s->second_looks, 0)); any = true) {
         if ((size_t)ob_count_at(look, "race") + races > s->races)
@@ -54,5 +53,6 @@ bool ob_take_second_looks(ob_suite *s, size_t races, double until_s) {
             look_again(s, look);
         json_array_remove(s->second_looks, 0);
     }
+    ob_allow_for_drift(s->results, workload);
     return any;
 }

@@ -10,7 +10,7 @@ void ob_note_race(ob_suite *suite, const json_t *point, const json_t *records, c
                   double sample_s);
 
 // Takes the looks that have waited for `races` other races, and after `until_s` or the budget only drops
-// them. False if none had.
-bool ob_take_second_looks(ob_suite *suite, size_t races, double until_s);
+// them. False if none had. The workload's verdicts then allow for the drift that the races show.
+bool ob_take_second_looks(ob_suite *suite, const char *workload, size_t races, double until_s);
 
 #endif

@@ -98,10 +98,10 @@ static ob_status run_point(ob_suite *s, ob_progress *progress, size_t number, si
         OB_TRY(round == 1 ? run_scenario(s, progress, point, scenario)
                           : run_again(s, progress, point, scenario, round));
     const json_t *next = json_array_get(s->job->points, number + 1);
-    if (!ob_is(next, "workload", ob_text_at(point, "workload")))
-        (void)ob_take_second_looks(s, 0, INFINITY);
-    json_t *spent =
-        ob_json_section(ob_json_section(s->results->context, "spent_s"), ob_text_at(point, "workload"));
+    const char *workload = ob_text_at(point, "workload");
+    if (!ob_is(next, "workload", workload))
+        (void)ob_take_second_looks(s, workload, 0, INFINITY);
+    json_t *spent = ob_json_section(ob_json_section(s->results->context, "spent_s"), workload);
     json_object_set_new(spent, "points", ob_json_figure(ob_real_at(spent, "points") + ob_now_s() - start_s));
     return OB_OK;
 }

@@ -240,7 +240,7 @@ static void a_second_look_sees_through_a_drifting_cpu(void **state) {
         assert_int_equal(json_array_size(medians), 2);
         const double first = json_number_value(json_array_get(medians, 0)) / gpu_s,
                      second = json_number_value(json_array_get(medians, 1)) / gpu_s;
-        assert_true(!ob_is(verdict, "winner", "gpu") || fmin(first, second) > 1);
+        assert_string_not_equal(ob_text_at(verdict, "winner"), "gpu");
         assert_true(!ob_is(verdict, "winner", "cpu") || fmax(first, second) < 1);
         ties += ob_is(verdict, "winner", "tie");
     }

@@ -70,10 +70,72 @@ static void the_host_offload_device_is_no_gpu(void **state) {
     ob_results_free(&results);
 }
 
+// The CPU takes 1 s, after a race that was `change` times as slow.
+static json_t *add_contest(ob_results *results, const char *workload, double change, double speedup) {
+    json_auto_t *records = json_array();
+    json_t *cpu = add(records, "omp/plain", "cpu", "pageable", NULL, 1);
+    add(records, "cuda/plain", "gpu", "pageable", "direct", 1 / speedup);
+    json_object_set_new(cpu, "medians_s", json_pack("[ff]", change, 1.0));
+    for (size_t i = 0; i < 2; i++) {
+        json_t *record = json_array_get(records, i);
+        const int number = (int)json_object_size(results->cases);
+        json_object_update_new(record,
+                               json_pack("{ss ss sb s{si}}", "name", ob_format("%d", number).s, "workload",
+                                         workload, "finalist", true, "params", "steps", number / 2));
+        json_object_set(results->cases, ob_text_at(record, "name"), record);
+    }
+    ob_add_verdicts(results, records);
+    return json_array_get(results->verdicts, json_array_size(results->verdicts) - 1);
+}
+
+static void the_gpu_must_win_by_more_than_the_cpu_drifts(void **state) {
+    (void)state;
+    ob_results results = ob_results_new(json_object());
+    const json_t *narrow = add_contest(&results, "w", 1, 1.2), *wide = add_contest(&results, "w", 1, 1.6),
+                 *lost = add_contest(&results, "w", 1, 0.9);
+    for (int i = 0; i < 6; i++)
+        add_contest(&results, "w", 1.02, 3);
+    add_contest(&results, "w", 1.3, 3);
+    ob_allow_for_drift(&results, "w");
+    assert_true(ob_real_at(narrow, "cpu_drift") == 1.02); // one in ten may be chance
+    assert_string_equal(ob_text_at(narrow, "winner"), "gpu");
+
+    add_contest(&results, "w", 1 / 1.4, 3);
+    ob_allow_for_drift(&results, "w");
+    assert_true(ob_real_at(narrow, "cpu_drift") == 1.3);
+    assert_string_equal(ob_text_at(narrow, "winner"), "tie");
+    assert_true(ob_real_at(narrow, "speedup") == 1.2);
+    assert_null(json_object_get(narrow, "runs_to_repay"));
+    assert_string_equal(ob_text_at(lost, "winner"), "cpu");
+    assert_non_null(strstr(ob_text_at(lost, "reason"), "The CPU wins by 1.11× (1.10 to 1.44)"));
+
+    for (int i = 0; i < 5; i++)
+        add_contest(&results, "w", 8, 3);
+    ob_allow_for_drift(&results, "w");
+    assert_true(ob_real_at(wide, "cpu_drift") == 1.5);
+    assert_string_equal(ob_text_at(wide, "winner"), "gpu");
+    ob_results_free(&results);
+}
+
+static void a_workload_has_its_own_drift_or_that_of_the_run(void **state) {
+    (void)state;
+    ob_results results = ob_results_new(json_object());
+    const json_t *calm = add_contest(&results, "calm", 1, 2), *wild = add_contest(&results, "wild", 1.4, 2);
+    for (int i = 0; i < 10; i++)
+        add_contest(&results, "w", 1.1, 2);
+    ob_allow_for_drift(&results, "wild");
+    assert_true(ob_real_at(wild, "cpu_drift") == 1.4 && ob_real_at(calm, "cpu_drift") == 1);
+    ob_allow_for_drift(&results, "calm");
+    assert_true(ob_real_at(calm, "cpu_drift") == 1.1);
+    ob_results_free(&results);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_best_correct_ranked_cases_meet),
         cmocka_unit_test(the_host_offload_device_is_no_gpu),
+        cmocka_unit_test(the_gpu_must_win_by_more_than_the_cpu_drifts),
+        cmocka_unit_test(a_workload_has_its_own_drift_or_that_of_the_run),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
