@@ -4,8 +4,9 @@
 
 #include <math.h>
 
+// The bins end at a factor of 1.5, so that a few spoilt races can't void every win.
 enum { BINS = 51, MOST_RACES = 64 };
-static const double bin_width = (OB_CLOSE_FACTOR - 1) / (BINS - 1);
+static const double bin_width = 0.01;
 
 typedef struct changes {
     size_t bins[BINS], count;
@@ -16,7 +17,7 @@ static void add_changes(changes *c, const json_t *record) {
     const size_t races = ob_record_times(record, "medians_s", medians_s, MOST_RACES);
     for (size_t i = 1; i < races; i++, c->count++) {
         const double factor = fmax(medians_s[i] / medians_s[i - 1], medians_s[i - 1] / medians_s[i]);
-        c->bins[lround((fmin(factor, OB_CLOSE_FACTOR) - 1) / bin_width)]++;
+        c->bins[lround(fmin((factor - 1) / bin_width, BINS - 1))]++;
     }
 }
 

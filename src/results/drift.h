@@ -7,9 +7,6 @@
 
 #include "results/results.h"
 
-// A verdict within this factor gets a second race. It is also the most that counts as drift.
-#define OB_CLOSE_FACTOR 1.5
-
 // The factor within which a CPU finalist's time stayed from one race to its next, nine times in ten. A
 // workload has few races, so the whole run's factor counts if that is larger.
 double ob_cpu_drift(const ob_results *results, const char *workload);

@@ -2,18 +2,20 @@
 
 #include "base/machine.h"
 #include "core/json.h"
-#include "results/drift.h"
 #include "results/verdicts.h"
 #include "run/finals.h"
 
 #include <math.h>
 
+// The speed-ups that count as close. A busy host can more than double the CPU's time, but not the GPU's.
+static const double least_close = 1 / 1.5, most_close = 3;
+
 void ob_note_race(ob_suite *s, const json_t *point, const json_t *records, const char *host_memory,
                   double sample_s) {
     const json_t *cpu = ob_best_case(records, "cpu", NULL), *gpu = ob_best_case(records, "gpu", host_memory);
     s->races++;
-    if (!cpu || !gpu ||
-        fabs(log(ob_real_at(cpu, "median_s") / ob_real_at(gpu, "median_s"))) > log(OB_CLOSE_FACTOR))
+    const double speedup = cpu && gpu ? ob_real_at(cpu, "median_s") / ob_real_at(gpu, "median_s") : 0;
+    if (speedup < least_close || speedup > most_close)
         return;
     json_array_append_new(s->second_looks,
                           json_pack("{sO sO ss sf sI}", "point", point, "records", records, "host_memory",

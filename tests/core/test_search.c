@@ -254,6 +254,19 @@ static const json_t *verdict_with_gpu_at(double times_the_cpu) {
     return json_array_get(results.verdicts, 0);
 }
 
+static void a_lead_of_the_gpu_is_doubted_further_than_one_of_the_cpu(void **state) {
+    (void)state;
+    const struct {
+        double speedup;
+        size_t races;
+    } leads[] = {{0.5, 1}, {0.8, 2}, {2.5, 2}, {4, 1}};
+    for (size_t i = 0; i < sizeof leads / sizeof *leads; i++) {
+        const json_t *verdict = verdict_with_gpu_at(1 / leads[i].speedup);
+        const json_t *cpu = ob_finalist(&results, verdict, "cpu_case");
+        assert_int_equal(json_array_size(json_object_get(cpu, "medians_s")), leads[i].races);
+    }
+}
+
 static void a_disturbed_finalist_does_not_speak_for_its_side(void **state) {
     (void)state;
     machine.twin_factor = 1.1;
@@ -286,6 +299,7 @@ int main(void) {
         cmocka_unit_test_teardown(only_the_hopeless_are_dropped, forget),
         cmocka_unit_test_teardown(the_full_suite_fills_gaps_off_the_lines, forget),
         cmocka_unit_test_teardown(a_second_look_sees_through_a_drifting_cpu, forget),
+        cmocka_unit_test_teardown(a_lead_of_the_gpu_is_doubted_further_than_one_of_the_cpu, forget),
         cmocka_unit_test_teardown(a_disturbed_finalist_does_not_speak_for_its_side, forget),
     };
     machine = usual;
