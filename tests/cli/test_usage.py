@@ -74,7 +74,9 @@ class Usage(CommandTest):
         listed = self.offbench("list", env=NO_OFFLOAD).stdout
         self.assertIn("boundary=clamp", listed)
         self.assertRegex(listed, "cuda: (not built|OMP_TARGET_OFFLOAD=disabled)")
-        self.assertRegex(self.offbench("doctor").stdout, r"CPU +copy [\d.]+ GB/s")
+        findings = self.offbench("doctor").stdout
+        self.assertRegex(findings, r"CPU +copy [\d.]+ GB/s")
+        self.assertRegex(findings, r"\nFiles\n(  \S+ +(yes|no: .+)\n)+\n")
         self.assertIn("--sweep", self.offbench("run", "--help").stdout)
         self.assertIn("solve", self.offbench("--help").stdout)
 
