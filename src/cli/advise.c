@@ -143,8 +143,12 @@ ob_status ob_advise_command(ob_options *options) {
     const json_t *words = json_object_get(options->selection, "workloads");
     if (json_array_size(words) != 2)
         return ob_fail(OB_BAD_INPUT, "`advise` takes a result file and a workload");
-    ob_question q = {.scenario = first_or(json_object_get(options->selection, "scenarios"), "round-trip"),
-                     .host_memory = first_or(json_object_get(options->selection, "host_memory"), "pageable"),
+    const json_t *scenarios = json_object_get(options->selection, "scenarios");
+    const json_t *memories = json_object_get(options->selection, "host_memory");
+    if (json_array_size(scenarios) > 1 || json_array_size(memories) > 1)
+        return ob_fail(OB_BAD_INPUT, "`advise` takes one --scenario and one --host-memory at a time");
+    ob_question q = {.scenario = first_or(scenarios, "round-trip"),
+                     .host_memory = first_or(memories, "pageable"),
                      .link_gbs = options->link_gbs};
     OB_TRY(ob_workload_named(json_string_value(json_array_get(words, 1)), &q.workload));
     ob_results results;

@@ -42,6 +42,8 @@ class Advise(CommandTest):
     def test_refusals(self):
         self.refused("advise", "run.json", "records", saying="no case of records")
         self.refused("advise", "run.json", "stencil", "--set", "stepz=2", saying="did you mean 'steps'?")
+        for two in ("--scenario=resident --scenario=round-trip", "--host-memory=pinned --host-memory=pageable"):
+            self.refused("advise", "run.json", "stencil", *two.split(), saying="at a time")
 
 
 if __name__ == "__main__":
