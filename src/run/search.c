@@ -166,6 +166,20 @@ static ob_status measure_scaling(const search *s) {
     return OB_OK;
 }
 
+static void note_earlier_races(const search *s) {
+    ob_suite *suite = s->hunt.suite;
+    size_t i = 0;
+    const json_t *verdict = NULL;
+    json_array_foreach(suite->results->verdicts, i, verdict) {
+        if (!ob_is(verdict, "workload", ob_text_at(s->hunt.base, "workload")) ||
+            !json_object_get(ob_finalist(suite->results, verdict, "gpu_case"), "searched"))
+            continue;
+        const json_t *point = point_at(s, json_object_get(verdict, "params"));
+        json_auto_t *records = point ? list_cases(s, point, ob_text_at(verdict, "scenario")) : NULL;
+        ob_note_earlier_race(suite, point, records, ob_text_at(verdict, "host_memory"), final_sample_s);
+    }
+}
+
 static ob_status hunt(search *s) {
     const ob_workload *workload = NULL;
     OB_TRY(ob_workload_named(ob_text_at(s->hunt.base, "workload"), &workload));
@@ -173,6 +187,7 @@ static ob_status hunt(search *s) {
     if (s->hunt.with_gpu ? json_object_size(s->hunt.axes) == 0 : !json_object_get(s->hunt.axes, "size"))
         return OB_OK;
     const double until_s = s->hunt.deadline_s + grace_s;
+    note_earlier_races(s);
     // A second look may turn a bracket's end into a tie, and so call for more probes.
     do {
         for (ob_probe probe; (probe = ob_next_probe(&s->hunt)).entry;) {

@@ -22,6 +22,12 @@ void ob_note_race(ob_suite *s, const json_t *point, const json_t *records, const
                                     host_memory, "sample_s", sample_s, "race", (json_int_t)s->races));
 }
 
+void ob_note_earlier_race(ob_suite *s, const json_t *point, const json_t *records, const char *host_memory,
+                          double sample_s) {
+    if (json_array_size(json_object_get(ob_best_case(records, "gpu", host_memory), "medians_s")) == 1)
+        ob_note_race(s, point, records, host_memory, sample_s);
+}
+
 // The other kind of host memory may have been measured since, so the records are the results' own. If time
 // ran out before its finals, it gets no verdict.
 static json_t *list_raced(const ob_results *results, const json_t *then) {

@@ -9,6 +9,10 @@
 void ob_note_race(ob_suite *suite, const json_t *point, const json_t *records, const char *host_memory,
                   double sample_s);
 
+// The same for a race that the results held already: an interruption may have come before its second look.
+void ob_note_earlier_race(ob_suite *suite, const json_t *point, const json_t *records,
+                          const char *host_memory, double sample_s);
+
 // Takes the looks that have waited for `races` other races, and after `until_s` or the budget only drops
 // them. False if none had. The workload's verdicts then allow for the drift that the races show.
 bool ob_take_second_looks(ob_suite *suite, const char *workload, size_t races, double until_s);

@@ -52,9 +52,13 @@ static ob_status run_scenario(ob_suite *s, ob_progress *progress, const json_t *
         OB_TRY(ob_suite_keep(s, record));
     }
     // The best of half a field isn't the best, so that gets no verdict.
-    if (!complete || json_array_size(records) == 0 ||
-        (!changed && ob_has_verdict(s->results, json_array_get(records, 0))))
+    if (!complete || json_array_size(records) == 0)
         return OB_OK;
+    if (!changed && ob_has_verdict(s->results, json_array_get(records, 0))) {
+        for (const char *const *memory = ob_host_memory_names; *memory; memory++)
+            ob_note_earlier_race(s, point, records, *memory, 2 * sample_time_s(s, progress));
+        return OB_OK;
+    }
     for (const char *const *memory = ob_host_memory_names; *memory; memory++) {
         ob_suite_finals(s, point, records, *memory, 2 * sample_time_s(s, progress));
         ob_note_race(s, point, records, *memory, 2 * sample_time_s(s, progress));

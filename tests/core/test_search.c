@@ -32,6 +32,8 @@ static int forget(void **state) {
 static void run(const char *options) {
     char path[] = "search-XXXXXX";
     assert_int_equal(close(mkstemp(path)), 0);
+    if (strstr(options, "--resume"))
+        assert_int_equal(ob_results_write(&results, path), OB_OK);
     ob_text words =
         ob_format("offbench run stencil --budget 1e5 --set copy=direct --out %s %s", path, options);
     char *argv[32] = {NULL}, *rest = NULL;
@@ -247,6 +249,27 @@ static void a_second_look_sees_through_a_drifting_cpu(void **state) {
     assert_true(ties > json_array_size(results.verdicts) / 3);
 }
 
+static void a_resumed_run_takes_the_second_looks_that_are_owed(void **state) {
+    (void)state;
+    machine.gpu_cell_s = machine.cpu_cell_s / 2;
+    machine.gpu_start_s = machine.gpu_step_s = 0;
+    run("--scenario resident");
+    size_t i = 0;
+    const json_t *verdict = NULL;
+    json_array_foreach(results.verdicts, i, verdict) {
+        if (i % 3)
+            json_array_remove(json_object_get(ob_finalist(&results, verdict, "gpu_case"), "medians_s"), 1);
+    }
+    run("--scenario resident --resume");
+    bool seen[2] = {false, false};
+    json_array_foreach(results.verdicts, i, verdict) {
+        const json_t *gpu = ob_finalist(&results, verdict, "gpu_case");
+        assert_int_equal(json_array_size(json_object_get(gpu, "medians_s")), 2);
+        seen[json_object_get(gpu, "searched") != NULL] = true;
+    }
+    assert_true(seen[0] && seen[1]);
+}
+
 static const json_t *verdict_with_gpu_at(double times_the_cpu) {
     machine.gpu_cell_s = times_the_cpu * machine.cpu_cell_s;
     machine.gpu_start_s = machine.gpu_step_s = 0;
@@ -299,6 +322,7 @@ int main(void) {
         cmocka_unit_test_teardown(only_the_hopeless_are_dropped, forget),
         cmocka_unit_test_teardown(the_full_suite_fills_gaps_off_the_lines, forget),
         cmocka_unit_test_teardown(a_second_look_sees_through_a_drifting_cpu, forget),
+        cmocka_unit_test_teardown(a_resumed_run_takes_the_second_looks_that_are_owed, forget),
         cmocka_unit_test_teardown(a_lead_of_the_gpu_is_doubted_further_than_one_of_the_cpu, forget),
         cmocka_unit_test_teardown(a_disturbed_finalist_does_not_speak_for_its_side, forget),
     };
