@@ -28,10 +28,8 @@ static bool nears_overflow(deposit_corners sums) {
 }
 
 static void spill(const deposit_patch *patch, int cell) {
-    const int64_t nx = patch->data->d.nx;
-    const int64_t node = (patch->bottom + cell / patch->width) * nx + patch->left + cell % patch->width;
     for (int corner = 0; corner < 4; corner++)
-        ob_atomic_add64(&patch->data->charge[node + corner / 2 * nx + corner % 2],
+        ob_atomic_add64(&patch->nodes[cell + corner / 2 * patch->stride + corner % 2],
                         patch->cells[cell][corner]);
     patch->cells[cell] = (deposit_corners){0};
 }
@@ -40,14 +38,14 @@ OB_VECTORISED static void add_block(const deposit_patch *patch, const ob_float2 
                                     const ob_float2 *next_positions, const ob_float2 *next_velocities) {
     _Alignas(64) uint32_t weights[4 * DEPOSIT_BLOCK];
     _Alignas(64) int cells[DEPOSIT_BLOCK];
-    const int left = patch->left, bottom = patch->bottom, width = patch->width;
+    const int left = patch->left, bottom = patch->bottom, stride = patch->stride;
     const ob_float2 low = {(float)left, (float)bottom};
-    const ob_float2 high = {(float)(left + width), (float)(bottom + patch->height)};
+    const ob_float2 high = {(float)(left + patch->width), (float)(bottom + patch->height)};
     for (int i = 0; i < count; i++) {
         const float x = positions[i].x, y = positions[i].y;
         const bool inside = (x >= low.x) & (x < high.x) & (y >= low.y) & (y < high.y);
         const deposit_cloud cloud = deposit_cloud_at((ob_float2){inside ? x : low.x, inside ? y : low.y});
-        cells[i] = ((int)cloud.cell.y - bottom) * width + (int)cloud.cell.x - left;
+        cells[i] = ((int)cloud.cell.y - bottom) * stride + (int)cloud.cell.x - left;
         weights[4 * i] = inside ? cloud.weights[0] : 0;
         for (int corner = 1; corner < 4; corner++)
             weights[4 * i + corner] = cloud.weights[corner];
@@ -72,4 +70,14 @@ OB_VECTORISED static void add_block(const deposit_patch *patch, const ob_float2 
 void deposit_add_block(const deposit_patch *patch, const ob_float2 *positions, int count,
                        const ob_float2 *next_positions, const ob_float2 *next_velocities) {
     add_block(patch, positions, count, next_positions, next_velocities);
+}
+
+OB_VECTORISED static void add_corners(uint64_t *restrict nodes, const uint32_t *above, const uint32_t *below,
+                                      int count) {
+    for (int64_t i = 0; i < count; i++)
+        nodes[i] += (uint64_t)above[4 * i] + above[4 * i - 3] + below[4 * i + 2] + below[4 * i - 1];
+}
+
+void deposit_add_corners(uint64_t *nodes, const deposit_corners *cells, int stride, int count) {
+    add_corners(nodes, (const uint32_t *)cells, (const uint32_t *)(cells - stride), count);
 }

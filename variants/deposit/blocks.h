@@ -11,11 +11,12 @@ enum { DEPOSIT_BLOCK = 256 };
 // A cell's sums for its four corners, so that a particle costs one vector addition in one cache line.
 typedef uint32_t deposit_corners __attribute__((vector_size(16), may_alias));
 
-// One thread's sums for a rectangle of cells. A sum that nears overflow is moved to the shared charge.
+// One thread's sums for a rectangle of cells. A sum that nears overflow is moved to `nodes`, atomically. The
+// rows of both arrays are `stride` apart.
 typedef struct deposit_patch {
     deposit_corners *cells;
-    int left, bottom, width, height;
-    const deposit_data *data;
+    uint64_t *nodes;
+    int left, bottom, width, height, stride;
 } deposit_patch;
 
 // The first flag from `begin` on that is 1, or `count`.
@@ -31,5 +32,8 @@ void deposit_move_block(deposit_box box, ob_float2 *positions, const ob_float2 *
 // of the two addresses, since the hardware's prefetcher rests while no new line is touched.
 void deposit_add_block(const deposit_patch *patch, const ob_float2 *positions, int count,
                        const ob_float2 *next_positions, const ob_float2 *next_velocities);
+
+// Adds to each of `count` nodes the corners that meet there. It reads from `stride` + 1 cells before `cells`.
+void deposit_add_corners(uint64_t *nodes, const deposit_corners *cells, int stride, int count);
 
 #endif

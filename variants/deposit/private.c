@@ -12,8 +12,8 @@ static deposit_corners *cells_of(const private_grids *own, int worker) {
     return own->cells + worker * deposit_padded_nodes(&own->data.d) + own->data.d.nx + 1;
 }
 
-static void add_slots(const deposit_patch *patch, size_t first, ob_range slots, bool moves) {
-    const deposit_data *data = patch->data;
+static void add_slots(const deposit_data *data, const deposit_patch *patch, size_t first, ob_range slots,
+                      bool moves) {
     for (size_t slot = first + slots.begin; slot < first + slots.end; slot += DEPOSIT_BLOCK) {
         const size_t rest = first + slots.end - slot;
         const size_t next = slot + (rest >= 3 * DEPOSIT_BLOCK ? 2 * DEPOSIT_BLOCK : 0);
@@ -32,25 +32,22 @@ static void add_phase(const void *state, int64_t step, int thread, int threads) 
     const int workers = (int)ob_min(own->workers, threads);
     if (thread >= workers)
         return;
-    const deposit_patch patch = {cells_of(own, thread), 0, 0, (int)d->nx, (int)d->ny, &own->data};
+    const deposit_patch patch = {
+        cells_of(own, thread), own->data.charge, 0, 0, (int)d->nx, (int)d->ny, (int)d->nx};
     memset(patch.cells - d->nx - 1, 0, (size_t)deposit_padded_nodes(d) * sizeof *patch.cells);
     const size_t old = (size_t)deposit_slots(d, step);
-    add_slots(&patch, 0, ob_share(old, thread, workers), d->move == DEPOSIT_MOVING);
+    add_slots(&own->data, &patch, 0, ob_share(old, thread, workers), d->move == DEPOSIT_MOVING);
     const ob_range born = ob_share((size_t)d->births, thread, workers);
     for (size_t i = born.begin; i < born.end; i++)
         deposit_give_birth(&own->data, own->data.positions, (int64_t)(old + i), step, (int64_t)i);
-    add_slots(&patch, old, born, false);
+    add_slots(&own->data, &patch, old, born, false);
 }
 
 OB_VECTORISED static void reduce_nodes(const private_grids *own, int workers, int64_t step, int64_t first,
                                        int count) {
     uint64_t *restrict charge = own->data.charge + first;
-    for (int worker = 0; worker < workers; worker++) {
-        const uint32_t *above = (const uint32_t *)(cells_of(own, worker) + first),
-                       *below = above - 4 * own->data.d.nx;
-        for (int64_t i = 0; i < count; i++)
-            charge[i] += (uint64_t)above[4 * i] + above[4 * i - 3] + below[4 * i + 2] + below[4 * i - 1];
-    }
+    for (int worker = 0; worker < workers; worker++)
+        deposit_add_corners(charge, cells_of(own, worker) + first, (int)own->data.d.nx, count);
     for (int i = 0; i < count; i++) {
         deposit_yield(own->data.grid, own->data.history, first + i, step, deposit_charge(charge[i]));
         charge[i] = 0;

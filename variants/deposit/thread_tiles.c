@@ -1,10 +1,12 @@
 // The CPU's `tiles`: a thread pushes a span in blocks, and counts arrivals in a table of its own.
 #include "blocks.h"
+#include "locked_charge.h"
 #include "phases.h"
 #include "tiles.h"
 
 typedef struct thread_tiles {
     deposit_tiles tiles;
+    deposit_locked_charge charge;
     uint32_t *arrivals; // for each thread and tile
 } thread_tiles;
 
@@ -28,38 +30,27 @@ OB_VECTORISED static uint32_t find_leavers(deposit_span span, const ob_float2 *p
     return found;
 }
 
-static void evict_leavers(const deposit_tiles *t, const deposit_span *span, const uint16_t *leavers,
+static void evict_leavers(const thread_tiles *own, const deposit_span *span, const uint16_t *leavers,
                           uint32_t count) {
+    const deposit_tiles *t = &own->tiles;
     const deposit_exit first = deposit_reserve_exit(t, span, count);
     for (uint32_t leaver = 0; leaver < count; leaver++) {
         const ob_float2 at = t->positions[deposit_pool_slot(span->links, t->chunk_bits, leavers[leaver])];
         deposit_evict(t, span, leavers[leaver], at, first, leaver);
         if (!deposit_in_window(span, at))
-            deposit_add(t->data.charge, (int)t->data.d.nx, at, DEPOSIT_SHARED);
+            deposit_add_particle(&own->charge, at);
     }
 }
 
-static void flush(const deposit_patch *window) {
-    enum { CELLS = DEPOSIT_WINDOW_CELLS };
-    uint64_t nodes[CELLS + 1][CELLS + 1] = {0};
-    for (int y = 0; y < CELLS; y++)
-        for (int x = 0; x < CELLS; x++)
-            for (int corner = 0; corner < 4; corner++)
-                nodes[y + corner / 2][x + corner % 2] += window->cells[y * CELLS + x][corner];
-    const int64_t nx = window->data->d.nx;
-    for (int y = 0; y <= CELLS; y++)
-        for (int x = 0; x <= CELLS; x++)
-            if (nodes[y][x])
-                ob_atomic_add64(&window->data->charge[(window->bottom + y) * nx + window->left + x],
-                                nodes[y][x]);
-}
-
 // `after` is where the thread's next span starts in the pool.
-static void push_span(const deposit_tiles *t, const deposit_span *span, uint32_t after) {
-    deposit_corners cells[DEPOSIT_WINDOW_CELLS * DEPOSIT_WINDOW_CELLS] = {0};
-    const deposit_patch window = {
-        cells,   (int)span->low.x - 1, (int)span->low.y - 1, DEPOSIT_WINDOW_CELLS, DEPOSIT_WINDOW_CELLS,
-        &t->data};
+static void push_span(const thread_tiles *own, const deposit_span *span, uint32_t after) {
+    // The cells are laid out like the nodes, so an empty row and column stand between them and the edges.
+    enum { CELLS = DEPOSIT_WINDOW_CELLS, SIDE = CELLS + 1, NODES = SIDE * SIDE };
+    const deposit_tiles *t = &own->tiles;
+    _Alignas(64) deposit_corners cells[SIDE + 1 + NODES] = {0};
+    _Alignas(64) uint64_t nodes[NODES] = {0};
+    const int left = (int)span->low.x - 1, bottom = (int)span->low.y - 1;
+    const deposit_patch window = {cells + SIDE + 1, nodes, left, bottom, CELLS, CELLS, SIDE};
     uint16_t leavers[DEPOSIT_LARGEST_SPAN];
     uint32_t leaving = 0;
     const uint32_t block = (uint32_t)ob_min(1 << t->chunk_bits, DEPOSIT_BLOCK);
@@ -77,26 +68,30 @@ static void push_span(const deposit_tiles *t, const deposit_span *span, uint32_t
                           (t->velocities ? t->velocities : t->positions) + next);
     }
     if (leaving)
-        evict_leavers(t, span, leavers, leaving);
-    flush(&window);
+        evict_leavers(own, span, leavers, leaving);
+    deposit_add_corners(nodes, window.cells, SIDE, NODES);
+    deposit_add_square(&own->charge, left, bottom, SIDE, nodes);
 }
 
 // Threads take turns with runs of spans: long enough to keep off each other's nodes, and short enough to
 // share out a crowded tile.
 static void push_phase(const void *state, int64_t step, int thread, int threads) {
-    const deposit_tiles *t = state;
+    const thread_tiles *own = state;
+    const deposit_tiles *t = &own->tiles;
     const int64_t spans = t->tallies->spans, run = ob_clamp(spans / threads / 8, 1, 64);
     for (int64_t first = thread * run; first < spans; first += threads * run)
         for (int64_t number = first; number < ob_min(first + run, spans); number++) {
             const deposit_span span = deposit_span_at(t, step, (uint32_t)number);
-            push_span(t, &span,
+            push_span(own, &span,
                       number + 1 < spans
                           ? deposit_pool_slot(span.links + DEPOSIT_SPAN_LINKS, t->chunk_bits, 0)
                           : 0);
         }
     const ob_range born = ob_share((size_t)t->data.d.births, thread, threads);
-    for (size_t index = born.begin; index < born.end; index++)
-        deposit_tiles_birth(t, step, (int64_t)index);
+    for (size_t index = born.begin; index < born.end; index++) {
+        deposit_give_birth(&t->data, t->data.positions, (int64_t)index, step, (int64_t)index);
+        deposit_add_particle(&own->charge, t->data.positions[index]);
+    }
 }
 
 static void route_phase(const void *state, int64_t step, int thread, int threads) {
@@ -172,6 +167,7 @@ ob_status deposit_prepare_tiles(ob_run *run) {
     OB_TRY(deposit_tiles_open(run, sizeof(thread_tiles)));
     thread_tiles *own = run->state;
     deposit_install(run, &programs[own->tiles.data.d.move]);
+    OB_TRY(deposit_lock_charge(run, &own->charge));
     return deposit_allocate(run, (size_t)run->threads * own->tiles.tiles, sizeof *own->arrivals,
                             (void *)&own->arrivals);
 }
