@@ -33,16 +33,34 @@ ob_status deposit_prepare_plain(ob_run *run) {
     return OB_OK;
 }
 
-static void yield(const deposit_data data, int64_t step, int thread, int threads, bool keep) {
-    const ob_range nodes = ob_share((size_t)deposit_nodes(&data.d), thread, threads);
-    for (size_t node = nodes.begin; node < nodes.end; node++)
-        deposit_yield_charge(&data, (int64_t)node, step, keep);
+OB_VECTORISED static void yield(const deposit_data *data, int64_t step, int64_t first, int count, bool keep) {
+    const int64_t stride = deposit_padded_nodes(&data->d);
+    double *restrict grid = data->grid + first, *restrict history = data->history + first;
+    uint64_t *charge = data->charge + first, sums[DEPOSIT_RUN];
+    const uint64_t *units = charge;
+    for (int copy = 1; copy < data->copies; copy++, units = sums)
+        for (int i = 0; i < count; i++)
+            sums[i] = units[i] + charge[copy * stride + i];
+    for (int i = 0; i < count; i++)
+        deposit_yield(grid, history, i, step, deposit_charge(units[i]));
+    for (int copy = 0; copy < data->copies && !keep; copy++)
+        memset(charge + copy * stride, 0, (size_t)count * sizeof *charge);
+}
+
+void deposit_yield_run(const deposit_data *data, int64_t step, int64_t first, int count) {
+    yield(data, step, first, count, false);
+}
+
+static void yield_share(const deposit_data *data, int64_t step, int thread, int threads, bool keep) {
+    const ob_range nodes = ob_share((size_t)deposit_nodes(&data->d), thread, threads);
+    for (size_t node = nodes.begin; node < nodes.end; node += DEPOSIT_RUN)
+        yield(data, step, (int64_t)node, (int)ob_min((int64_t)(nodes.end - node), DEPOSIT_RUN), keep);
 }
 
 void deposit_yield_phase(const void *state, int64_t step, int thread, int threads) {
-    yield(*(const deposit_data *)state, step, thread, threads, false);
+    yield_share(state, step, thread, threads, false);
 }
 
 void deposit_keep_phase(const void *state, int64_t step, int thread, int threads) {
-    yield(*(const deposit_data *)state, step, thread, threads, true);
+    yield_share(state, step, thread, threads, true);
 }

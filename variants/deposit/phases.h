@@ -40,6 +40,10 @@ int deposit_workers(const ob_run *run);
 // Zeroes the charge, and gives the run its program.
 void deposit_install(ob_run *run, const deposit_program *program);
 
+// Hands over up to DEPOSIT_RUN nodes, whose charge fits in the first-level cache, and clears it.
+enum { DEPOSIT_RUN = 1024 };
+void deposit_yield_run(const deposit_data *data, int64_t step, int64_t first, int count);
+
 // Phases that hand over the grid. The first clears the charge, and the second keeps it.
 deposit_phase deposit_yield_phase, deposit_keep_phase;
 

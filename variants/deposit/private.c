@@ -43,24 +43,16 @@ static void add_phase(const void *state, int64_t step, int thread, int threads) 
     add_slots(&own->data, &patch, old, born, false);
 }
 
-OB_VECTORISED static void reduce_nodes(const private_grids *own, int workers, int64_t step, int64_t first,
-                                       int count) {
-    uint64_t *restrict charge = own->data.charge + first;
-    for (int worker = 0; worker < workers; worker++)
-        deposit_add_corners(charge, cells_of(own, worker) + first, (int)own->data.d.nx, count);
-    for (int i = 0; i < count; i++) {
-        deposit_yield(own->data.grid, own->data.history, first + i, step, deposit_charge(charge[i]));
-        charge[i] = 0;
-    }
-}
-
 static void reduce_phase(const void *state, int64_t step, int thread, int threads) {
-    enum { RUN = 1024 };
     const private_grids *own = state;
     const ob_range nodes = ob_share((size_t)deposit_nodes(&own->data.d), thread, threads);
-    for (size_t node = nodes.begin; node < nodes.end; node += RUN)
-        reduce_nodes(own, (int)ob_min(own->workers, threads), step, (int64_t)node,
-                     (int)ob_min((int64_t)(nodes.end - node), RUN));
+    for (size_t node = nodes.begin; node < nodes.end; node += DEPOSIT_RUN) {
+        const int count = (int)ob_min((int64_t)(nodes.end - node), DEPOSIT_RUN);
+        for (int worker = 0; worker < ob_min(own->workers, threads); worker++)
+            deposit_add_corners(own->data.charge + node, cells_of(own, worker) + node, (int)own->data.d.nx,
+                                count);
+        deposit_yield_run(&own->data, step, (int64_t)node, count);
+    }
 }
 
 ob_status deposit_prepare_private(ob_run *run) {
