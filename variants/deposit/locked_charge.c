@@ -37,7 +37,7 @@ static void take(uint32_t *lock) {
 OB_VECTORISED static void add_square(const deposit_locked_charge *c, int left, int bottom, int side,
                                      const uint64_t *restrict sums) {
     const int nx = c->nx, right = (int)ob_min(left + side, nx), top = (int)ob_min(bottom + side, c->ny);
-    uint64_t *restrict nodes = c->nodes;
+    uint64_t *nodes = c->nodes;
     for (int low = (int)ob_max(bottom, 0); low < top; low = block_end(low))
         for (int first = (int)ob_max(left, 0); first < right; first = block_end(first)) {
             const int high = (int)ob_min(block_end(low), top), end = (int)ob_min(block_end(first), right);
