@@ -1,12 +1,14 @@
 #include "locked_charge.h"
 
+#include "tiles.h"
+
 #include <offbench/host.h>
 
 #include <sched.h>
 #include <string.h>
 
 // Blocks start a node before the tiles do, as the windows do, so a window lies in four.
-enum { SIDE = 16, SPINS = 4096 };
+enum { SIDE = DEPOSIT_TILE_SIDE, SPINS = 4096 };
 
 static int block_of(int place) {
     return (place + 1) / SIDE;
