@@ -4,7 +4,7 @@
 
 #include "common.h"
 
-// Gives each thread its rings of rows.
+// Gives each thread its scratch.
 ob_status stencil_bands_prepare(ob_run *run);
 
 // How many passes `steps` take.
