@@ -4,7 +4,7 @@
 
 #include "kernel.h"
 
-enum { STENCIL_LANES = 16, STENCIL_BLOCK = 4 }; // the columns and rows that are computed at once
+enum { STENCIL_BLOCK = 4 }; // the rows that are computed at once
 
 typedef struct stencil_band {
     const stencil *s;

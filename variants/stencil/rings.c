@@ -1,6 +1,7 @@
 // Goes down a strip of a band's columns. Each step of the pass is a level with a ring of 8 rows: four new
 // rows enter level 0, and every level then makes four rows from the eight of the level before.
 #include "band.h"
+#include "rows.h"
 
 #include <offbench/host.h>
 
@@ -43,13 +44,6 @@ OB_VECTORISED static void diamond_block(const stencil *shared, const float *cons
         const float v3 = stencil_diamond(s.weights, r3 + i, r4 + i, r5 + i, r6 + i, r7 + i);
         o0[i] = v0, o1[i] = v1, o2[i] = v2, o3[i] = v3;
     }
-}
-
-OB_VECTORISED static void line_row(const stencil *shared, const float *in, float *out, int64_t span) {
-    const stencil s = *shared;
-#pragma omp simd
-    for (int64_t i = -HALO; i < span - HALO; i++)
-        out[i] = stencil_line(s.weights, in + i);
 }
 
 static void load_row(const strip *t, int64_t y) {
@@ -108,7 +102,8 @@ static void advance_block(const strip *t, int level, int64_t y) {
     const stencil *s = t->s;
     if (s->shape == STENCIL_LINE) {
         for (int64_t row = y; row < ob_min(y + BLOCK, t->bottom); row++)
-            line_row(s, ring_row(t, level - 1, row), ring_row(t, level, row), t->span);
+            stencil_line_cells(s, ring_row(t, level - 1, row) - HALO, ring_row(t, level, row) - HALO,
+                               t->span);
     } else {
         const float *in[RING];
         float *out[BLOCK];

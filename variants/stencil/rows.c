@@ -5,7 +5,7 @@
 #include <string.h>
 
 // Streamed pieces are short, so that reading and writing memory overlap.
-enum { PIECE = 4096, STREAMED_PIECE = 256, LANES = 16 };
+enum { PIECE = 4096, STREAMED_PIECE = 256, LANES = STENCIL_LANES };
 
 // Stands in for a piece of a row beyond a `zero` boundary.
 static const float zeros[PIECE + 2];
@@ -60,4 +60,15 @@ void stencil_row(const stencil *s, const float *from, float *to, int64_t y, bool
         memcpy(to + y * s->width, from + y * s->width, (size_t)s->width * sizeof *to);
     else
         advance_row(s, from, to, y, streams);
+}
+
+OB_VECTORISED static void line_cells(const stencil *shared, const float *in, float *out, int64_t count) {
+    const stencil s = *shared;
+#pragma omp simd
+    for (int64_t i = 0; i < count; i++)
+        out[i] = stencil_line(s.weights, in + i);
+}
+
+void stencil_line_cells(const stencil *s, const float *in, float *out, int64_t count) {
+    line_cells(s, in, out, count);
 }

@@ -2,6 +2,7 @@
 // between two such slabs. The boundary is put back each step, so nothing beyond the grid's sides is computed,
 // and a band that is the whole grid can take any number of steps.
 #include "band.h"
+#include "rows.h"
 
 #include <offbench/host.h>
 
@@ -15,7 +16,8 @@ typedef struct span {
 
 typedef struct slab {
     float *cells;
-    int64_t top, pitch; // the grid's row that `cells` points at
+    int64_t top; // the grid's row that `cells` points at
+    int64_t pitch;
 } slab;
 
 static float *row_of(slab held, int64_t y) {
@@ -42,7 +44,7 @@ static span rows_needed(const stencil_band *band, int64_t steps) {
     return (span){ob_max(rows.top, 0), ob_min(rows.bottom, s->height)};
 }
 
-// These two fill whole vectors and blocks, and what lies beyond the cells asked for may hold anything.
+// Fills whole vectors and blocks, and what lies beyond the cells asked for may hold anything.
 OB_VECTORISED static void advance_diamonds(const stencil *shared, const float *in, float *out, int64_t rows) {
     const stencil s = *shared;
     const int64_t pitch = pitch_of(&s);
@@ -60,14 +62,6 @@ OB_VECTORISED static void advance_diamonds(const stencil *shared, const float *i
             }
         }
     }
-}
-
-OB_VECTORISED static void advance_lines(const stencil *shared, const float *in, float *out, int64_t rows) {
-    const stencil s = *shared;
-    const int64_t pitch = pitch_of(&s);
-#pragma omp simd
-    for (int64_t i = 0; i < rows * pitch; i++)
-        out[i] = stencil_line(s.weights, in + i);
 }
 
 static void pad_row(const stencil *s, slab held, int64_t y) {
@@ -128,8 +122,11 @@ void stencil_advance_slab(const stencil_band *band) {
         const span wanted = rows_needed(band, band->depth - step);
         if (s->boundary != STENCIL_FIXED)
             pad(s, in, has, wanted);
-        (s->shape == STENCIL_LINE ? advance_lines : advance_diamonds)(
-            s, row_of(in, wanted.top), row_of(out, wanted.top), wanted.bottom - wanted.top);
+        const int64_t rows = wanted.bottom - wanted.top;
+        if (s->shape == STENCIL_LINE)
+            stencil_line_cells(s, row_of(in, wanted.top), row_of(out, wanted.top), rows * in.pitch);
+        else
+            advance_diamonds(s, row_of(in, wanted.top), row_of(out, wanted.top), rows);
         if (s->boundary == STENCIL_FIXED)
             keep_fixed_cells(s, in, out, wanted);
         const slab spent = in;
