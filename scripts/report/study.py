@@ -101,14 +101,6 @@ class Study:
         found = [e for e in self.break_evens if setting_of(e) == setting and e["axis"] == axis]
         return [entry for entry in found if self.family(entry) == self.main_family]
 
-    def first_gpu_win(self, line: Entry) -> Entry:
-        """Of a line that has one, in the form of its ends. From the verdicts, since a file may lack `first_win`."""
-        axis = line["axis"]
-        wins = [v for v in self.contests_in(setting_of(line)) if v["winner"] == "gpu"]
-        win = min((v for v in wins if line["params"].items() <= v["params"].items()), key=lambda v: self.place(v, axis))
-        text = "×".join(f"{win['params'][name]:,}" for name in self.axes[axis])
-        return {"at": self.place(win, axis), "text": text, "speedup": win["speedup"]}
-
 
 def list_studies(run: Entry) -> list[Study]:
     return [Study(run, workload) for workload in dict.fromkeys(case["workload"] for case in run["cases"])]

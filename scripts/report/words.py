@@ -17,19 +17,19 @@ def seconds_text(seconds: float) -> str:
     return f"{seconds / scale:.{2 - (seconds >= 10 * scale) - (seconds >= 100 * scale)}f} {unit}"
 
 
-def lasting_win(study: Study, line: Entry) -> Optional[Entry]:
+def lasting_win(line: Entry) -> Optional[Entry]:
     """The measured end from which the GPU wins for good, if it does."""
     if line["outcome"] == "always":
-        return study.first_gpu_win(line)
+        return dict(line["first_win"])
     return dict(line["crossings"][-1]["above"]) if line["crossings"] and line["crossings"][-1]["to"] == "gpu" else None
 
 
-def bracket_text(study: Study, line: Entry) -> str:
+def bracket_text(line: Entry) -> str:
     """Where the GPU wins from: "8–11", "3", "up to 64" or "never"."""
     if not line["crossings"]:
-        return str(study.first_gpu_win(line)["text"] if line["outcome"] == "always" else line["outcome"])
+        return str(line["first_win"]["text"] if line["outcome"] == "always" else line["outcome"])
     below, above = (line["crossings"][-1][end] for end in ("below", "above"))
-    if not lasting_win(study, line):
+    if not lasting_win(line):
         return f"up to {below['text']}"
     return str(above["text"]) if above["at"] == below["at"] + 1 else f"{below['text']}–{above['text']}"
 
@@ -42,24 +42,24 @@ def needs(study: Study) -> dict[str, dict[str, list[str]]]:
         lines = [line for setting in settings for line in study.lines(setting, axis) if axis != "size"]
         for line in sorted(lines, key=study.place):
             row = tables[axis].setdefault(study.size_text(line), [""] * len(settings))
-            row[settings.index(setting_of(line))] = bracket_text(study, line)
+            row[settings.index(setting_of(line))] = bracket_text(line)
     return tables
 
 
 def start_of(study: Study, setting: Setting) -> Optional[tuple[str, Entry]]:
     """When the GPU starts to win, and the first win: by size if that is enough, or else by steps and by effort."""
     for line in study.lines(setting, "size"):
-        if win := lasting_win(study, line):
+        if win := lasting_win(line):
             names = study.axes["size"]
             unit = f" {names[0]}" if len(names) == 1 and names[0] != "count" else ""
-            return f"from {bracket_text(study, line)}{unit}", win
+            return f"from {bracket_text(line)}{unit}", win
     ways: dict[str, list[str]] = {}  # by size
     wins = []
     for axis in (axis for axis in study.axes if axis != "size"):
-        lines = [(line, win) for line in study.lines(setting, axis) if (win := lasting_win(study, line))]
+        lines = [(line, win) for line in study.lines(setting, axis) if (win := lasting_win(line))]
         if lines:
             line, win = min(lines, key=lambda pair: (pair[1]["at"], study.place(pair[0])))
-            ways.setdefault(study.size_text(line), []).append(f"{axis}={bracket_text(study, line)}")
+            ways.setdefault(study.size_text(line), []).append(f"{axis}={bracket_text(line)}")
             wins.append(win)
     text = " or ".join(f"{' or '.join(starts)} at {size}" for size, starts in ways.items())
     return (f"from {text}", wins[0]) if wins else None
