@@ -12,7 +12,8 @@ cache=${XDG_CACHE_HOME:-$HOME/.cache}/offbench
 
 build_packages=(
     cmake make g++ git clang-19 clang-tools-19 lld-19 llvm-19 libomp-19-dev
-    libbenchmark-dev libjansson-dev libhwloc-dev librandom123-dev libpng-dev libcsv-dev libnifti2-dev libteem-dev
+    libbenchmark-dev libjansson-dev libhwloc-dev librandom123-dev libstb-dev
+    libzip-dev libpng-dev libcsv-dev libnifti2-dev libteem-dev
 )
 cuda12_packages=(cuda-version=12.6 cuda-nvcc-tools cuda-nvvm-tools cuda-nvvm-impl cuda-cudart-dev)
 installed_something=false

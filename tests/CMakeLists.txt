@@ -1,7 +1,7 @@
 # Each folder here has cmocka programs (test_*.c) and tests of the command line (test_*.py). One that is named
 # after a workload may also have broken/, with variants that offbench-broken must catch.
 get_property(workloads DIRECTORY "${PROJECT_SOURCE_DIR}" PROPERTY OFFBENCH_WORKLOADS)
-set(folders core io cli loop ${workloads})
+set(folders core formats cli loop ${workloads})
 if(NOT OFFBENCH_SANITIZE)
   list(APPEND folders package)
 endif()

@@ -81,7 +81,7 @@ function(offbench_add_backend_source target backend file)
 endfunction()
 
 set(src "${OFFBENCH_ROOT}/src")
-file(GLOB base_sources CONFIGURE_DEPENDS "${src}/base/*.c" "${src}/library/*.c" "${src}/backends/*.c")
+file(GLOB base_sources CONFIGURE_DEPENDS "${src}/host/*.c" "${src}/for_each/*.c" "${src}/backends/*.c")
 list(FILTER base_sources EXCLUDE REGEX "/backends/(backends|omp|omp_target)\\.c$")
 add_library(offbench_base STATIC EXCLUDE_FROM_ALL ${base_sources})
 target_include_directories(offbench_base PUBLIC "${src}" "${generated}")

@@ -12,8 +12,8 @@ endmacro()
 
 function(offbench_workload name)
   if(NOT TARGET offbench_core)
-    message(FATAL_ERROR "A workload needs Google Benchmark (1.7.1 or later), Jansson and Random123: install "
-                        "libbenchmark-dev libjansson-dev librandom123-dev, or add their prefix to CMAKE_PREFIX_PATH")
+    message(FATAL_ERROR "A workload needs Google Benchmark (1.7.1 or later), Jansson, Random123 and stb: install "
+                        "libbenchmark-dev libjansson-dev librandom123-dev libstb-dev, or add their prefix to CMAKE_PREFIX_PATH")
   endif()
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "SOURCES;VARIANTS;EXTENDS" "")
   set(workload ${name})

@@ -1,6 +1,6 @@
 // The CUDA runtime. Kernels go to the default stream.
 #include "backends/backends.h"
-#include "base/pool.h"
+#include "host/pool.h"
 
 #include <offbench/cuda.cuh>
 

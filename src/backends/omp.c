@@ -1,6 +1,6 @@
 // OpenMP on the CPU. Threads are bound here, as the pool's are, whatever OMP_PROC_BIND says.
 #include "backends/backends.h"
-#include "base/machine.h"
+#include "host/machine.h"
 
 #include <omp.h>
 

@@ -1,7 +1,7 @@
 // OpenMP target offload through libomptarget: on a GPU, or else on the host offload device.
 #include "backends/backends.h"
-#include "base/machine.h"
-#include "base/pool.h"
+#include "host/machine.h"
+#include "host/pool.h"
 
 #include <fnmatch.h>
 #include <link.h>

@@ -1,6 +1,6 @@
 // The persistent pool of bound POSIX threads.
 #include "backends/backends.h"
-#include "base/pool.h"
+#include "host/pool.h"
 
 const ob_backend ob_pthreads_backend = {
     .wake = ob_pool_wake,

@@ -1,6 +1,6 @@
 // One bound thread.
 #include "backends/backends.h"
-#include "base/machine.h"
+#include "host/machine.h"
 
 static ob_status wake(int threads) {
     (void)threads;

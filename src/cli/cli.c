@@ -1,9 +1,9 @@
 // Finds the subcommand, and turns its status into the exit code.
 #include "cli/cli.h"
 
-#include "base/machine.h"
 #include "build_info.h"
 #include "core/json.h"
+#include "host/machine.h"
 #include "run/session.h"
 
 #include <errno.h>

@@ -1,10 +1,10 @@
 // offbench doctor
 #include "cli/cli.h"
 
-#include "base/machine.h"
 #include "build_info.h"
 #include "core/json.h"
 #include "core/params.h"
+#include "host/machine.h"
 #include "run/session.h"
 
 #include <stdio.h>

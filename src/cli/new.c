@@ -2,7 +2,7 @@
 #include "cli/cli.h"
 
 #include "core/json.h"
-#include "core/text.h"
+#include "host/text.h"
 #include "run/session.h"
 #include <offbench/file.h>
 

@@ -1,7 +1,7 @@
 // Whether a file may be written.
 #include "cli/cli.h"
 
-#include "core/text.h"
+#include "host/text.h"
 #include <offbench/file.h>
 
 #include <libgen.h>

@@ -1,8 +1,8 @@
 // offbench run
 #include "cli/cli.h"
 
-#include "base/machine.h"
 #include "core/json.h"
+#include "host/machine.h"
 #include "results/break_evens.h"
 #include "results/summary.h"
 #include "run/context.h"

@@ -1,6 +1,6 @@
 #include "core/json.h"
 
-#include "core/text.h"
+#include "host/text.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -54,4 +54,13 @@ bool ob_json_contains(const json_t *array, const json_t *value) {
         if (json_equal(json_array_get(array, i), value))
             return true;
     return false;
+}
+
+ob_status ob_unknown(const char *what, const char *name, const json_t *known) {
+    const char **names = allocate_or_abort((json_array_size(known) + 1) * sizeof *names);
+    for (size_t i = 0; i < json_array_size(known); i++)
+        names[i] = ob_text_in(known, i);
+    const ob_status status = ob_unknown_among(what, name, names, json_array_size(known));
+    free((void *)names);
+    return status;
 }

@@ -2,6 +2,8 @@
 #ifndef OB_CORE_JSON_H
 #define OB_CORE_JSON_H
 
+#include <offbench/status.h>
+
 #include <jansson.h>
 #include <stdbool.h>
 #include <stdint.h>
@@ -53,5 +55,8 @@ json_t *ob_json_list(json_t *parent, const char *key);
 
 // Whether the array has a value equal to `value`.
 bool ob_json_contains(const json_t *array, const json_t *value);
+
+// ob_unknown_among for a JSON array of strings.
+ob_status ob_unknown(const char *what, const char *name, const json_t *known);
 
 #endif

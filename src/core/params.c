@@ -1,7 +1,7 @@
 #include "core/params.h"
 
-#include "base/pool.h"
 #include "core/json.h"
+#include "host/pool.h"
 
 #include <offbench/registry.h>
 

@@ -2,9 +2,11 @@
 #ifndef OB_CORE_PARAMS_H
 #define OB_CORE_PARAMS_H
 
-#include "core/text.h"
+#include "host/text.h"
 
 #include <offbench/workload.h>
+
+#include <jansson.h>
 
 // `steps` is part of a parameter point. `threads` and `copy` tell apart the cases at one point.
 extern const ob_param ob_steps_param, ob_threads_param, ob_copy_param;

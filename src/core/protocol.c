@@ -1,6 +1,6 @@
 #include "core/protocol.h"
 
-#include "base/machine.h"
+#include "host/machine.h"
 
 #include <errno.h>
 #include <math.h>

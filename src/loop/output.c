@@ -1,7 +1,7 @@
 // A loop's --output: one file for each array that it writes, as .npy or as raw bytes.
 #include "loop/loop.h"
 
-#include "core/text.h"
+#include "host/text.h"
 
 #include <offbench/file.h>
 

@@ -1,7 +1,7 @@
 #include "results/ceiling_share.h"
 
 #include "core/json.h"
-#include "core/text.h"
+#include "host/text.h"
 
 #include <math.h>
 

@@ -4,7 +4,7 @@
 #define OB_RESULTS_LINES_H
 
 #include "analysis/break_even.h"
-#include "core/text.h"
+#include "host/text.h"
 #include "results/results.h"
 
 #include <offbench/workload.h>

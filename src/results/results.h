@@ -3,7 +3,7 @@
 #define OB_RESULTS_RESULTS_H
 
 #include "analysis/statistics.h"
-#include "core/text.h"
+#include "host/text.h"
 
 #include <offbench/status.h>
 

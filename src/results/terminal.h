@@ -2,7 +2,9 @@
 #ifndef OB_RESULTS_TERMINAL_H
 #define OB_RESULTS_TERMINAL_H
 
-#include "core/text.h"
+#include "host/text.h"
+
+#include <jansson.h>
 
 enum { OB_COLUMNS = 5, OB_CELL_WIDTH = 13 };
 extern const char *const ob_headings[OB_COLUMNS];

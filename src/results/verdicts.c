@@ -1,9 +1,9 @@
 #include "results/verdicts.h"
 
 #include "analysis/verdict.h"
-#include "base/machine.h"
 #include "core/json.h"
 #include "core/params.h"
+#include "host/machine.h"
 #include "results/drift.h"
 
 #include <math.h>

@@ -1,7 +1,7 @@
 #include "run/context.h"
 
-#include "base/digest.h"
 #include "core/json.h"
+#include "host/digest.h"
 #include "results/lines.h"
 
 #include <offbench/io.h>

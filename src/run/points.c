@@ -1,9 +1,9 @@
 #include "run/points.h"
 
-#include "base/machine.h"
 #include "core/json.h"
 #include "core/params.h"
 #include "core/problem.h"
+#include "host/machine.h"
 #include "run/repeat.h"
 
 #include <offbench/registry.h>

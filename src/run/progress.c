@@ -1,8 +1,8 @@
 #include "run/progress.h"
 
-#include "base/machine.h"
 #include "core/json.h"
 #include "core/params.h"
+#include "host/machine.h"
 
 #include <stdio.h>
 #include <unistd.h>

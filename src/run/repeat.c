@@ -1,8 +1,8 @@
 #include "run/repeat.h"
 
-#include "base/machine.h"
 #include "core/json.h"
 #include "core/params.h"
+#include "host/machine.h"
 #include "results/results.h"
 
 static bool is_selected(const ob_options *options, const char *list, const json_t *name) {

@@ -1,8 +1,8 @@
 #include "run/search.h"
 
-#include "base/machine.h"
 #include "core/json.h"
 #include "core/params.h"
+#include "host/machine.h"
 #include "results/lines.h"
 #include "results/verdicts.h"
 #include "run/contenders.h"

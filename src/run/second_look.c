@@ -1,7 +1,7 @@
 #include "run/second_look.h"
 
-#include "base/machine.h"
 #include "core/json.h"
+#include "host/machine.h"
 #include "results/verdicts.h"
 #include "run/finals.h"
 

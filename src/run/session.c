@@ -1,9 +1,9 @@
 #include "run/session.h"
 
-#include "base/machine.h"
 #include "build_info.h"
 #include "core/json.h"
 #include "core/protocol.h"
+#include "host/machine.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -2,7 +2,7 @@
 #ifndef OB_RUN_SESSION_H
 #define OB_RUN_SESSION_H
 
-#include "core/text.h"
+#include "host/text.h"
 #include "run/options.h"
 
 #include <sys/types.h>

@@ -1,8 +1,8 @@
 #include "run/suite.h"
 
-#include "base/machine.h"
 #include "core/json.h"
 #include "core/params.h"
+#include "host/machine.h"
 #include "results/verdicts.h"
 #include "run/finals.h"
 #include "run/measure.h"

@@ -2,8 +2,8 @@
 #include "worker/case.h"
 
 #include "backends/nvidia.h"
-#include "base/machine.h"
-#include "base/pool.h"
+#include "host/machine.h"
+#include "host/pool.h"
 
 // Below this, waking the pool to reset a GPU case's host buffers takes longer than it saves.
 enum { POOL_WORTH_BYTES = 8 << 20 };

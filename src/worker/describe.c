@@ -1,11 +1,11 @@
 // What the worker knows of this build and this machine. It names no path and no host.
 #include "backends/backends.h"
 #include "backends/nvidia.h"
-#include "base/machine.h"
 #include "build_info.h"
 #include "core/json.h"
-#include "core/text.h"
-#include "gbench.h"
+#include "host/machine.h"
+#include "host/text.h"
+#include "worker/gbench.h"
 #include "worker/worker.h"
 
 #include <offbench/registry.h>

@@ -1,8 +1,8 @@
 // The worker program. It serves the command over a socket; or, for --in-process, is the command itself.
-#include "base/machine.h"
 #include "cli/cli.h"
 #include "core/json.h"
 #include "core/protocol.h"
+#include "host/machine.h"
 #include "worker/worker.h"
 
 #include <math.h>

@@ -1,7 +1,7 @@
 // What the clock includes in each scenario.
 #include "worker/case.h"
 
-#include "base/machine.h"
+#include "host/machine.h"
 
 #include <string.h>
 

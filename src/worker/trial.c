@@ -1,9 +1,9 @@
 #include "worker/trial.h"
 
 #include "backends/nvidia.h"
-#include "base/machine.h"
 #include "core/json.h"
-#include "gbench.h"
+#include "host/machine.h"
+#include "worker/gbench.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 // No check, no time: what is looked at after a run.
 #include "worker/case.h"
 
-#include "base/pool.h"
+#include "host/pool.h"
 
 #include <math.h>
 #include <stdatomic.h>

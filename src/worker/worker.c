@@ -1,11 +1,11 @@
 #include "worker/worker.h"
 
-#include "base/machine.h"
-#include "base/pool.h"
-#include "ceilings.h"
+#include "backends/ceilings/ceilings.h"
 #include "core/json.h"
 #include "core/params.h"
 #include "core/protocol.h"
+#include "host/machine.h"
+#include "host/pool.h"
 #include "worker/trial.h"
 
 #include <offbench/registry.h>

@@ -1,6 +1,6 @@
 // Limits from a made-up tree of control groups.
-#include "base/cgroup.h"
-#include "core/text.h"
+#include "host/cgroup.h"
+#include "host/text.h"
 
 #include <ftw.h>
 #include <math.h>

@@ -1,5 +1,5 @@
-#include "base/machine.h"
-#include "base/pool.h"
+#include "host/machine.h"
+#include "host/pool.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

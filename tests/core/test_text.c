@@ -1,4 +1,4 @@
-#include "core/text.h"
+#include "host/text.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

@@ -1,5 +1,5 @@
 // The certificate accepts Dijkstra's keys and nothing else.
-#include "io/scratch.h"
+#include "formats/scratch.h"
 #include "problem.h"
 
 extern const ob_workload frontier_workload;

@@ -1,5 +1,5 @@
 // Public NIfTI and NRRD files, against sums computed apart from this project.
-#include "io/scratch.h"
+#include "formats/scratch.h"
 
 #include <offbench/volume.h>
 

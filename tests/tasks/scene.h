@@ -4,7 +4,7 @@
 
 #include "view_linked.h"
 
-#include "io/scratch.h"
+#include "formats/scratch.h"
 #include "kernel.h"
 
 enum { SCENE_NODES = 10 };

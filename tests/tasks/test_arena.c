@@ -1,4 +1,4 @@
-#include "io/scratch.h"
+#include "formats/scratch.h"
 
 #include <offbench/arena.h>
 

@@ -1,5 +1,5 @@
 // Graph files as people have them.
-#include "io/scratch.h"
+#include "formats/scratch.h"
 
 #include <offbench/graph.h>
 

@@ -75,6 +75,8 @@ typedef struct ob_plan {
     double step_items;
     double step_flops; // a multiply-add counts two
     double pass_bytes; // the least that one pass over the data moves through memory
+    bool in_place; // a pass writes back to the addresses that it read, which CPUs do faster than they copy
+    bool float64;  // the operations are in double precision
 } ob_plan;
 
 typedef enum ob_accuracy {

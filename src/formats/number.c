@@ -1,0 +1,115 @@
+// Tells numbers from what only resembles them.
+#include "formats/number.h"
+
+#include <ctype.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+// Room for the largest double printed without an exponent.
+enum { MAX_NUMBER_BYTES = 512 };
+
+static const char unicode_minus[] = "\xE2\x88\x92";
+
+static size_t count_digits(const char *text) {
+    size_t count = 0;
+    while (isdigit((unsigned char)text[count]))
+        count++;
+    return count;
+}
+
+// The length of the thousands separator that starts `text`, or 0.
+static size_t separator_bytes(const char *text) {
+    static const char *const separators[] = {
+        ",", ".", " ", "'", "_", "\xC2\xA0", "\xE2\x80\xAF", "\xE2\x80\x89", "\xE2\x80\x99"};
+    for (size_t i = 0; i < sizeof separators / sizeof *separators; i++)
+        if (strncmp(text, separators[i], strlen(separators[i])) == 0)
+            return strlen(separators[i]);
+    return 0;
+}
+
+static bool is_grouped(const char *text) {
+    const size_t first = count_digits(text);
+    if (first < 1 || first > 3 || *text == '0')
+        return false;
+    const char *at = text + first;
+    for (size_t gap; (gap = separator_bytes(at)) > 0 && count_digits(at + gap) == 3;)
+        at += gap + 3;
+    if (at == text + first)
+        return false;
+    if (*at == '.' || *at == ',')
+        at += 1 + count_digits(at + 1);
+    return *at == '\0';
+}
+
+static bool is_spoilt(const char *text) {
+    static const char *const missing[] = {"NA", "N/A", "null", "None", "-", "--", "?", "."};
+    for (size_t i = 0; i < sizeof missing / sizeof *missing; i++)
+        if (strcasecmp(text, missing[i]) == 0)
+            return true;
+    // A spreadsheet's errors: #N/A, #DIV/0!, #NAME?
+    if (*text == '#' && (strcmp(text, "#N/A") == 0 || strpbrk(text, "!?")))
+        return true;
+    size_t digits = 0;
+    size_t letters = 0;
+    for (const char *at = text; *at; at++) {
+        digits += isdigit((unsigned char)*at) != 0;
+        letters += isalpha((unsigned char)*at) != 0;
+    }
+    // Names such as V12 start with a letter, and so do O.5 and l.25.
+    const bool named = isalpha((unsigned char)text[0]) && !(strchr("OoIl", text[0]) && text[1] == '.');
+    return !named && digits > 0 && digits >= letters;
+}
+
+// Parses an unsigned decimal number. strtod() alone would also take hexadecimal, and no decimal comma.
+static bool parse_decimal(const char *text, ob_cell *cell) {
+    const size_t whole = count_digits(text);
+    const bool marked = text[whole] == '.' || text[whole] == ',';
+    const size_t fraction = marked ? count_digits(text + whole + 1) : 0;
+    const size_t mantissa = whole + marked + fraction;
+    size_t length = mantissa;
+    if (text[length] && strchr("eEdD", text[length])) { // Fortran writes 1.0D+00
+        length += text[length + 1] == '+' || text[length + 1] == '-' ? 2 : 1;
+        const size_t exponent = count_digits(text + length);
+        if (exponent == 0)
+            return false;
+        length += exponent;
+    }
+    // "1," is a number and a delimiter.
+    if (whole + fraction == 0 || (text[whole] == ',' && fraction == 0) || text[length] ||
+        length >= MAX_NUMBER_BYTES)
+        return false;
+
+    char plain[MAX_NUMBER_BYTES];
+    memcpy(plain, text, length + 1);
+    if (marked) {
+        cell->mark = text[whole];
+        plain[whole] = '.';
+    }
+    if (length > mantissa)
+        plain[mantissa] = 'e';
+    cell->value = strtod(plain, NULL);
+    cell->kind = isinf(cell->value) ? OB_CELL_HUGE : OB_CELL_NUMBER;
+    cell->ambiguous = fraction == 3 && length == mantissa && whole >= 1 && whole <= 3 && *text != '0';
+    return true;
+}
+
+ob_cell ob_cell_parse(const char *text) {
+    ob_cell cell = {.kind = OB_CELL_EMPTY};
+    if (!*text)
+        return cell;
+    const size_t minus = *text == '-' ? 1 : strncmp(text, unicode_minus, 3) == 0 ? 3 : 0;
+    const char *body = text + (*text == '+' ? 1 : minus);
+    if (!parse_decimal(body, &cell)) {
+        if (strcasecmp(body, "nan") == 0)
+            cell = (ob_cell){.kind = OB_CELL_NUMBER, .value = NAN};
+        else if (strcasecmp(body, "inf") == 0 || strcasecmp(body, "infinity") == 0)
+            cell = (ob_cell){.kind = OB_CELL_NUMBER, .value = INFINITY};
+        else
+            cell.kind = is_grouped(body) ? OB_CELL_GROUPED : is_spoilt(text) ? OB_CELL_SPOILT : OB_CELL_WORD;
+    }
+    if (minus)
+        cell.value = -cell.value;
+    return cell;
+}
