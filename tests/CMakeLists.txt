@@ -1,9 +1,11 @@
 # Each folder here has cmocka programs (test_*.c) and tests of the command line (test_*.py). One that is named
-# after a workload may also have broken/, with variants that offbench-broken must catch.
+# after a workload may also have broken/, with variants that offbench-broken must catch. A folder's
+# tests.cmake, if it has one, adds whatever else its tests need.
 get_property(workloads DIRECTORY "${PROJECT_SOURCE_DIR}" PROPERTY OFFBENCH_WORKLOADS)
-set(folders core formats cli loop ${workloads})
-if(NOT OFFBENCH_SANITIZE)
-  list(APPEND folders package)
+file(GLOB folders CONFIGURE_DEPENDS LIST_DIRECTORIES ON RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *)
+list(FILTER folders EXCLUDE REGEX "\\.")
+if(OFFBENCH_SANITIZE)
+  list(REMOVE_ITEM folders package)
 endif()
 
 foreach(workload IN LISTS workloads)
@@ -13,9 +15,6 @@ foreach(workload IN LISTS workloads)
     list(APPEND broken ${workload}_broken)
   endif()
 endforeach()
-offbench_add_loop(racy loop/racy.h)
-offbench_add_loop(fickle loop/fickle.h)
-offbench_add_program(offbench-broken WORKLOADS ${broken} racy fickle)
 
 offbench_find_library(cmocka cmocka.h)
 find_package(Python3 3.9 QUIET)
@@ -26,15 +25,8 @@ if(NOT Python3_FOUND)
   message(STATUS "offbench: command-line tests: left out; install python3 and configure again")
 endif()
 
-if(TARGET offbench::cmocka)
-  add_executable(library-for_each library/for_each.c)
-  offbench_add_procedure(library-for_each library/procedures.h change_odd add)
-  target_link_libraries(library-for_each PRIVATE offbench_settings offbench::cmocka)
-  add_test(NAME library-for_each COMMAND library-for_each)
-  set_tests_properties(library-for_each PROPERTIES ENVIRONMENT KMP_WARNINGS=0)
-endif()
-
 foreach(folder IN LISTS folders)
+  include(${folder}/tests.cmake OPTIONAL)
   file(GLOB files CONFIGURE_DEPENDS ${folder}/test_*.c ${folder}/test_*.py)
   foreach(file IN LISTS files)
     cmake_path(GET file STEM stem)
@@ -55,3 +47,5 @@ foreach(folder IN LISTS folders)
       "PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR};OFFBENCH_BUILD=${PROJECT_BINARY_DIR};OFFBENCH_DATA=${OFFBENCH_DATA_DIR}")
   endforeach()
 endforeach()
+
+offbench_add_program(offbench-broken WORKLOADS ${broken})

@@ -1,0 +1,7 @@
+if(TARGET offbench::cmocka)
+  add_executable(library-for_each library/for_each.c)
+  offbench_add_procedure(library-for_each library/procedures.h change_odd add)
+  target_link_libraries(library-for_each PRIVATE offbench_settings offbench::cmocka)
+  add_test(NAME library-for_each COMMAND library-for_each)
+  set_tests_properties(library-for_each PROPERTIES ENVIRONMENT KMP_WARNINGS=0)
+endif()
