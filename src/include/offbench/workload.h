@@ -170,6 +170,11 @@ typedef struct ob_workload {
     ob_search search; // optional
     // Draws a checked result. Optional.
     void (*draw)(const void *problem, void *const *input, void *const *result, ob_picture *picture);
+    // Called after `reference`. Returns OB_BAD_INPUT, with the cause and the remedy, if a wrong variant could
+    // match this reference by doing no work: it is all zero or infinite, say. Such a point is not timed, and
+    // a `check` with no other point fails. Any other failure ends the point as one of `reference` would.
+    // Optional.
+    ob_status (*proves)(const void *problem, void *const *input, const void *reference);
 } ob_workload;
 
 #ifdef __cplusplus
