@@ -16,10 +16,17 @@ enum { MAX_LINKS = 40, MAX_TEMPORARY_NAMES = 1000 };
 
 typedef ob_status writer(FILE *file, const void *content);
 
-bool ob_has_extension(const char *path, const char *extension) {
-    const size_t length = strlen(path);
+static bool ends_in(const char *path, size_t length, const char *extension) {
     const size_t tail = strlen(extension);
-    return length >= tail && strcasecmp(path + length - tail, extension) == 0;
+    return length >= tail && strncasecmp(path + length - tail, extension, tail) == 0;
+}
+
+bool ob_has_extension(const char *path, const char *extension) {
+    return ends_in(path, strlen(path), extension);
+}
+
+bool ob_has_format(const char *path, const char *extension) {
+    return ends_in(path, strlen(path) - (ob_has_extension(path, ".gz") ? 3 : 0), extension);
 }
 
 ob_status ob_growable_reserve(ob_growable *buffer, size_t bytes, const char *what) {
@@ -55,6 +62,7 @@ ob_status ob_file_open(const char *path, FILE **file, size_t *bytes) {
         return ob_fail(OB_BAD_INPUT, "%s: is a pipe or a device; save the data to a file first", path);
     if (about.st_size == 0)
         return ob_fail(OB_BAD_INPUT, "%s: the file is empty", path);
+    OB_TRY(ob_files_add(path, &about));
     FILE *opened = fopen(path, "rbe");
     if (!opened)
         return cant(OB_BAD_INPUT, "read", path);

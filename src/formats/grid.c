@@ -5,34 +5,32 @@
 
 #include <stdlib.h>
 
-static ob_status append_row(ob_table *table, const char *path, ob_growable *values, ob_array *array) {
+static ob_status append_row(ob_table *table, const char *path, ob_growable *values, ob_ndarray *array) {
     OB_TRY(ob_table_require_width(table));
     const size_t width = array->shape[1];
-    const size_t row_bytes = width * ob_element_bytes(array->element);
+    const size_t row_bytes = width * array->type.bytes;
     OB_TRY(ob_growable_reserve(values, row_bytes, path));
     array->values = values->data;
-    for (size_t column = 0; column < width; column++) {
-        double value = 0;
-        OB_TRY(ob_table_number(table, column, &value));
-        if (!ob_array_set(array, array->shape[0] * width + column, value))
-            return ob_table_reject(table, column, "is too large for float32");
-    }
+    for (size_t column = 0; column < width; column++)
+        OB_TRY(ob_table_value(table, column, array->type,
+                              ob_ndarray_at(array, array->shape[0] * width + column)));
     values->used_bytes += row_bytes;
     array->shape[0]++;
     return OB_OK;
 }
 
 // pandas heads a frame without column names "0,1,2", which could as well be data.
-static bool starts_by_counting(const ob_array *array) {
+static bool starts_by_counting(const ob_ndarray *array) {
     for (size_t column = 0; column < array->shape[1]; column++)
-        if (ob_array_get(array, column) != (double)column)
+        if (ob_item_value(ob_ndarray_at(array, column),
+                          &(ob_item_type){array->type.kind, array->type.bytes, false}) != (long double)column)
             return false;
     return array->shape[0] > 1 && array->shape[1] > 1;
 }
 
 // A grid has no use for names, so all that was left out or in doubt is said.
 static void note_choices(const char *path, const ob_table_layout *layout, size_t gap_line,
-                         const ob_array *array) {
+                         const ob_ndarray *array) {
     if (layout->names || layout->has_titles)
         ob_note("%s: the numbers start on line %zu; the text above is taken as %s%s", path,
                 layout->first_line, layout->names ? "a header" : "a title",
@@ -44,7 +42,7 @@ static void note_choices(const char *path, const ob_table_layout *layout, size_t
         ob_note("%s: rows of empty cells are skipped, the first above line %zu", path, gap_line);
 }
 
-static ob_status read_rows(ob_table *table, const char *path, ob_array *array) {
+static ob_status read_rows(ob_table *table, const char *path, ob_ndarray *array) {
     const ob_table_layout *layout = ob_table_describe(table);
     array->rank = 2;
     array->shape[1] = layout->columns;
@@ -68,7 +66,8 @@ static ob_status read_rows(ob_table *table, const char *path, ob_array *array) {
     return OB_OK;
 }
 
-ob_status ob_grid_read(const char *path, ob_array *array) {
+ob_status ob_grid_read(const char *path, const ob_read_options *options, ob_ndarray *array) {
+    (void)options;
     ob_table *table;
     OB_TRY(ob_table_open(path, &table));
     const ob_status status = read_rows(table, path, array);

@@ -6,6 +6,7 @@
 
 #include <teem/nrrd.h>
 
+#include <limits.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -123,6 +124,42 @@ static ob_status check_magic(const char *path) {
     return right ? OB_OK : ob_fail(OB_BAD_INPUT, "%s: not a NRRD file: it doesn't start with NRRD", path);
 }
 
+// Lists a data file among the inputs. As in Teem, a relative name starts from the header's folder.
+static ob_status add_data_file(const char *path, const NrrdIoState *io, const char *name) {
+    if (strcmp(name, "-") == 0)
+        return ob_fail(OB_BAD_INPUT, "%s: takes its data from standard input; save the data to a file", path);
+    char whole[PATH_MAX];
+    const bool relative = name[0] != '/' && io->path;
+    struct stat about;
+    if (snprintf(whole, sizeof whole, "%s%s%s", relative ? io->path : "", relative ? "/" : "", name) >=
+            (int)sizeof whole ||
+        stat(whole, &about) != 0)
+        return ob_fail(OB_BAD_INPUT, "%s: can't find its data file %s", path, name);
+    return ob_files_add(whole, &about);
+}
+
+// A detached header lists its data files, or numbers them by a printf format with one %d.
+static ob_status add_data_files(const char *path, const NrrdIoState *io) {
+    for (unsigned i = 0; i < io->dataFNArr->len; i++)
+        OB_TRY(add_data_file(path, io, io->dataFN[i]));
+    if (!io->dataFNFormat)
+        return OB_OK;
+    const char *percent = strchr(io->dataFNFormat, '%');
+    char *end = NULL;
+    const long width = percent ? strtol(percent + 1, &end, 10) : -1;
+    if (width < 0 || width > NAME_MAX || *end != 'd' || strchr(end, '%') || io->dataFNStep == 0)
+        return ob_fail(OB_BAD_INPUT,
+                       "%s: the data files' name must have one %%d, such as %%03d, and no other %%", path);
+    const int step = io->dataFNStep, stem = (int)(percent - io->dataFNFormat);
+    for (long number = io->dataFNMin; step > 0 ? number <= io->dataFNMax : number >= io->dataFNMax;
+         number += step)
+        OB_TRY(add_data_file(path, io,
+                             ob_format(percent[1] == '0' ? "%.*s%0*ld%s" : "%.*s%*ld%s", stem,
+                                       io->dataFNFormat, (int)width, number, end + 1)
+                                 .s));
+    return OB_OK;
+}
+
 static ob_status read_nrrd(const char *path, int64_t frame, Nrrd *nrrd, NrrdIoState *io, ob_volume *volume) {
     OB_TRY(check_magic(path));
     nrrdStateVerboseIO = 0;
@@ -131,6 +168,7 @@ static ob_status read_nrrd(const char *path, int64_t frame, Nrrd *nrrd, NrrdIoSt
         io->dataFile = NULL; // closed already
         return teem_error(OB_BAD_INPUT, path);
     }
+    OB_TRY(add_data_files(path, io));
     size_t strides[4] = {0}, chosen = 0;
     OB_TRY(describe(path, nrrd, volume, strides));
     OB_TRY(ob_volume_choose_frame(path, volume, frame, &chosen));

@@ -63,7 +63,7 @@ static bool is_spoilt(const char *text) {
 }
 
 // Parses an unsigned decimal number. strtod() alone would also take hexadecimal, and no decimal comma.
-static bool parse_decimal(const char *text, ob_cell *cell) {
+static bool parse_decimal(const char *text, bool long_precision, ob_cell *cell) {
     const size_t whole = count_digits(text);
     const bool marked = text[whole] == '.' || text[whole] == ',';
     const size_t fraction = marked ? count_digits(text + whole + 1) : 0;
@@ -89,19 +89,19 @@ static bool parse_decimal(const char *text, ob_cell *cell) {
     }
     if (length > mantissa)
         plain[mantissa] = 'e';
-    cell->value = strtod(plain, NULL);
+    cell->value = long_precision ? strtold(plain, NULL) : strtod(plain, NULL);
     cell->kind = isinf(cell->value) ? OB_CELL_HUGE : OB_CELL_NUMBER;
     cell->ambiguous = fraction == 3 && length == mantissa && whole >= 1 && whole <= 3 && *text != '0';
     return true;
 }
 
-ob_cell ob_cell_parse(const char *text) {
+static ob_cell parse_cell(const char *text, bool long_precision) {
     ob_cell cell = {.kind = OB_CELL_EMPTY};
     if (!*text)
         return cell;
     const size_t minus = *text == '-' ? 1 : strncmp(text, unicode_minus, 3) == 0 ? 3 : 0;
     const char *body = text + (*text == '+' ? 1 : minus);
-    if (!parse_decimal(body, &cell)) {
+    if (!parse_decimal(body, long_precision, &cell)) {
         if (strcasecmp(body, "nan") == 0)
             cell = (ob_cell){.kind = OB_CELL_NUMBER, .value = NAN};
         else if (strcasecmp(body, "inf") == 0 || strcasecmp(body, "infinity") == 0)
@@ -112,4 +112,12 @@ ob_cell ob_cell_parse(const char *text) {
     if (minus)
         cell.value = -cell.value;
     return cell;
+}
+
+ob_cell ob_cell_parse(const char *text) {
+    return parse_cell(text, false);
+}
+
+ob_cell ob_cell_parse_long(const char *text) {
+    return parse_cell(text, true);
 }

@@ -16,12 +16,15 @@ typedef enum ob_cell_kind {
 typedef struct ob_cell {
     ob_cell_kind kind;
     // For a number:
-    double value;
+    long double value;
     char mark;      // its decimal mark, '.' or ',', or 0
     bool ambiguous; // whether that mark could separate thousands instead: 1,234
 } ob_cell;
 
 // `text` has no spaces round it. Needs the C locale's LC_NUMERIC.
 ob_cell ob_cell_parse(const char *text);
+
+// The same, but `value` has a long double's precision, and so every digit of a 64-bit integer.
+ob_cell ob_cell_parse_long(const char *text);
 
 #endif

@@ -29,7 +29,7 @@ typedef struct pixels {
 // A value is stored as round((value - low) / (high - low) * 65535) if `stretched`, else just rounded.
 typedef struct picture {
     const char *path;
-    const ob_array *array;
+    const ob_ndarray *array;
     int bits;
     bool stretched;
     double low, high;
@@ -88,7 +88,7 @@ static double pixel_value(const codec *state, const pixels *format, size_t colum
 }
 
 // Interlaced passes are placed here, because libpng would need a second copy of the image to do it.
-static void read_pixels(const codec *state, const pixels *format, ob_array *array) {
+static ob_status read_pixels(const codec *state, const pixels *format, ob_ndarray *array) {
     const bool interlaced = png_get_interlace_type(state->png, state->info) != PNG_INTERLACE_NONE;
     const size_t height = array->shape[0];
     const size_t width = array->shape[1];
@@ -100,12 +100,16 @@ static void read_pixels(const codec *state, const pixels *format, ob_array *arra
         for (size_t y = top; y < height && left < width; y += down) {
             png_read_row(state->png, state->row, NULL);
             for (size_t x = left, column = 0; x < width; x += across, column++)
-                (void)ob_array_set(array, y * width + x, pixel_value(state, format, column)); // always fits
+                if (!ob_dtype_store(array->type, pixel_value(state, format, column),
+                                    ob_ndarray_at(array, y * width + x)))
+                    return ob_fail(OB_BAD_INPUT, "%s: the value %g at index [%zu, %zu] %s", state->path,
+                                   pixel_value(state, format, column), y, x, ob_dtype_misfit(array->type).s);
         }
     }
+    return OB_OK;
 }
 
-static ob_status read_image(codec *state, size_t file_bytes, ob_array *array) {
+static ob_status read_image(codec *state, size_t file_bytes, ob_ndarray *array) {
     png_structp png = state->png;
     png_infop info = state->info;
     png_init_io(png, state->file);
@@ -130,19 +134,19 @@ static ob_status read_image(codec *state, size_t file_bytes, ob_array *array) {
     array->shape[1] = width;
     // libpng keeps two rows of its own.
     const size_t row_bytes = width * format.channels * format.sample_bytes;
-    const size_t array_bytes = ob_size_mul(height * width, ob_element_bytes(array->element));
+    const size_t array_bytes = ob_size_mul(height * width, array->type.bytes);
     OB_TRY(ob_host_require(ob_size_add(array_bytes, 3 * row_bytes), state->path));
-    OB_TRY(ob_array_allocate(state->path, array));
+    OB_TRY(ob_ndarray_allocate(state->path, array));
     OB_TRY(ob_host_allocate(row_bytes, state->path, &state->row));
 
     png_set_packing(png); // a byte for each sample below 8 bits, unscaled
     png_read_update_info(png, info);
-    read_pixels(state, &format, array);
+    OB_TRY(read_pixels(state, &format, array));
     png_read_end(png, NULL);
     return OB_OK;
 }
 
-static ob_status try_read(codec *state, size_t file_bytes, ob_array *array) {
+static ob_status try_read(codec *state, size_t file_bytes, ob_ndarray *array) {
     png_byte signature[SIGNATURE_BYTES];
     if (fread(signature, sizeof signature, 1, state->file) != 1 ||
         png_sig_cmp(signature, 0, sizeof signature) != 0)
@@ -157,10 +161,10 @@ static ob_status try_read(codec *state, size_t file_bytes, ob_array *array) {
     return read_image(state, file_bytes, array);
 }
 
-ob_status ob_png_read(const char *path, ob_array *array) {
+ob_status ob_png_read(const char *path, ob_ndarray *array) {
     codec state = {.path = path};
     size_t bytes;
-    OB_TRY(ob_file_open(path, &state.file, &bytes));
+    OB_TRY(ob_file_open_unpacked(path, &state.file, &bytes));
     const ob_status status = try_read(&state, bytes, array);
     png_destroy_read_struct(&state.png, &state.info, NULL);
     free(state.row);
@@ -168,13 +172,18 @@ ob_status ob_png_read(const char *path, ob_array *array) {
     return status;
 }
 
-static picture plan_picture(const char *path, const ob_array *array) {
+static double float_at(const ob_ndarray *array, size_t index) {
+    return array->type.bytes == sizeof(float) ? (double)((const float *)array->values)[index]
+                                              : ((const double *)array->values)[index];
+}
+
+static picture plan_picture(const char *path, const ob_ndarray *array) {
     double low = INFINITY;
     double high = -INFINITY;
     bool infinite = false;
-    const size_t count = ob_array_count(array);
+    const size_t count = ob_ndarray_count(array);
     for (size_t i = 0; i < count; i++) {
-        const double value = ob_array_get(array, i);
+        const double value = float_at(array, i);
         if (isfinite(value)) {
             low = fmin(low, value);
             high = fmax(high, value);
@@ -214,7 +223,7 @@ static ob_status write_image(codec *state, const picture *plan) {
     for (size_t y = 0; y < height; y++) {
         png_byte *out = state->row;
         for (size_t x = 0; x < width; x++) {
-            const unsigned value = shade(plan, ob_array_get(plan->array, y * width + x));
+            const unsigned value = shade(plan, float_at(plan->array, y * width + x));
             if (plan->bits == 16)
                 *out++ = (png_byte)(value >> 8);
             *out++ = (png_byte)value;
@@ -244,7 +253,7 @@ static ob_status write_picture(FILE *file, const void *content) {
     return status;
 }
 
-ob_status ob_png_write(const char *path, const ob_array *array) {
+ob_status ob_png_write(const char *path, const ob_ndarray *array) {
     if (array->rank != 2)
         return ob_fail(OB_BAD_INPUT, "%s: a PNG has 2 dimensions, and this array has %d; write .npy", path,
                        array->rank);
@@ -267,12 +276,12 @@ ob_status ob_png_require(const char *path) {
                    path);
 }
 
-ob_status ob_png_read(const char *path, ob_array *array) {
+ob_status ob_png_read(const char *path, ob_ndarray *array) {
     (void)array;
     return ob_png_require(path);
 }
 
-ob_status ob_png_write(const char *path, const ob_array *array) {
+ob_status ob_png_write(const char *path, const ob_ndarray *array) {
     (void)array;
     return ob_png_require(path);
 }

@@ -26,7 +26,7 @@ static ob_status require_text(const char *path, const char *head, size_t bytes) 
         {"\xFE\xFF", "is UTF-16 text; save as UTF-8"},
         {"\x93NUMPY", "is a NumPy array, not a table; give it the extension .npy"},
         {"\x89PNG", "is a PNG image, not a table; give it the extension .png"},
-        {"\x1F\x8B", "is compressed with gzip; unpack it first"},
+        {"\x1F\x8B", "is compressed with gzip; add .gz to its name"},
         {"PK\3\4", "is a zip archive (such as .xlsx or .npz), not a table; save as CSV or .npy"},
     };
     for (size_t i = 0; i < sizeof known / sizeof *known; i++)
@@ -48,7 +48,7 @@ static bool start_parser(struct csv_parser *parser) {
 ob_status ob_records_open(const char *path, ob_records *records) {
     *records = (ob_records){.path = path};
     size_t bytes;
-    OB_TRY(ob_file_open(path, &records->file, &bytes));
+    OB_TRY(ob_file_open_unpacked(path, &records->file, &bytes));
     char head[PROBE_BYTES + 1] = {0};
     bytes = bytes < PROBE_BYTES ? bytes : PROBE_BYTES;
     OB_TRY(ob_file_read(records->file, path, "the first lines", head, bytes));

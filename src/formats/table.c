@@ -2,10 +2,12 @@
 #include <offbench/table.h>
 
 #include "formats/dialect.h"
+#include "formats/dtype.h"
 #include "formats/number.h"
 
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 enum { SHOWN_BYTES = 48 };
 
@@ -209,10 +211,19 @@ static ob_status check_mark(ob_table *table, size_t column, const ob_cell *cell)
     return OB_OK;
 }
 
-ob_status ob_table_number(ob_table *table, size_t column, double *value) {
+static ob_cell parse_as(const char *text, ob_dtype type) {
+    if (type.kind == 'b' && (strcasecmp(text, "true") == 0 || strcasecmp(text, "false") == 0))
+        return (ob_cell){.kind = OB_CELL_NUMBER, .value = strcasecmp(text, "true") == 0};
+    return type.kind == 'f' ? ob_cell_parse(text) : ob_cell_parse_long(text);
+}
+
+ob_status ob_table_value(ob_table *table, size_t column, ob_dtype type, void *element) {
+    OB_TRY(ob_dtype_require(table->records.path, type));
+    if (type.kind == 'V')
+        return ob_table_reject(table, column, "can't be read as a record");
     if (column >= table->row.count && column < table->layout.columns)
         return ob_table_require_width(table);
-    const ob_cell cell = ob_cell_parse(cell_text(table, column));
+    const ob_cell cell = parse_as(cell_text(table, column), type);
     switch (cell.kind) {
     case OB_CELL_EMPTY: return ob_table_reject(table, column, "is an empty cell, where a number is needed");
     case OB_CELL_WORD:
@@ -222,7 +233,12 @@ ob_status ob_table_number(ob_table *table, size_t column, double *value) {
     case OB_CELL_HUGE: return ob_table_reject(table, column, "is too large for float64");
     case OB_CELL_NUMBER: break;
     }
-    *value = cell.value;
+    if (!ob_dtype_store(type, cell.value, element))
+        return ob_table_reject(table, column, ob_dtype_misfit(type).s);
     table->seen_unmarked = table->seen_unmarked || !cell.mark;
     return cell.mark ? check_mark(table, column, &cell) : OB_OK;
+}
+
+ob_status ob_table_number(ob_table *table, size_t column, double *value) {
+    return ob_table_value(table, column, ob_element_type(OB_FLOAT64), value);
 }

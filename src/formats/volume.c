@@ -59,11 +59,11 @@ static ob_status read_any(const char *path, int64_t frame, ob_volume *volume) {
         return ob_nifti_read(path, frame, volume);
     if (ob_has_extension(path, ".nrrd") || ob_has_extension(path, ".nhdr"))
         return ob_nrrd_read(path, frame, volume);
-    if (ob_has_extension(path, ".npy") || ob_has_extension(path, ".png"))
+    if (ob_has_format(path, ".npy") || ob_has_extension(path, ".npz") || ob_has_format(path, ".png"))
         return read_array(path, frame, volume);
-    return ob_fail(OB_BAD_INPUT,
-                   "%s: a volume's name must end in .nii, .nii.gz, .hdr, .img, .nrrd, .nhdr, .npy or .png",
-                   path);
+    return ob_fail(
+        OB_BAD_INPUT,
+        "%s: a volume's name must end in .nii, .nii.gz, .hdr, .img, .nrrd, .nhdr, .npy, .npz or .png", path);
 }
 
 ob_status ob_volume_read(const char *path, int64_t frame, ob_volume *volume) {
@@ -89,7 +89,11 @@ ob_status ob_volume_can_write(const char *path) {
 ob_status ob_volume_write(const char *path, const ob_volume *like, ob_voxel_type type, const void *values) {
     OB_TRY(ob_volume_can_write(path));
     const ob_volume_output out = {path, like, type, values};
+    const ob_ndarray array = {.type = {type == OB_UINT16_VOXELS ? 'u' : 'f', ob_voxel_bytes(type)},
+                              .rank = 3,
+                              .shape = {like->size[2], like->size[1], like->size[0]},
+                              .values = (void *)values};
     return is_single_nifti(path)             ? ob_nifti_write(&out)
            : ob_has_extension(path, ".nrrd") ? ob_nrrd_write(&out)
-                                             : ob_npy_write_volume(&out);
+                                             : ob_npy_write(path, &array);
 }

@@ -2,20 +2,13 @@
 #ifndef OFFBENCH_IO_VOLUME_FORMATS_H
 #define OFFBENCH_IO_VOLUME_FORMATS_H
 
+#include "formats/dtype.h"
+
 #include <offbench/host.h>
 #include <offbench/volume.h>
 
 // Deflate never packs more bytes than this into one, which bounds what a gzipped file can hold.
 enum { OB_GZIP_MOST_RATIO = 1032 };
-
-// How a file stores a number.
-typedef struct ob_item_type {
-    char kind; // NumPy's letter: b, i, u or f
-    size_t bytes;
-    bool swapped; // not in the host's byte order
-} ob_item_type;
-
-long double ob_item_value(const unsigned char *bytes, const ob_item_type *type);
 
 static inline size_t ob_volume_count(const ob_volume *volume) {
     return ob_size_mul(ob_size_mul(volume->size[0], volume->size[1]), volume->size[2]);
@@ -46,7 +39,6 @@ typedef struct ob_volume_output {
 
 ob_status ob_nifti_write(const ob_volume_output *out);
 ob_status ob_nrrd_write(const ob_volume_output *out);
-ob_status ob_npy_write_volume(const ob_volume_output *volume);
 
 // Each fails, naming the missing package, in a build without the format's library.
 ob_status ob_nifti_require(const char *path);

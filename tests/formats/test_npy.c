@@ -83,12 +83,13 @@ TEST(bad_headers_are_explained) {
     static const char *const cases[][3] = {
         {"'<c8'", "(1,)", "complex"},
         {"'|O'", "(1,)", "objects"},
-        {"[('shape', '<f4')]", "(1,)", "structured"},
+        {"[('shape', '<f4')]", "(2,)", "structured"},
         {"'<U1'", "(1,)", "text"},
         {"'<i3'", "(1,)", "type 'i3'"},
         {"7", "(1,)", "'descr'"},
         {"'<f4'", "(-1,)", "'shape'"},
-        {"'<f4'", "(1, 1, 1, 1, 1)", "more than 4 dimensions"},
+        {"'<f4'", "(1, 1, 1, 1, 2)", "more than 4 dimensions"},
+        {"'<f4'", "(1,)", "4 bytes after its array"},
         {"'<f4'", "(0, 2)", "is empty"},
         {"'<f4'", "(3,)", "needs 12 bytes, and the file has 8"},
         {"'<f4'", "(4294967296, 4294967296)", "needs over"},
@@ -110,7 +111,8 @@ TEST(every_truncation_is_refused) {
 TEST(an_array_beyond_memory_is_too_big) {
     // A sparse file of 1 TiB, which takes 8 TiB as float64.
     const char *path = put_npy(1, "'|u1'", false, "(1048576, 1048576)", "", 0);
-    if (truncate(path, ((off_t)1 << 40) + 200) != 0)
+    char header[200];
+    if (truncate(path, ((off_t)1 << 40) + (off_t)get_bytes(path, header, sizeof header)) != 0)
         skip();
     ob_array array;
     assert_int_equal(ob_array_read(path, OB_FLOAT64, &array), OB_TOO_BIG);

@@ -11,6 +11,13 @@ extern "C" {
 // Opens a regular, non-empty file for reading and gives its size. `*file` is set only on success.
 ob_status ob_file_open(const char *path, FILE **file, size_t *bytes);
 
+// The same, but a name that ends in .gz gives the unpacked bytes and their size. The stream can seek.
+ob_status ob_file_open_unpacked(const char *path, FILE **file, size_t *bytes);
+
+// Whether this process has opened the file as an input, under any name. A writer asks this of the files that
+// it names itself, such as those in an output folder.
+bool ob_file_was_read(const char *path);
+
 // Reads exactly `bytes`. `part` names them ("the header") in the message about a file that ends early.
 ob_status ob_file_read(FILE *file, const char *path, const char *part, void *to, size_t bytes);
 

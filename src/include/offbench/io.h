@@ -24,7 +24,18 @@ typedef struct ob_array {
     void *values; // for free()
 } ob_array;
 
-// Reads a .npy file, a PNG or a table of numbers, converted to `element`.
+typedef enum ob_whether { OB_UNSAID, OB_YES, OB_NO } ob_whether;
+
+// What the user says of a file that could mean two things. All zero says nothing, and such a file is then
+// refused. The message advises `--set header=yes` and the like if the reader was given options, and a change
+// to the file if it was given NULL. So pass options only if they are parameters under these names.
+typedef struct ob_read_options {
+    const char *array; // the member of an .npz archive; NULL or "" if it has only one
+    ob_whether header; // whether a table's first row names its columns
+    ob_whether index;  // whether a table's first column labels its rows
+} ob_read_options;
+
+// Reads a .npy file, an .npz archive of one array, a PNG or a table of numbers, converted to `element`.
 ob_status ob_array_read(const char *path, ob_element element, ob_array *array);
 
 // Fails unless ob_array_write knows the path's format, so that a bad name is refused before the work.
@@ -35,6 +46,9 @@ ob_status ob_array_write(const char *path, const ob_array *array);
 
 // Whether the path ends in `extension` (".npy"), in any letter case.
 bool ob_has_extension(const char *path, const char *extension);
+
+// The same, but also true of the gzipped file: "a.npy.gz".
+bool ob_has_format(const char *path, const char *extension);
 
 // Has `write` fill a temporary file, then renames that to `path`. A failure leaves `path` as it was.
 ob_status ob_file_replace(const char *path, ob_status (*write)(FILE *file, const void *content),

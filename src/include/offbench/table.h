@@ -12,7 +12,7 @@
 #ifndef OFFBENCH_TABLE_H
 #define OFFBENCH_TABLE_H
 
-#include <offbench/status.h>
+#include <offbench/ndarray.h>
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -59,6 +59,10 @@ bool ob_table_is_numeric(const ob_table *table, size_t column);
 
 // The cell's value, which may be NaN or infinite. All cells converted must share one decimal mark.
 ob_status ob_table_number(ob_table *table, size_t column, double *value);
+
+// The same, stored in `element` as `type`, which isn't a record. Integers keep all 64 bits, and refuse any
+// value that they don't hold exactly. Bool also takes true and false, in any letter case.
+ob_status ob_table_value(ob_table *table, size_t column, ob_dtype type, void *element);
 
 // OB_BAD_INPUT, with the file, line, column and the cell's text followed by `problem` ("is negative").
 ob_status ob_table_reject(const ob_table *table, size_t column, const char *problem);
