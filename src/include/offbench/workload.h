@@ -15,7 +15,7 @@
 extern "C" {
 #endif
 
-enum { OB_MAX_BUFFERS = 16, OB_MAX_SIZES = 12, OB_PICTURE_SIDE = 96 };
+enum { OB_MAX_BUFFERS = 32, OB_MAX_SIZES = 48, OB_PICTURE_SIDE = 96 };
 
 typedef enum ob_param_kind {
     OB_COUNT,  // int64_t, typed as 300, 1e8, 64k or 2^20
@@ -175,6 +175,9 @@ typedef struct ob_workload {
     // a `check` with no other point fails. Any other failure ends the point as one of `reference` would.
     // Optional.
     ob_status (*proves)(const void *problem, void *const *input, const void *reference);
+    // Readies a zeroed problem, before its parameters are stored: for a workload that is made at run time.
+    // Optional.
+    void (*open)(const struct ob_workload *workload, void *problem);
 } ob_workload;
 
 #ifdef __cplusplus

@@ -21,7 +21,7 @@
 #define LOOP_PART_BYTES 0
 #endif
 
-_Static_assert((int)LOOP_RESULT <= (int)OB_MAX_LOOP_ARRAYS, "a loop has 15 arrays at most");
+_Static_assert((int)LOOP_RESULT <= (int)OB_MAX_LOOP_ARRAYS, "a loop has 31 arrays at most");
 
 // clang-format off
 // NOLINTBEGIN(bugprone-macro-parentheses): types and names can't be bracketed
