@@ -30,5 +30,15 @@ static void parallel(ob_task *task, void *argument) {
     parallel_with(omp_get_max_threads(), task, argument);
 }
 
+static void barrier(void) {
+#pragma omp barrier
+}
+
 const ob_backend ob_omp_backend = {
-    .wake = wake, .rest = rest, .parallel = parallel, .parallel_with = parallel_with, .threaded = true};
+    .wake = wake,
+    .rest = rest,
+    .parallel = parallel,
+    .parallel_with = parallel_with,
+    .barrier = barrier,
+    .threaded = true,
+};

@@ -123,24 +123,48 @@ static ob_status every_step(ob_case *c, int64_t steps) {
 }
 
 static void start_clock(ob_case *c) {
-    c->run.passes = c->run.launches = c->run.steps_done = 0;
+    c->run.passes = c->run.launches = c->run.barriers = c->run.steps_done = 0;
     c->run.items = c->run.bytes = c->run.bytes_in = c->run.bytes_out = 0;
     const double now_s = ob_now_s();
     c->clock = (ob_timing){.start_s = now_s, .mark_s = now_s};
 }
 
-ob_status ob_case_run(ob_case *c, int64_t steps, ob_timing *timing) {
-    start_clock(c);
-    if (c->run.scenario == OB_RESIDENT) {
-        OB_TRY(convert(c, c->variant->enter));
-        start_clock(c);
+// Only the device knows how many barriers its resident kernels pass, so it counts them. The count is cleared
+// and read outside the clock.
+static ob_status clear_device_barriers(ob_case *c) {
+    const uint64_t zero = 0;
+    if (!c->offload || (c->run.device_barriers && !c->run.ran_resident))
+        return OB_OK;
+    if (!c->run.device_barriers) {
+        OB_TRY(ob_scratch(&c->run, sizeof zero, (void **)&c->run.device_barriers));
+        OB_TRY(c->offload->synchronise());
     }
+    c->run.ran_resident = false;
+    return c->offload->copy(c->run.device_barriers, &zero, sizeof zero, OB_TO_DEVICE);
+}
+
+static ob_status add_device_barriers(ob_case *c) {
+    uint64_t count = 0;
+    if (c->run.ran_resident)
+        OB_TRY(c->offload->copy(&count, c->run.device_barriers, sizeof count, OB_TO_HOST));
+    c->run.barriers += (int64_t)count;
+    return OB_OK;
+}
+
+ob_status ob_case_run(ob_case *c, int64_t steps, ob_timing *timing) {
+    c->run.backend = c->backend;
+    if (c->run.scenario == OB_RESIDENT) {
+        start_clock(c);
+        OB_TRY(convert(c, c->variant->enter));
+    }
+    OB_TRY(clear_device_barriers(c));
+    start_clock(c);
     OB_TRY(c->run.scenario == OB_RESIDENT     ? compute(c, steps)
            : c->run.scenario == OB_ROUND_TRIP ? round_trip(c, steps)
                                               : every_step(c, steps));
     *timing = c->clock;
     timing->total_s = c->clock.mark_s - c->clock.start_s;
-    return OB_OK;
+    return add_device_barriers(c);
 }
 
 ob_status ob_case_collect(ob_case *c) {

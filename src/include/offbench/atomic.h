@@ -1,14 +1,9 @@
-// Atomic operations, as CUDA, OpenMP and the C compilers each spell them. All are relaxed, and those that
-// change a word return its old value.
+// Atomic operations, as CUDA, OpenMP and the C compilers each spell them. They are relaxed unless their
+// names say otherwise, and those that change a word return its old value.
 #ifndef OFFBENCH_ATOMIC_H
 #define OFFBENCH_ATOMIC_H
 
 #include <offbench/kernel.h>
-
-// Clang defines the second for OpenMP target regions too.
-#if defined(__CUDACC__) && defined(__CUDA_ARCH__)
-#define OB_IN_CUDA
-#endif
 
 OB_INLINE uint32_t ob_atomic_load(const uint32_t *word) {
 #if defined(OB_IN_CUDA)
@@ -97,6 +92,30 @@ OB_INLINE void ob_atomic_fence(void) {
 #else
     __atomic_thread_fence(__ATOMIC_SEQ_CST);
 #endif
+}
+
+// A thread whose acquiring load sees a releasing addition also sees what was written before that. From sm_70
+// on, a GPU does these more cheaply than a fence, but Clang 19 can't ask for them.
+OB_INLINE uint32_t ob_atomic_add_release(uint32_t *word, uint32_t value) {
+#if defined(OB_IN_PTX) && __CUDA_ARCH__ >= 700
+    uint32_t old;
+    __asm__ volatile("atom.add.release.gpu.u32 %0, [%1], %2;" : "=r"(old) : "l"(word), "r"(value) : "memory");
+    return old;
+#else
+    ob_atomic_fence();
+    return ob_atomic_add(word, value);
+#endif
+}
+
+OB_INLINE uint32_t ob_atomic_load_acquire(const uint32_t *word) {
+    uint32_t value;
+#if defined(OB_IN_PTX) && __CUDA_ARCH__ >= 700
+    __asm__ volatile("ld.acquire.gpu.u32 %0, [%1];" : "=r"(value) : "l"(word) : "memory");
+#else
+    value = ob_atomic_load(word);
+    ob_atomic_fence();
+#endif
+    return value;
 }
 
 #endif

@@ -48,6 +48,8 @@ typedef struct ob_backend {
     void (*parallel)(ob_task *task, void *argument);
     // OpenMP alone: the same on a team of the calling thread's own, without waking or binding.
     void (*parallel_with)(int threads, ob_task *task, void *argument);
+    // Within such a task: waits until all its threads have arrived. NULL where they are the pool's.
+    void (*barrier)(void);
     bool threaded;             // a CPU backend whose cases have a thread count
     const ob_offload *offload; // NULL on the CPU
 } ob_backend;

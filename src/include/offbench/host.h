@@ -2,10 +2,8 @@
 #ifndef OFFBENCH_HOST_H
 #define OFFBENCH_HOST_H
 
+#include <offbench/compiler.h>
 #include <offbench/status.h>
-
-#include <stddef.h>
-#include <stdint.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -59,14 +57,6 @@ static inline ob_range ob_share(size_t count, int thread, int threads) {
     const ob_range range = {begin, begin + each + (index < extra)};
     return range;
 }
-
-// Builds a leaf function for AVX-512, AVX2 with FMA, and any x86-64, and picks one when the program starts.
-// It doesn't reach into an `omp parallel` body, so put it on the function that the body calls.
-#if defined(__x86_64__) && !defined(OB_NO_CLONES)
-#define OB_VECTORISED __attribute__((target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")))
-#else
-#define OB_VECTORISED
-#endif
 
 #ifdef __cplusplus
 }

@@ -26,9 +26,17 @@ typedef struct ob_run {
     void *state;        // the variant's own
     int64_t steps_done; // in this run, before this call; above 0 only in `every-step`
 
-    // The variant counts these, so that the core can tell which ceiling binds it.
+    // For the launchers of <offbench/launch.h> and <offbench/launch_gpu.h>.
+    const struct ob_backend *backend; // whose threads ob_parallel uses; NULL for the calling thread alone
+    bool own_queue;                   // CUDA launches go to the calling thread's stream, not the default one
+    uint64_t *device_barriers;        // where a resident kernel counts its barriers, or NULL
+    bool ran_resident;                // whether that count needs reading
+
+    // These tell the core which ceiling binds a variant. The launchers count the first two, and a variant
+    // adds what it launches in some other way. The others are the variant's to count.
+    int64_t launches;    // kernels and parallel regions
+    int64_t barriers;    // among a CPU's threads, or across a GPU's teams
     int64_t passes;      // over the data in memory
-    int64_t launches;    // kernels, parallel regions and barriers
     double items, bytes; // work done and memory moved beyond the plan's figures, where the data decides them
     double bytes_in, bytes_out; // over the link, in copies that the core doesn't see
 } ob_run;

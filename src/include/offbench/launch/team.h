@@ -1,0 +1,107 @@
+// What the threads of one team do together. All of the team must call each of these.
+#ifndef OFFBENCH_LAUNCH_TEAM_H
+#define OFFBENCH_LAUNCH_TEAM_H
+
+#include <offbench/atomic.h>
+#include <offbench/status.h>
+
+// A thread's place in a launch. Each number counts from 0.
+typedef struct ob_team {
+    int number, count;   // of teams
+    int thread, threads; // in this team
+
+    // The launcher's own.
+    uint32_t *vote;             // off NVIDIA GPUs, a word that the team shares
+    struct ob_meeting *meeting; // in a resident kernel
+    uint64_t *barriers;
+} ob_team;
+
+// For a number of teams that no GPU can launch. None is nothing to do.
+static inline ob_status ob_refuse_teams(int64_t teams) {
+    return teams <= 0 ? OB_OK : ob_fail(OB_TOO_BIG, "a launch can't have 2^31 teams or more");
+}
+
+// For a loop over items that all threads of all teams share: this thread's first item, and the step.
+OB_INLINE int64_t ob_team_first(ob_team team) {
+    return (int64_t)team.number * team.threads + team.thread;
+}
+OB_INLINE int64_t ob_team_stride(ob_team team) {
+    return (int64_t)team.count * team.threads;
+}
+
+// A loop over this thread's share of `lanes`, which is the size of team that the kernel asked for. On a GPU
+// that is one lane, and no loop is left.
+// NOLINTBEGIN(bugprone-macro-parentheses): `lane` is declared here
+#ifdef OB_IN_PTX
+#define OB_EACH_LANE(lane, team, lanes) for (int lane = (team).thread, ob_once = 1; ob_once; ob_once = 0)
+#else
+#define OB_EACH_LANE(lane, team, lanes) for (int lane = (team).thread; lane < (lanes); lane += (team).threads)
+#endif
+// NOLINTEND(bugprone-macro-parentheses)
+
+// Waits for the team. Each thread then sees what the others wrote before.
+OB_INLINE void ob_team_barrier(void) {
+#if defined(OB_IN_PTX)
+    __syncthreads();
+#elif defined(_OPENMP)
+#pragma omp barrier
+#endif
+}
+
+// A barrier that also tells whether any thread's `flag` is set.
+OB_INLINE bool ob_team_any(ob_team team, bool flag) {
+#if defined(OB_IN_CUDA)
+    (void)team;
+    return __syncthreads_or(flag);
+#elif defined(OB_IN_PTX)
+    (void)team;
+    return __nvvm_bar0_or(flag);
+#else
+    if (flag)
+        ob_atomic_store(team.vote, 1);
+    ob_team_barrier();
+    const bool any = ob_atomic_load(team.vote);
+    ob_team_barrier();
+    ob_atomic_store(team.vote, 0);
+    ob_team_barrier();
+    return any;
+#endif
+}
+
+// Replaces the variable `value`, of any type, with the result of `combine(a, b)` over the OB_WARP threads of
+// this warp. `combine` is a function or macro, associative and commutative.
+#define OB_WARP_REDUCE(value, combine)                                                                       \
+    do {                                                                                                     \
+        OB_UNROLL                                                                                            \
+        for (int ob_apart = OB_WARP / 2; ob_apart > 0; ob_apart /= 2) {                                      \
+            union {                                                                                          \
+                __typeof__(value) whole;                                                                     \
+                uint32_t words[(sizeof(value) + 3) / 4];                                                     \
+            } ob_other = {value};                                                                            \
+            OB_UNROLL                                                                                        \
+            for (size_t ob_word = 0; ob_word < (sizeof(value) + 3) / 4; ob_word++)                           \
+                ob_other.words[ob_word] = ob_warp_exchange(ob_other.words[ob_word], ob_apart);               \
+            (value) = combine(value, ob_other.whole);                                                        \
+        }                                                                                                    \
+    } while (0)
+
+// The same over the team, in an order that depends only on its size. All threads get the same result.
+// `partials` is an array of OB_TEAM_PARTIALS such values in the team's memory, free again afterwards.
+enum { OB_TEAM_PARTIALS = 32 };
+#define OB_TEAM_REDUCE(team, value, partials, combine)                                                       \
+    do {                                                                                                     \
+        const int ob_warp = (team).thread / OB_WARP, ob_warps = (team).threads / OB_WARP;                    \
+        OB_WARP_REDUCE(value, combine);                                                                      \
+        for (int ob_first = 0; ob_first < ob_warps; ob_first += OB_TEAM_PARTIALS) { /* once on a GPU */      \
+            const int ob_slot = ob_warp - ob_first;                                                          \
+            if ((team).thread % OB_WARP == 0 && ob_slot >= 0 && ob_slot < OB_TEAM_PARTIALS)                  \
+                (partials)[ob_slot] = ob_first ? combine((partials)[ob_slot], value) : (value);              \
+            ob_team_barrier();                                                                               \
+        }                                                                                                    \
+        (value) = (partials)[0];                                                                             \
+        for (int ob_slot = 1; ob_slot < ob_warps && ob_slot < OB_TEAM_PARTIALS; ob_slot++)                   \
+            (value) = combine(value, (partials)[ob_slot]);                                                   \
+        ob_team_barrier();                                                                                   \
+    } while (0)
+
+#endif
