@@ -124,7 +124,7 @@ static ob_status every_step(ob_case *c, int64_t steps) {
 
 static void start_clock(ob_case *c) {
     c->run.passes = c->run.launches = c->run.barriers = c->run.steps_done = 0;
-    c->run.items = c->run.bytes = c->run.bytes_in = c->run.bytes_out = 0;
+    c->run.items = c->run.bytes = c->run.flops = c->run.bytes_in = c->run.bytes_out = 0;
     const double now_s = ob_now_s();
     c->clock = (ob_timing){.start_s = now_s, .mark_s = now_s};
 }

@@ -38,6 +38,7 @@ typedef struct ob_run {
     int64_t barriers;    // among a CPU's threads, or across a GPU's teams
     int64_t passes;      // over the data in memory
     double items, bytes; // work done and memory moved beyond the plan's figures, where the data decides them
+    double flops;        // operations, likewise
     double bytes_in, bytes_out; // over the link, in copies that the core doesn't see
 } ob_run;
 
