@@ -42,12 +42,11 @@ OB_TEAM_KERNEL(in_teams, trial, partial_totals, 96, 2)(const trial *a, ob_team t
     }
 }
 
-OB_RESIDENT_KERNEL(resident, trial, char, 256, 4)(const trial *a, ob_team team, char *none) {
-    (void)none;
+OB_RESIDENT_KERNEL(resident, trial, char, 256, 4)(const trial *a, ob_team team, OB_NO_MEMORY) {
     for (int64_t step = 0; step < a->steps; step++) {
         const uint32_t *from = a->words + step % 2 * a->nx;
         uint32_t *to = a->words + (step + 1) % 2 * a->nx;
-        for (int64_t i = ob_team_first(team); i < a->nx; i += ob_team_stride(team))
+        OB_EACH_ITEM(i, team, a->nx)
             to[i] = from[(i + a->ny) % a->nx] + 1;
         ob_teams_barrier(team);
     }

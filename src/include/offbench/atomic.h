@@ -63,6 +63,20 @@ OB_INLINE uint64_t ob_atomic_exchange64(uint64_t *word, uint64_t value) {
     OB_ATOMIC_UPDATE(=, atomicExch, unsigned long long, __atomic_exchange_n);
 }
 
+// Returns nothing, which lets a GPU's thread go on without waiting. Only for CUDA and OpenMP code.
+#if defined(OB_NVCC) || defined(_OPENMP)
+OB_INLINE void ob_atomic_add_float(float *sum, float value) {
+#if defined(OB_IN_CUDA)
+    atomicAdd(sum, value);
+#elif defined(OB_NVCC)
+    (void)sum, (void)value; // nvcc's pass for the host, which runs no kernel
+#else
+#pragma omp atomic
+    *sum += value;
+#endif
+}
+#endif
+
 // Stores `wanted` if the word is `expected`.
 OB_INLINE uint32_t ob_atomic_swap_if(uint32_t *word, uint32_t expected, uint32_t wanted) {
 #if defined(OB_IN_CUDA)

@@ -44,6 +44,9 @@
 #include <offbench/launch/omp_target.h>
 #endif
 
+// The last parameter of a body that has no use for team memory.
+#define OB_NO_MEMORY char *ob_no_memory __attribute__((unused))
+
 // NOLINTBEGIN(bugprone-macro-parentheses): types can't be bracketed
 
 // Teams that share memory, a barrier and reductions: see <offbench/launch/team.h>.
@@ -67,8 +70,7 @@
     } OB_PART(name, all);                                                                                    \
     OB_INLINE void OB_PART(name, body)(const arguments *, int64_t);                                          \
     OB_TEAM_KERNEL(OB_PART(name, teams), OB_PART(name, all), char, threads, teams_each)                      \
-    (const OB_PART(name, all) * all, ob_team team, char *none) {                                             \
-        (void)none;                                                                                          \
+    (const OB_PART(name, all) * all, ob_team team, OB_NO_MEMORY) {                                           \
         OB_EACH_LANE(lane, team, threads)                                                                    \
             if ((int64_t)team.number * (threads) + lane < all->count)                                        \
                 OB_PART(name, body)(&all->own, (int64_t)team.number * (threads) + lane);                     \
@@ -90,8 +92,7 @@
     } OB_PART(name, all);                                                                                    \
     OB_INLINE void OB_PART(name, body)(const arguments *, int64_t, int64_t, int64_t);                        \
     OB_TEAM_KERNEL(OB_PART(name, teams), OB_PART(name, all), char, threads, teams_each)                      \
-    (const OB_PART(name, all) * all, ob_team team, char *none) {                                             \
-        (void)none;                                                                                          \
+    (const OB_PART(name, all) * all, ob_team team, OB_NO_MEMORY) {                                           \
         OB_EACH_LANE(lane, team, threads) {                                                                  \
             const ob_index3 at = ob_tiling_index(&all->tiling, team.number, lane);                           \
             if (at.x < all->tiling.nx && at.y < all->tiling.ny && at.z < all->tiling.nz)                     \

@@ -29,9 +29,12 @@ OB_INLINE int64_t ob_team_stride(ob_team team) {
     return (int64_t)team.count * team.threads;
 }
 
+// NOLINTBEGIN(bugprone-macro-parentheses): `item` and `lane` are declared here
+#define OB_EACH_ITEM(item, team, count)                                                                      \
+    for (int64_t item = ob_team_first(team); item < (count); item += ob_team_stride(team))
+
 // A loop over this thread's share of `lanes`, which is the size of team that the kernel asked for. On a GPU
 // that is one lane, and no loop is left.
-// NOLINTBEGIN(bugprone-macro-parentheses): `lane` is declared here
 #ifdef OB_IN_PTX
 #define OB_EACH_LANE(lane, team, lanes) for (int lane = (team).thread, ob_once = 1; ob_once; ob_once = 0)
 #else

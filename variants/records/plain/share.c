@@ -1,4 +1,5 @@
-#include "shares.h"
+// The CPU's inner loops.
+#include "common.h"
 
 #include <string.h>
 
@@ -72,25 +73,4 @@ void records_plain_share(const records *r, uint32_t *words, int thread, int thre
             change_run(words + i / r->fields * pitch + i % r->fields, count, r->work);
         }
     }
-}
-
-OB_VECTORISED static void change_record(uint32_t *words, int count, int64_t work) {
-    records_change(words, count, work);
-}
-
-void records_callback_share(const records *r, uint32_t *words, int thread, int threads) {
-    // Volatile, so that the compiler can't see through the pointer, as a library that was handed it couldn't.
-    records_procedure *volatile handed = change_record;
-    records_procedure *const procedure = handed;
-    const records own = *r;
-    const ob_range mine = ob_share((size_t)records_calls(r), thread, threads);
-    for (size_t call = mine.begin; call < mine.end; call++)
-        records_call(&own, words, procedure, (int64_t)call);
-}
-
-void records_convert_share(const ob_run *run, bool back, int thread, int threads) {
-    const records r = *(const records *)run->problem;
-    const ob_range mine = ob_share((size_t)records_groups(&r), thread, threads);
-    for (size_t group = mine.begin; group < mine.end; group++)
-        records_convert(&r, run->buffers[RECORDS_ARRAY], run->state, (int64_t)group, back);
 }
