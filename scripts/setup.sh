@@ -48,7 +48,7 @@ install_missing() {
 
 # Whether the configured build has omp-target, but found no assembler for its GPU image.
 lacks_cuda12() {
-    grep -q 'OB_OMP_TARGET_NOTE.*OFFBENCH_CUDA12' "$build_dir/generated/backend_info.h"
+    grep -q '"omp-target".*OFFBENCH_CUDA12' "$build_dir/generated/backend_info.h"
 }
 
 install_cuda12() {
@@ -84,7 +84,7 @@ build() {
     install_missing "${build_packages[@]}"
     mkdir -p "$build_dir"
     # A build folder from before the compiler was there would keep the old one.
-    if $installed_something && ! grep -qs 'OB_OMP_TARGET_BACKEND (' "$build_dir/generated/backend_info.h"; then
+    if $installed_something && ! grep -qs '&ob_omp_target_backend' "$build_dir/generated/backend_info.h"; then
         rm -rf "$build_dir/CMakeCache.txt" "$build_dir/CMakeFiles"
     fi
     configure

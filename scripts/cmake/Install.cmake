@@ -2,9 +2,12 @@
 
 # liboffbench.a, for linking by hand. It has the backends that need no special compiler.
 function(offbench_add_plain_library)
-  foreach(key OMP OMP_TARGET CUDA)
-    set(OFFBENCH_HAS_${key} FALSE)
-    set(OFFBENCH_${key}_NOTE "liboffbench.a has only serial and pthreads; link CMake's offbench::offbench for the rest")
+  foreach(name IN LISTS OFFBENCH_BACKEND_NAMES)
+    offbench_backend(${name})
+    if(NOT backend_portable)
+      set(OFFBENCH_HAS_${backend_key} FALSE)
+      set(OFFBENCH_${backend_key}_NOTE "liboffbench.a has only serial and pthreads; link CMake's offbench::offbench for the rest")
+    endif()
   endforeach()
   offbench_write_backend_info("${generated}/plain")
   add_library(offbench_plain STATIC ${base_sources} src/backends/backends.c)

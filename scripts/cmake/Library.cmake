@@ -2,6 +2,7 @@
 #   offbench_settings    flags and the public headers, for offbench's code and for kernels
 #   offbench_base        host memory, threads and ob_for_each, with neither OpenMP nor CUDA
 #   offbench::offbench   the same with every backend that can be built; what a user's program links
+#   offbench_instruments the backends' ceilings and meters, for a program that also links offbench::offbench
 find_package(Threads REQUIRED)
 set(generated "${CMAKE_BINARY_DIR}/generated")
 
@@ -48,51 +49,36 @@ target_include_directories(offbench_settings INTERFACE "${OFFBENCH_ROOT}/src/inc
 target_link_libraries(offbench_settings INTERFACE Threads::Threads m)
 include("${CMAKE_CURRENT_LIST_DIR}/Sanitizers.cmake")
 
-# Writes backend_info.h into `folder`, from OFFBENCH_HAS_NAME and OFFBENCH_NAME_NOTE.
-function(offbench_write_backend_info folder)
-  foreach(key OMP OMP_TARGET CUDA)
-    string(TOLOWER ${key} name)
-    set(${key}_BACKEND NULL)
-    set(${key}_GAUGES NULL)
-    if(OFFBENCH_HAS_${key})
-      set(${key}_BACKEND "(&ob_${name}_backend)")
-      set(${key}_GAUGES "(&ob_${name}_gauges)")
-    endif()
-  endforeach()
-  configure_file("${CMAKE_CURRENT_FUNCTION_LIST_DIR}/backend_info.h.in" "${folder}/backend_info.h" @ONLY)
-endfunction()
 offbench_write_backend_info("${generated}")
-
-# Adds a file to a target with its backend's flags, or not at all if that backend isn't built.
-function(offbench_add_backend_source target backend file)
-  string(MAKE_C_IDENTIFIER ${backend} key)
-  string(TOUPPER ${key} key)
-  if(DEFINED OFFBENCH_HAS_${key} AND NOT OFFBENCH_HAS_${key})
-    return()
-  endif()
-  target_sources(${target} PRIVATE "${file}")
-  if(backend STREQUAL "omp")
-    set_property(SOURCE "${file}" APPEND PROPERTY COMPILE_OPTIONS -fopenmp)
-  elseif(backend STREQUAL "omp-target")
-    # The check of pointer arithmetic misreads the code that Clang makes for array sections.
-    set_property(SOURCE "${file}" APPEND PROPERTY COMPILE_OPTIONS ${OFFBENCH_TARGET_FLAGS}
-                 $<$<BOOL:${OFFBENCH_SANITIZE}>:-fno-sanitize=pointer-overflow>)
-  endif()
-endfunction()
 
 set(src "${OFFBENCH_ROOT}/src")
 file(GLOB base_sources CONFIGURE_DEPENDS "${src}/host/*.c" "${src}/for_each/*.c" "${src}/backends/*.c")
-list(FILTER base_sources EXCLUDE REGEX "/backends/(backends|omp|omp_target)\\.c$")
+file(GLOB instrument_sources CONFIGURE_DEPENDS "${src}/backends/ceilings/*.c" "${src}/backends/meters/*.c")
+list(FILTER instrument_sources EXCLUDE REGEX "/(kernels_|ceilings|gauges)[a-z_]*\\.c$")
+list(REMOVE_ITEM base_sources "${src}/backends/backends.c")
+
+# Objects, not archives: the offload linker looks for device code in what is on its command line.
+add_library(offbench_backends OBJECT EXCLUDE_FROM_ALL "${src}/backends/backends.c")
+add_library(offbench_instrument_objects OBJECT EXCLUDE_FROM_ALL ${instrument_sources})
+foreach(name IN LISTS OFFBENCH_BACKEND_NAMES)
+  offbench_backend(${name})
+  set(file ${backend_id}.${backend_extension})
+  if(NOT backend_portable)
+    list(REMOVE_ITEM base_sources "${src}/backends/${file}")
+    offbench_add_backend_source(offbench_backends ${name} "${src}/backends/${file}")
+  endif()
+  if(backend_for_gpu)
+    offbench_add_backend_source(offbench_instrument_objects ${name} "${src}/backends/ceilings/kernels_${file}")
+  endif()
+endforeach()
+
 add_library(offbench_base STATIC EXCLUDE_FROM_ALL ${base_sources})
 target_include_directories(offbench_base PUBLIC "${src}" "${generated}")
 target_link_libraries(offbench_base PUBLIC offbench_settings PRIVATE offbench::hwloc ${CMAKE_DL_LIBS})
-
-# Objects, not an archive: the offload linker looks for device code in what is on its command line.
-add_library(offbench_backends OBJECT EXCLUDE_FROM_ALL "${src}/backends/backends.c")
-offbench_add_backend_source(offbench_backends omp "${src}/backends/omp.c")
-offbench_add_backend_source(offbench_backends omp-target "${src}/backends/omp_target.c")
-offbench_add_backend_source(offbench_backends cuda "${src}/backends/cuda.cu")
 target_link_libraries(offbench_backends PRIVATE offbench_base)
+target_link_libraries(offbench_instrument_objects PRIVATE offbench_base)
+add_library(offbench_instruments INTERFACE)
+target_sources(offbench_instruments INTERFACE $<TARGET_OBJECTS:offbench_instrument_objects>)
 set_target_properties(offbench_base offbench_backends PROPERTIES POSITION_INDEPENDENT_CODE ON)
 
 add_library(offbench_library INTERFACE)

@@ -15,6 +15,8 @@ option(OFFBENCH_WERROR "Treat warnings as errors" OFF)
 get_filename_component(offbench_root "${CMAKE_CURRENT_LIST_DIR}/../.." ABSOLUTE)
 set(OFFBENCH_ROOT "${offbench_root}" CACHE INTERNAL "")
 
+include("${CMAKE_CURRENT_LIST_DIR}/BackendTable.cmake")
+
 # Timing unoptimised code would answer nothing.
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
@@ -31,6 +33,7 @@ endmacro()
 offbench_enter()
 if(NOT TARGET offbench::offbench)
   include("${CMAKE_CURRENT_LIST_DIR}/Library.cmake")
+  include("${CMAKE_CURRENT_LIST_DIR}/ReportPython.cmake")
   include("${CMAKE_CURRENT_LIST_DIR}/Harness.cmake")
   include("${CMAKE_CURRENT_LIST_DIR}/Workloads.cmake")
   include("${CMAKE_CURRENT_LIST_DIR}/Generated.cmake")

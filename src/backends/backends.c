@@ -1,23 +1,16 @@
 #include "backends/backends.h"
 
-#include "backend_info.h"
 #include "backends/nvidia.h"
+#include "host/worker_start.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
-ob_backend_entry ob_backends[OB_BACKEND_COUNT] = {
-    {.name = "serial", .backend = &ob_serial_backend, .build_note = ""},
-    {.name = "pthreads", .backend = &ob_pthreads_backend, .build_note = ""},
-    {.name = "omp", .backend = OB_OMP_BACKEND, .build_note = OB_OMP_NOTE},
-    {.name = "omp-target",
-     .backend = OB_OMP_TARGET_BACKEND,
-     .build_note = OB_OMP_TARGET_NOTE,
-     .for_gpu = true},
-    {.name = "cuda", .backend = OB_CUDA_BACKEND, .build_note = OB_CUDA_NOTE, .for_gpu = true},
-};
+#define ENTRY(its_name, its_for_gpu, its_backend, kernels, note)                                             \
+    {.name = (its_name), .for_gpu = (its_for_gpu), .backend = (its_backend), .build_note = (note)},
+ob_backend_entry ob_backends[OB_BACKEND_COUNT] = {OB_BACKEND_TABLE(ENTRY)};
 
 // LeakSanitizer's hook, in a build that has it: the OpenMP runtimes keep memory to the end.
 __attribute__((weak)) const char *__lsan_default_suppressions(void) {
@@ -36,7 +29,7 @@ static ob_status open_backend(ob_backend_entry *entry, int gpu, bool spin) {
     const ob_status driver = ob_nvidia_open(gpu, spin);
     if (driver != OB_OK)
         (void)snprintf(entry->reason, sizeof entry->reason, "no GPU: %s", ob_message());
-    const ob_status status = entry->backend->open(gpu, &entry->device);
+    const ob_status status = entry->backend->open(ob_visible_gpu(gpu), &entry->device);
     if (status != OB_OK)
         return driver == OB_OK ? status : ob_fail(OB_UNAVAILABLE, "%s", entry->reason);
     if (driver == OB_OK && entry->device.place != OB_ON_GPU)
@@ -46,22 +39,37 @@ static ob_status open_backend(ob_backend_entry *entry, int gpu, bool spin) {
     return OB_OK;
 }
 
+const ob_backend_entry *ob_backend_open(int index, int gpu, bool spin) {
+    ob_backend_entry *entry = &ob_backends[index];
+    if (entry->tried)
+        return entry;
+    entry->tried = true;
+    entry->usable = open_backend(entry, gpu, spin) == OB_OK;
+    if (!entry->usable)
+        (void)snprintf(entry->reason, sizeof entry->reason, "%s", ob_message());
+    return entry;
+}
+
 void ob_backends_open(int gpu, bool spin) {
-    static bool opened;
-    for (int i = 0; i < OB_BACKEND_COUNT && !opened; i++) {
-        ob_backend_entry *entry = &ob_backends[i];
-        entry->usable = open_backend(entry, gpu, spin) == OB_OK;
-        if (!entry->usable)
-            (void)snprintf(entry->reason, sizeof entry->reason, "%s", ob_message());
-    }
-    opened = true;
+    for (int i = 0; i < OB_BACKEND_COUNT; i++)
+        (void)ob_backend_open(i, gpu, spin);
 }
 
 const ob_backend_entry *ob_backend_named(const char *name) {
-    for (int i = 0; i < OB_BACKEND_COUNT; i++)
-        if (strcmp(ob_backends[i].name, name) == 0)
-            return &ob_backends[i];
-    return NULL;
+    const int index = ob_backend_index(name);
+    return index < 0 ? NULL : &ob_backends[index];
+}
+
+const ob_gpu *ob_backend_gpu(const ob_backend_entry *entry) {
+    return entry->for_gpu && entry->tried ? ob_nvidia_gpu() : NULL;
+}
+
+int ob_backend_multiprocessors(const ob_backend_entry *entry) {
+    return ob_backend_on_gpu(entry) ? ob_nvidia_multiprocessors() : 1;
+}
+
+ob_status ob_backend_require(const ob_backend_entry *entry, size_t bytes, const char *what) {
+    return ob_backend_on_gpu(entry) ? ob_nvidia_require(bytes, what) : ob_host_require(bytes, what);
 }
 
 const char *ob_place_name(ob_place place) {

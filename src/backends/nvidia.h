@@ -3,19 +3,7 @@
 #ifndef OB_BACKENDS_NVIDIA_H
 #define OB_BACKENDS_NVIDIA_H
 
-#include <offbench/status.h>
-
-#include <stdbool.h>
-#include <stddef.h>
-
-typedef struct ob_gpu {
-    char name[128];
-    char driver[96]; // empty, and the link's figures 0, without the management library
-    int capability;  // 90 for sm_90
-    int multiprocessors;
-    size_t memory_bytes, cache_bytes;
-    unsigned link_generation, link_lanes;
-} ob_gpu;
+#include "backends/backends.h"
 
 // Finds GPU number `gpu` and sets how the context that both backends share waits for it. libomptarget makes
 // it block, which costs 10 to 50 µs a launch more than spinning does.
@@ -24,10 +12,20 @@ ob_status ob_nvidia_open(int gpu, bool spin);
 // NULL unless it was opened.
 const ob_gpu *ob_nvidia_gpu(void);
 
+// 0 unless it was opened. Unlike the whole description, this doesn't start the management library.
+int ob_nvidia_multiprocessors(void);
+
+// Whether this device memory lies on the GPU that was opened.
+bool ob_nvidia_holds(const void *memory);
+
 // OB_TOO_BIG, with the bytes needed and the bytes there are, unless the GPU has `bytes` free.
 ob_status ob_nvidia_require(size_t bytes, const char *what);
 
 // Whether power or heat holds the clocks down right now.
 bool ob_nvidia_throttled(void);
+
+// How many processes the management library lists on the GPU. In a container it may list none, or only the
+// container's, and by the host's process numbers.
+unsigned ob_nvidia_processes(void);
 
 #endif

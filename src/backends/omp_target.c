@@ -1,12 +1,17 @@
 // OpenMP target offload through libomptarget: on a GPU, or else on the host offload device.
 #include "backends/backends.h"
+#include "backends/nvidia.h"
 #include "host/machine.h"
 #include "host/pool.h"
 
+#include <errno.h>
+#include <fcntl.h>
 #include <fnmatch.h>
 #include <link.h>
 #include <omp.h>
+#include <stdlib.h>
 #include <string.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
 
 static int device;
@@ -40,16 +45,58 @@ static int remove_image_file(struct dl_phdr_info *library, size_t size, void *un
     return 0;
 }
 
+// libomptarget aborts the process if it can't write that file or load it, so the same is tried here first.
+static ob_status require_image_room(void) {
+    enum { IMAGE_BYTES = 16 << 20 }; // several times the worker's
+    char path[] = "/tmp/offbench-XXXXXX";
+    const int fd = mkstemp(path);
+    int error = errno;
+    if (fd >= 0) {
+        struct statvfs mount;
+        (void)unlink(path);
+        error = fstatvfs(fd, &mount) == 0 && (mount.f_flag & ST_NOEXEC) ? EPERM
+                                                                        : posix_fallocate(fd, 0, IMAGE_BYTES);
+        (void)close(fd);
+    }
+    return error ? ob_fail(OB_UNAVAILABLE, "the host offload device can't load its code from /tmp: %s",
+                           strerror(error))
+                 : OB_OK;
+}
+
+// libomptarget leaves out the GPUs that have no image and renumbers the rest, so the driver is asked.
+static bool is_chosen_gpu(int number) {
+    void *memory = omp_target_alloc(1, number);
+    const bool chosen = memory && ob_nvidia_holds(memory);
+    omp_target_free(memory, number);
+    return chosen;
+}
+
+// Any use of a device loads its image, so the host offload devices are left alone while a GPU may serve.
+// libomptarget has four of those, and numbers devices in descending order of their images' target triples.
 static ob_status open_device(int gpu, ob_device *found) {
+    (void)gpu; // the driver has opened it
+    enum { HOST_DEVICES = 4 };
+    const int count = omp_get_num_devices();
+    const ob_status room = require_image_room();
+    const int safe = room == OB_OK ? count : count - HOST_DEVICES;
     *found = (ob_device){.place = OB_ON_CPU};
-    for (int number = 0, gpus = 0; number < omp_get_num_devices() && found->place != OB_ON_GPU; number++) {
+    for (int i = 0; i < safe && found->place != OB_ON_GPU; i++) {
+#ifdef __aarch64__
+        const int number = i;
+#else
+        const int number = count - 1 - i;
+#endif
         const ob_place place = probe(number);
-        if (place == OB_ON_GPU ? gpus++ == gpu : found->place == OB_ON_CPU)
+        if (place == OB_ON_GPU ? is_chosen_gpu(number) : found->place == OB_ON_CPU)
             *found = (ob_device){place, number};
+        if (found->place == OB_ON_HOST_OFFLOAD && count <= HOST_DEVICES)
+            break;
     }
     (void)dl_iterate_phdr(remove_image_file, NULL);
     if (found->place == OB_ON_CPU)
-        return ob_fail(OB_UNAVAILABLE, "libomptarget finds no device for the images in this build");
+        return room != OB_OK
+                   ? room
+                   : ob_fail(OB_UNAVAILABLE, "libomptarget finds no device for the images in this build");
     device = found->number;
     on_host = found->place == OB_ON_HOST_OFFLOAD;
     return attach();

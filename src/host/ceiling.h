@@ -4,8 +4,7 @@
 
 typedef enum ob_ceiling_kind {
     // Bytes a second, read and written ones both counted, over a working set of a given size. That size
-    // decides
-    // which cache, if any, holds the data.
+    // decides which cache, if any, holds the data.
     OB_READ_BANDWIDTH,
     OB_COPY_BANDWIDTH,
     OB_TRIAD_BANDWIDTH,

@@ -122,10 +122,14 @@ static ob_status set_affinity(const cpu_set_t *mask) {
     return OB_OK;
 }
 
+int ob_machine_cpu_of(int thread) {
+    return machine.order[thread % machine.cpus];
+}
+
 ob_status ob_machine_bind(int thread) {
     cpu_set_t one;
     CPU_ZERO(&one);
-    CPU_SET((size_t)machine.order[thread % machine.cpus], &one);
+    CPU_SET((size_t)ob_machine_cpu_of(thread), &one);
     return set_affinity(&one);
 }
 

@@ -27,7 +27,10 @@ const char *ob_machine_cpu_name(void);
 ob_status ob_machine_bind(int thread);
 ob_status ob_machine_unbind(void);
 
-// Makes both do nothing from now on: a library has no business moving its caller's threads.
+// The CPU that ob_machine_bind gives that thread.
+int ob_machine_cpu_of(int thread);
+
+// Makes binding and unbinding do nothing from now on: a library has no business moving its caller's threads.
 void ob_machine_never_bind(void);
 
 // CPU seconds that other processes, and other guests of the hypervisor, have had on our CPUs so far.

@@ -1,7 +1,6 @@
 // A case's memory: allocating it, resetting it before each run, and freeing it.
 #include "worker/case.h"
 
-#include "backends/nvidia.h"
 #include "host/machine.h"
 #include "host/pool.h"
 
@@ -20,23 +19,19 @@ static ob_status add_block(ob_case *c, const char *name, ob_memory_kind kind, si
     return status;
 }
 
-static ob_status require_on_device(const ob_case *c, size_t bytes, const char *what) {
-    return ob_backend_on_gpu(c->entry) ? ob_nvidia_require(bytes, what) : ob_host_require(bytes, what);
-}
-
 static void write_host(const ob_case *c, void *to, const void *from, size_t bytes) {
     ob_transfer_job job = {.to = to, .from = from, .byte = OB_POISON, .bytes = bytes};
     c->backend->parallel(ob_copy_share, &job);
 }
 
 ob_status ob_require_room(const ob_run *run, size_t bytes) {
-    return require_on_device((const ob_case *)run, bytes, "this case");
+    return ob_backend_require(((const ob_case *)run)->entry, bytes, "this case");
 }
 
 ob_status ob_scratch(ob_run *run, size_t bytes, void **memory) {
     ob_case *c = (ob_case *)run;
     const char *name = "variant's scratch memory";
-    OB_TRY(require_on_device(c, bytes, name));
+    OB_TRY(ob_backend_require(c->entry, bytes, name));
     OB_TRY(add_block(c, name, c->offload ? OB_DEVICE : OB_PAGEABLE, bytes, memory));
     c->device_bytes += bytes;
     if (c->offload)
@@ -74,7 +69,7 @@ ob_status ob_stream_rows(ob_run *run, const ob_rows *rows) {
 static ob_status allocate_buffers(ob_case *c) {
     const ob_problem *p = c->problem;
     c->device_bytes = c->variant->copies_itself ? 0 : ob_problem_bytes(p, OB_ANY_ROLE);
-    OB_TRY(require_on_device(c, c->device_bytes, "this case"));
+    OB_TRY(ob_backend_require(c->entry, c->device_bytes, "this case"));
     if (c->offload)
         OB_TRY(ob_host_require(ob_problem_bytes(p, OB_HOSTED), "this case"));
     for (int i = 0; i < p->buffers; i++) {
@@ -97,7 +92,7 @@ static ob_status allocate_buffers(ob_case *c) {
 static ob_status keep_pristine(ob_case *c) {
     for (int i = 0; i < c->problem->buffers; i++) {
         const ob_buffer *b = &c->problem->plan.buffers[i];
-        if (b->role != OB_STATE || require_on_device(c, ob_size_mul(b->bytes, 2), b->name) != OB_OK)
+        if (b->role != OB_STATE || ob_backend_require(c->entry, ob_size_mul(b->bytes, 2), b->name) != OB_OK)
             continue;
         const double allocate_s = c->allocate_s;
         OB_TRY(add_block(c, b->name, OB_DEVICE, b->bytes, &c->pristine[i]));
@@ -126,10 +121,10 @@ static ob_status prepare(ob_case *c) {
 ob_status ob_case_open(ob_case *c) {
     c->backend = c->entry->backend;
     c->offload = c->backend->offload;
+    c->run.backend = c->backend;
     c->run.problem = c->problem->state;
     c->run.device = c->entry->device.number;
-    c->run.multiprocessors =
-        ob_backend_on_gpu(c->entry) && ob_nvidia_gpu() ? ob_nvidia_gpu()->multiprocessors : 1;
+    c->run.multiprocessors = ob_backend_multiprocessors(c->entry);
     if (c->variant->copies_itself && c->run.scenario == OB_RESIDENT)
         return ob_fail(OB_SKIPPED, "it makes its own copies, so its data is never resident");
     OB_TRY(allocate_buffers(c));

@@ -1,26 +1,23 @@
-// The machine's ceilings: memory bandwidth, arithmetic rate, the link, and launch latency.
+// The machine's ceilings, measured one at a time.
 #ifndef OB_BACKENDS_CEILINGS_H
 #define OB_BACKENDS_CEILINGS_H
 
 #include "backends/backends.h"
+#include "host/ceiling.h"
 
-#include "core/json.h"
+// Measures one ceiling of an open backend that is at rest, and leaves it at rest. host/ceiling.h has the
+// units. The value is the best of several tries, since a ceiling that noise has lowered would flatter every
+// case. OB_SKIPPED where the backend has no such ceiling.
+//
+// `threads` is the host's: those that compute on a CPU backend, and those that stage a copy on a GPU backend.
+// `bytes` is a bandwidth's whole working set, or the size of one copy over the link; other kinds ignore it.
+ob_status ob_measure_ceiling(const ob_backend_entry *entry, ob_ceiling_kind kind, int threads, size_t bytes,
+                             double *value);
 
-// Adds "ceilings" to `reply`. The backends are open.
-ob_status ob_measure_ceilings(int threads, bool with_gpu, json_t *reply);
+// Frees the memory that is kept from one measurement to the next: at most a few times the largest `bytes`.
+ob_status ob_release_ceilings(void);
 
-// The two halves of it. Each adds its keys to `ceilings`.
-ob_status ob_measure_cpu(int threads, json_t *ceilings);
-ob_status ob_measure_gpu(const ob_backend_entry *entry, int threads, json_t *ceilings);
-
-typedef ob_status ob_probe(void *argument);
-
-// The median time of `runs` (at most 255) calls, after one to warm up.
-ob_status ob_probe_time(ob_probe *probe, void *argument, int runs, double *median_s);
-
-// Records `amount` a nanosecond of a probe's best run under `key`, unless a higher rate is there already.
-// The best, since a ceiling that a moment of noise has lowered would flatter every case.
-ob_status ob_probe_rate(ob_probe *probe, void *argument, int runs, double amount, json_t *section,
-                        const char *key);
+struct json_t;
+ob_status ob_measure_ceilings(int threads, bool with_gpu, struct json_t *reply);
 
 #endif

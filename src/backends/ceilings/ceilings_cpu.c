@@ -1,4 +1,4 @@
-#include "backends/ceilings/ceilings.h"
+#include "backends/ceilings/gauges_json.h"
 
 #include <offbench/kernel.h>
 

@@ -1,6 +1,6 @@
 // The GPU's and the link's ceilings are the best that either backend reaches. Launches and pageable copies
 // are recorded for each.
-#include "backends/ceilings/ceilings.h"
+#include "backends/ceilings/gauges_json.h"
 
 #include "backend_info.h"
 #include "backends/ceilings/gauges.h"
@@ -11,6 +11,9 @@
 
 #include <stdlib.h>
 #include <string.h>
+
+#pragma weak ob_cuda_gauges
+#pragma weak ob_omp_target_gauges
 
 enum { QUEUED = 200, CHAIN_THREADS = 1 << 20 };
 
@@ -147,8 +150,7 @@ static ob_status release(job *j) {
 
 ob_status ob_measure_gpu(const ob_backend_entry *entry, int threads, json_t *ceilings) {
     job j = {.offload = entry->backend->offload, .bytes = 1 << 30};
-    const ob_gauges *const gauges[] = {OB_OMP_TARGET_GAUGES, OB_CUDA_GAUGES};
-    j.gauges = gauges[strcmp(entry->name, "cuda") == 0];
+    j.gauges = strcmp(entry->name, "cuda") == 0 ? &ob_cuda_gauges : &ob_omp_target_gauges;
     while (j.bytes > (32 << 20) && (ob_nvidia_require(4 * j.bytes, "measuring the GPU") != OB_OK ||
                                     ob_host_require(2 * j.bytes, "measuring the link") != OB_OK))
         j.bytes /= 2;

@@ -1,0 +1,4 @@
+# The backends' ceilings and meters without the harness, as a program that the tests here drive.
+add_executable(machine-instruments machine/instruments.c)
+target_link_libraries(machine-instruments PRIVATE offbench_base offbench_instruments offbench::offbench)
+set_property(TARGET machine-instruments PROPERTY LINKER_LANGUAGE C) # the offload flags are for its driver
