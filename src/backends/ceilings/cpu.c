@@ -4,6 +4,7 @@
 #include "host/machine.h"
 
 #include <offbench/kernel.h>
+#include <offbench/launch.h>
 
 #include <math.h>
 #include <stdatomic.h>
@@ -79,29 +80,28 @@ static void idle(void *argument, int thread, int threads) {
     (void)argument, (void)thread, (void)threads;
 }
 
-static ob_status run_regions(void *entry) {
+static ob_status run_regions(void *run) {
     for (int i = 0; i < REGIONS; i++)
-        ((const ob_backend_entry *)entry)->backend->parallel(idle, NULL);
+        ((ob_run *)run)->backend->parallel(idle, NULL);
     return OB_OK;
 }
 
-static void pass_barriers(void *argument, int thread, int threads) {
-    (void)argument, (void)thread, (void)threads;
+static void pass_barriers(ob_thread *self, const void *argument) {
+    (void)argument;
     for (int i = 0; i < BARRIERS; i++)
-        ob_pool_barrier();
+        ob_barrier(self);
 }
 
-static ob_status run_barriers(void *entry) {
-    ((const ob_backend_entry *)entry)->backend->parallel(pass_barriers, NULL);
+static ob_status run_barriers(void *run) {
+    ob_parallel(run, pass_barriers, NULL);
     return OB_OK;
 }
 
 // A CPU has no queue, so its two kinds of launch are one.
 ob_status ob_measure_cpu_latency(const ob_ceiling_request *request, double *value) {
     const bool barrier = request->kind == OB_BARRIER_TIME;
-    if (barrier && request->entry->backend->parallel != ob_pool_run)
-        return ob_fail(OB_SKIPPED, "%s has no barrier", request->entry->name);
-    OB_TRY(ob_least_time(barrier ? run_barriers : run_regions, (void *)request->entry, value));
+    ob_run run = {.backend = request->entry->backend, .threads = request->threads};
+    OB_TRY(ob_least_time(barrier ? run_barriers : run_regions, &run, value));
     *value /= barrier ? BARRIERS + 1 : REGIONS; // the region's end is a barrier too
     return OB_OK;
 }

@@ -3,24 +3,24 @@
 #include "backends/ceilings/kernels.h"
 #include "backends/ceilings/measure.h"
 
+#include <offbench/kernel.h>
+
 enum { QUEUED = 128, PIECE_BYTES = OB_CEILING_PIECE * sizeof(ob_float4) };
 
 typedef struct job {
     const ob_backend_entry *entry;
-    ob_ceiling_kind kind;
-    void *memory;
-    unsigned pieces, teams;
+    int64_t teams; // 0 for the empty kernel
+    ob_ceiling_work work;
 } job;
 
 static ob_status launch_and_wait(void *argument) {
     const job *j = argument;
     const ob_ceiling_kernels *kernels = ob_kernels_of(j->entry);
-    if (j->pieces)
-        kernels->move(j->kind, j->memory, j->pieces, j->teams);
-    else if (j->teams)
-        (j->kind == OB_FLOAT32_RATE ? kernels->float32 : kernels->float64)(j->memory, j->teams);
+    ob_run run = {.device = j->entry->device.number};
+    if (j->teams)
+        OB_TRY(kernels->launch(&run, j->teams, j->work));
     else
-        for (int i = 0; i < (j->kind == OB_QUEUED_LAUNCH_TIME ? QUEUED : 1); i++)
+        for (int i = 0; i < (j->work.kind == OB_QUEUED_LAUNCH_TIME ? QUEUED : 1); i++)
             kernels->empty();
     return j->entry->backend->offload->synchronise();
 }
@@ -34,30 +34,30 @@ ob_status ob_measure_gpu_bandwidth(const ob_ceiling_request *request, double *va
     const int64_t team_bytes = (int64_t)ob_bandwidth_arrays(request->kind) * PIECE_BYTES,
                   pieces = bytes / team_bytes;
     const int64_t passes = ob_pieces(multiprocessors * (32 << 20), pieces * team_bytes);
-    job j = {request->entry, request->kind, NULL, (unsigned)pieces, (unsigned)(passes * pieces)};
+    job j = {request->entry, passes * pieces, {request->kind, (unsigned)pieces}};
     double least_s = 0;
-    OB_TRY(ob_kept_memory(j.entry, OB_KEPT_DEVICE, (size_t)bytes, &j.memory));
+    OB_TRY(ob_kept_memory(j.entry, OB_KEPT_DEVICE, (size_t)bytes, &j.work.memory));
     OB_TRY(ob_least_time(launch_and_wait, &j, &least_s));
-    *value = ob_bandwidth_moves(j.kind) * j.teams * (double)team_bytes / least_s;
+    *value = ob_bandwidth_moves(request->kind) * (double)j.teams * (double)team_bytes / least_s;
     return OB_OK;
 }
 
 ob_status ob_measure_gpu_arithmetic(const ob_ceiling_request *request, double *value) {
     const int teams = ob_backend_on_gpu(request->entry) ? 24 * ob_backend_multiprocessors(request->entry) : 1;
-    job j = {.entry = request->entry, .kind = request->kind, .teams = (unsigned)teams};
+    job j = {request->entry, teams, {request->kind}};
     double least_s = 0;
-    OB_TRY(
-        ob_kept_memory(j.entry, OB_KEPT_DEVICE, (size_t)teams * OB_CEILING_TEAM * sizeof(float), &j.memory));
+    OB_TRY(ob_kept_memory(j.entry, OB_KEPT_DEVICE, (size_t)teams * OB_CEILING_TEAM * sizeof(float),
+                          &j.work.memory));
     OB_TRY(ob_least_time(launch_and_wait, &j, &least_s));
     *value = 2.0 * OB_CEILING_CHAINS * OB_CEILING_ROUNDS * OB_CEILING_TEAM * teams / least_s;
     return OB_OK;
 }
 
+// A barrier is cheapest among the fewest teams, and a small problem launches few.
 ob_status ob_measure_gpu_latency(const ob_ceiling_request *request, double *value) {
-    job j = {.entry = request->entry, .kind = request->kind};
-    if (j.kind == OB_BARRIER_TIME)
-        return ob_fail(OB_SKIPPED, "%s has no barrier", j.entry->name);
+    const ob_ceiling_kind kind = request->kind;
+    job j = {request->entry, kind == OB_BARRIER_TIME ? 2 : 0, {kind}};
     OB_TRY(ob_least_time(launch_and_wait, &j, value));
-    *value /= j.kind == OB_QUEUED_LAUNCH_TIME ? QUEUED : 1;
+    *value /= kind == OB_BARRIER_TIME ? OB_CEILING_BARRIERS : kind == OB_QUEUED_LAUNCH_TIME ? QUEUED : 1;
     return OB_OK;
 }
