@@ -1,0 +1,157 @@
+// What all the stages of a file share. <offbench/stage.h> is the manual.
+#ifndef OFFBENCH_STAGE_COMMON_H
+#define OFFBENCH_STAGE_COMMON_H
+
+#include <offbench/kernel.h>
+#include <offbench/stage/operators.h>
+#include <offbench/status.h>
+
+#include <assert.h>
+#include <stdlib.h>
+#include <string.h>
+
+// How iterations are given to threads.
+typedef enum ob_mapping {
+    OB_ONE_EACH = 1, // on a GPU, a thread an iteration; on a CPU, one share a thread
+    OB_SEVERAL_EACH =
+        2,          // on a GPU, given enough iterations, several a thread with their loads in flight at once
+    OB_DYNAMIC = 4, // on a CPU, threads take pieces as they come free
+} ob_mapping;
+
+typedef struct ob_extent {
+    int64_t x, y, z;
+} ob_extent;
+
+// Data up to this size travels as a kernel's arguments. More costs a copy at each launch.
+enum { OB_STAGE_DATA_BYTES = 224 };
+
+// Drops the axes beyond `rank`, and counts the iterations. The result of none has an x of 0.
+static inline ob_status ob_stage_count(int rank, ob_extent *extent, int64_t *count) {
+    const ob_extent none = {0, 1, 1}, e = {extent->x, rank > 1 ? extent->y : 1, rank > 2 ? extent->z : 1};
+    *extent = e.x > 0 && e.y > 0 && e.z > 0 ? e : none;
+    if (rank > 1 && extent->x > INT64_MAX / 2 / extent->y / extent->z)
+        return ob_fail(OB_TOO_BIG, "a loop can't have 2^62 iterations or more");
+    *count = extent->x * extent->y * extent->z;
+    return OB_OK;
+}
+
+// The name of a part of the stage that is being defined.
+#define OB_OWN(part) OB_OWN_OF(OB_STAGE, _##part)
+#define OB_OWN_OF(stage, part) OB_OWN_PASTED(stage, part)
+#define OB_OWN_PASTED(stage, part) stage##part
+
+// NOLINTBEGIN(bugprone-macro-parentheses): types and names can't be bracketed
+#define OB_NOTHING(...)
+#define OB_MEMBER(type, name) type name;
+#define OB_TOTAL_MEMBER(type, name, operator) type name;
+#define OB_TOTAL_IDENTITY(type, name, operator) OB_##operator##_IDENTITY(type),
+#define OB_TOTAL_OF_BOTH(type, name, operator) OB_##operator##_OF(type, a->name, b->name),
+// Through pointers, since Clang forgets the alignment of a struct that a GPU passes by value.
+#define OB_COMBINED(a, b) OB_OWN(combine)(&(a), &(b))
+
+// No compiler heeds `restrict` on a member: Clang wants a parameter, and nvcc a local variable. So the
+// function with the loop takes the pointers apart from the struct, and puts them back into its copy `d`.
+#define OB_POINTER_PARAMETER(type, name) , type OB_STAGE_RESTRICT ob_##name##_pointer
+#define OB_POINTER_ARGUMENT(type, name) , OB_GLOBAL(type, d->name)
+#define OB_POINTER_BACK(type, name)                                                                          \
+    type OB_STAGE_RESTRICT ob_##name##_local = ob_##name##_pointer;                                          \
+    d.name = ob_##name##_local;
+
+// Clang can't tell that a pointer in a kernel's arguments leads to global memory, for which loads are
+// cheaper.
+#if defined(OB_IN_PTX) && !defined(OB_NVCC)
+#define OB_GLOBAL(type, pointer) (type)(char *)(__attribute__((address_space(1))) char *)(uintptr_t)(pointer)
+#else
+#define OB_GLOBAL(type, pointer) pointer
+#endif
+
+#if defined(OB_NVCC) || defined(OB_STAGES_ON_OMP_TARGET)
+#define OB_STAGES_ON_GPU
+#include <offbench/launch_gpu.h>
+
+#define OB_CONTRIBUTE(operator, type, place, value) (void)OB_ATOMIC(operator, type, place, value)
+
+// The threads of a team; the iterations of a thread under OB_SEVERAL_EACH; and, for each multiprocessor, the
+// iterations from which that pays and the teams of a reduction. 24 teams are whole waves at most occupancies.
+#define OB_STAGE_TEAM 256
+#define OB_STAGE_SEVERAL 4
+#define OB_STAGE_MANY 16384
+#define OB_STAGE_REDUCING_TEAMS 24
+
+// Before a loop of `count` iterations, a constant: issues all their loads first. nvcc's assembler does that
+// to an unrolled loop. Clang's code doesn't tell it enough, but Clang's vectoriser can interleave iterations.
+#if defined(OB_IN_PTX) && !defined(OB_NVCC)
+#define OB_LOADS_FIRST(count) OB_PRAGMA(clang loop interleave_count(count) unroll(disable))
+#define OB_ROLLED _Pragma("nounroll")
+#elif defined(OB_IN_CUDA)
+#define OB_LOADS_FIRST(count) OB_UNROLL
+#define OB_ROLLED _Pragma("unroll 1")
+#else
+#define OB_LOADS_FIRST(count)
+#define OB_ROLLED
+#endif
+
+typedef struct ob_stage_scratch {
+    uint32_t finished; // teams of this launch; the last one puts it back to 0
+    uint64_t totals[64], data[512], partials[1 << 15];
+} ob_stage_scratch;
+
+static inline ob_status ob_stage_prepare(ob_run *run, void **scratch) {
+    OB_TRY(ob_scratch(run, sizeof(ob_stage_scratch), scratch));
+    return ob_gpu_zero(run, *scratch, sizeof(uint32_t));
+}
+
+#else
+#include <offbench/launch.h>
+
+#define OB_CONTRIBUTE(operator, type, place, value)                                                          \
+    __extension__({                                                                                          \
+        type *const ob_place = (place);                                                                      \
+        const type ob_value = (type)(value);                                                                 \
+        (void)(*ob_place = OB_##operator##_OF(type, *ob_place, ob_value));                                   \
+    })
+
+// Reductions go into this many running totals in turn, which any operator and vector width can share.
+enum { OB_STAGE_LANES = 256, OB_STAGE_PIECES_EACH = 16 };
+#define OB_LANES(type, name, operator) type name[OB_STAGE_LANES];
+#define OB_LANE_GET(type, name, operator) lanes->name[lane],
+#define OB_LANE_SET(type, name, operator) lanes->name[lane] = t.name;
+
+// A thread's copy of a section is `bytes` after the previous thread's.
+#define OB_SECTION_MEMBERS(type, name, operator, length)                                                     \
+    char *name##_copies;                                                                                     \
+    size_t name##_count, name##_bytes;
+#define OB_SECTION_ALLOCATE(type, name, operator, length)                                                    \
+    j.name##_count = (size_t)ob_max((int64_t)(length), 0);                                                   \
+    j.name##_bytes = ob_size_add(ob_size_mul(j.name##_count, sizeof(type)), 128) & ~(size_t)63;              \
+    j.name##_copies = (char *)malloc(ob_size_mul(j.name##_bytes, threads));                                  \
+    if (!j.name##_copies)                                                                                    \
+        status = ob_fail(OB_TOO_BIG, "no memory for each thread's copy of " #name);
+#define OB_SECTION_COPY(type, name, thread) ((type *)(j->name##_copies + (size_t)(thread) * j->name##_bytes))
+#define OB_SECTION_START(type, name, operator, length)                                                       \
+    own.name = OB_SECTION_COPY(type, name, self->number);                                                    \
+    for (size_t i = 0; i < j->name##_count; i++)                                                             \
+        own.name[i] = OB_##operator##_IDENTITY(type);
+#define OB_SECTION_GATHER(type, name, operator, length)                                                      \
+    for (int thread = 0; thread < self->count; thread++) {                                                   \
+        const ob_range part = ob_share(j->name##_count, self->number, self->count);                          \
+        const type *copy = OB_SECTION_COPY(type, name, thread);                                              \
+        for (size_t i = part.begin; i < part.end; i++)                                                       \
+            j->data->name[i] = OB_##operator##_OF(type, j->data->name[i], copy[i]);                          \
+    }
+#define OB_SECTION_FREE(type, name, operator, length) free(j.name##_copies);
+
+#define OB_CASE(name, constant)                                                                              \
+    if (d.name == (constant))                                                                                \
+        d.name = (constant), OB_OWN(rows)(&d, extent, begin, end, &lanes);                                   \
+    else
+
+static inline ob_status ob_stage_prepare(ob_run *run, void **scratch) {
+    (void)run;
+    *scratch = NULL;
+    return OB_OK;
+}
+#endif
+// NOLINTEND(bugprone-macro-parentheses)
+
+#endif
