@@ -1,19 +1,44 @@
-// Works out a table's delimiter, header and first row from its first lines.
+// Works out a table's delimiter, header and first row from its first lines, and what they leave in doubt.
 #ifndef OFFBENCH_IO_DIALECT_H
 #define OFFBENCH_IO_DIALECT_H
 
 #include "formats/records.h"
 
+// Second meanings that the first lines have, and that the user's options don't rule out.
+typedef struct ob_doubts {
+    bool numbered_header; // the first row is 0,1,2, as pandas heads a frame without column names
+    bool empty_corner;    // the first row starts with an empty cell, as a header over row labels does
+    size_t split_columns; // if not 0, how many columns there are if the commas are decimal marks
+    bool index;           // the first column seems to number the rows
+    bool padding;         // every row ends in an empty cell
+    bool several_headers; // more than one line above the numbers could be the header
+} ob_doubts;
+
 typedef struct ob_dialect {
     char delimiter;
     size_t header_line;  // or 0
     size_t first_line;   // where the rows start
-    bool has_titles;     // whether lines other than the header are skipped above that
+    size_t count_line;   // a lone whole number above wider rows, which must be how many they are; or 0
+    size_t cells;        // in a row, its label included; 0 if there are no rows
+    bool has_titles;     // whether lines other than the header are skipped above the rows
     bool indexed;        // whether each row starts with a label
-    bool header_indexed; // whether the header has an empty cell above the labels
+    bool header_indexed; // whether the header has a cell above the labels
+    bool has_numbers;
+    bool starts_with_text; // whether the first cell of the first row is text
+    ob_doubts doubts;
 } ob_dialect;
 
 // Leaves `records` rewound. A line that could be a mistyped row counts as a row, so that it is reported.
-ob_status ob_dialect_detect(ob_records *records, ob_dialect *dialect);
+ob_status ob_dialect_detect(ob_records *records, const ob_read_options *said, ob_dialect *dialect);
+
+// The rest are in comments.c, and also leave `records` rewound. `options` is as ob_table_open_with got it.
+
+// Fails if a comment could as well be a row whose first cell starts with # or %, as a colour does.
+ob_status ob_comments_refuse_rows(ob_records *records, const ob_dialect *dialect,
+                                  const ob_read_options *options);
+
+// Finds the last comment above the rows that has a distinct name for each column. If there is one, `names`
+// gets them as ob_records_keep leaves them.
+ob_status ob_comments_find_names(ob_records *records, const ob_dialect *dialect, ob_growable *names);
 
 #endif

@@ -43,6 +43,14 @@ ob_status ob_growable_reserve(ob_growable *buffer, size_t bytes, const char *wha
     return OB_OK;
 }
 
+ob_status ob_growable_append(ob_growable *buffer, const void *from, size_t bytes, const char *what) {
+    OB_TRY(ob_growable_reserve(buffer, bytes, what));
+    if (bytes > 0)
+        memcpy((char *)buffer->data + buffer->used_bytes, from, bytes);
+    buffer->used_bytes += bytes;
+    return OB_OK;
+}
+
 static ob_status cant(ob_status status, const char *verb, const char *path) {
     return ob_fail(status, "%s: can't %s: %s", path, verb, strerror(errno));
 }

@@ -17,6 +17,9 @@ const char *const *ob_files_read(void);
 // Adds to that list a regular file that a library is about to open. `about` is its stat().
 ob_status ob_files_add(const char *path, const struct stat *about);
 
+// Writes text as a quoted CSV cell, with an apostrophe first where a spreadsheet would take it for a formula.
+bool ob_csv_write_text(FILE *file, const char *text);
+
 // Opens a member of a zip archive for reading, as ob_file_open does a file. `*file` can't seek. `options` may
 // be NULL.
 ob_status ob_npz_open(const char *path, const ob_read_options *options, FILE **file, size_t *bytes);

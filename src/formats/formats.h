@@ -12,6 +12,8 @@
 // The caller frees its values if they fail.
 ob_status ob_npy_read(const char *path, const ob_read_options *options, ob_ndarray *array);
 ob_status ob_png_read(const char *path, ob_ndarray *array);
+// Reads labels: a palette's indices, or greys. Colours have no number, and are refused.
+ob_status ob_png_read_labels(const char *path, ob_ndarray *array);
 ob_status ob_grid_read(const char *path, const ob_read_options *options, ob_ndarray *array);
 
 // For an array of floats.

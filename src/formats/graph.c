@@ -3,19 +3,14 @@
 
 #include <offbench/host.h>
 
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 ob_status ob_graph_join(ob_graph_draft *draft, uint64_t a, uint64_t b) {
     if (a == b)
         return OB_OK;
     const uint64_t key = a < b ? a << 32 | b : b << 32 | a;
-    OB_TRY(ob_growable_reserve(&draft->keys, sizeof key, draft->path));
-    memcpy((char *)draft->keys.data + draft->keys.used_bytes, &key, sizeof key);
-    draft->keys.used_bytes += sizeof key;
-    return OB_OK;
+    return ob_growable_append(&draft->keys, &key, sizeof key, draft->path);
 }
 
 // A radix sort, which passes over the bytes that all values share.
@@ -49,44 +44,39 @@ ob_status ob_sort_unique(uint64_t *values, size_t *count, const char *what) {
     return OB_OK;
 }
 
-// The first line that isn't blank, which ob_records would pass over as a comment.
-static ob_status read_banner(ob_records *file, char *banner, size_t bytes) {
-    const int skipped = fscanf(file->file, " ");
-    if (skipped == EOF || !fgets(banner, (int)bytes, file->file))
-        *banner = '\0';
-    if (ferror(file->file))
-        return ob_fail(OB_FAILED, "%s: can't read: %s", file->path, strerror(errno));
-    banner[strcspn(banner, "\r\n")] = '\0';
-    return ob_records_rewind(file);
-}
-
 // What a file says of itself outranks its name, since either format would pass for an edge list.
 static ob_status read_draft(ob_records *file, ob_graph_draft *draft) {
     const char *path = draft->path;
-    char banner[128];
+    if (ob_has_format(path, ".npy") || ob_has_extension(path, ".npz"))
+        return ob_edge_array_read(draft);
     OB_TRY(ob_records_open(path, file));
-    OB_TRY(read_banner(file, banner, sizeof banner));
-    if (*banner == '%' && strncasecmp(banner + strspn(banner, "% "), "MatrixMarket", 12) == 0)
-        return ob_matrix_market_read(file, banner, draft);
+    if (ob_records_are_matrix_market(file))
+        return ob_matrix_market_read(file, draft);
     bool dimacs = false;
     OB_TRY(ob_dimacs_recognise(file, &dimacs));
-    if (dimacs || ob_has_extension(path, ".gr") || ob_has_extension(path, ".col"))
+    if (dimacs || ob_has_format(path, ".gr") || ob_has_format(path, ".col"))
         return ob_dimacs_read(file, draft);
-    if (ob_has_extension(path, ".mtx"))
+    if (ob_has_format(path, ".mtx"))
         return ob_fail(OB_BAD_INPUT,
                        "%s: line 1: a Matrix Market file starts with %%%%MatrixMarket; if this is a plain "
                        "edge list, give it another extension",
                        path);
+    OB_TRY(ob_graph_refuse_lookalikes(file, draft));
     return ob_edge_list_read(draft);
 }
 
 ob_status ob_graph_read(const char *path, ob_graph *graph) {
-    ob_records file;
-    ob_graph_draft draft = {.path = path};
+    return ob_graph_read_with(path, NULL, OB_UNSET, graph);
+}
+
+ob_status ob_graph_read_with(const char *path, const ob_read_options *options, const char *columns,
+                             ob_graph *graph) {
+    ob_records file = {0};
+    ob_graph_draft draft = {.path = path, .options = options, .columns = columns};
     ob_status status = read_draft(&file, &draft);
     ob_records_close(&file);
-    *graph =
-        (ob_graph){draft.node_count, draft.keys.used_bytes / sizeof(uint64_t), draft.keys.data, draft.ids};
+    *graph = (ob_graph){draft.node_count, draft.keys.used_bytes / sizeof(uint64_t), draft.keys.data,
+                        draft.ids, draft.names};
     if (status == OB_OK)
         status = ob_sort_unique(draft.keys.data, &graph->edge_count, path);
     for (size_t i = 0; status == OB_OK && i < graph->edge_count; i++) {
@@ -102,5 +92,6 @@ ob_status ob_graph_read(const char *path, ob_graph *graph) {
 void ob_graph_free(ob_graph *graph) {
     free(graph->edges);
     free(graph->ids);
+    free((void *)graph->names);
     *graph = (ob_graph){0};
 }

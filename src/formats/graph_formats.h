@@ -9,15 +9,22 @@
 // A graph while it is read. Its edges are 64-bit keys, the lower node in the upper half.
 typedef struct ob_graph_draft {
     const char *path;
+    const ob_read_options *options; // or NULL
+    const char *columns;            // as ob_graph_read_with got them
     size_t node_count;
     ob_growable keys;
     uint64_t *ids;
+    char **names;
 } ob_graph_draft;
 
-// `file` is open at its start. For Matrix Market, `banner` is the first line.
-ob_status ob_matrix_market_read(ob_records *file, const char *banner, ob_graph_draft *draft);
+// `file` is open at its start.
+ob_status ob_matrix_market_read(ob_records *file, ob_graph_draft *draft);
 ob_status ob_dimacs_read(ob_records *file, ob_graph_draft *draft);
 ob_status ob_edge_list_read(ob_graph_draft *draft);
+ob_status ob_edge_array_read(ob_graph_draft *draft);
+
+// Fails, naming the format, if a file that is to be read as an edge list seems to be something else.
+ob_status ob_graph_refuse_lookalikes(ob_records *file, const ob_graph_draft *draft);
 
 // Whether the file's first line that isn't a comment is a DIMACS problem line. Leaves the file rewound.
 ob_status ob_dimacs_recognise(ob_records *file, bool *recognised);

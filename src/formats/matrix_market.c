@@ -83,10 +83,10 @@ static uint64_t first_row(const header *h, uint64_t column) {
     return h->symmetry == GENERAL ? 0 : column + (h->symmetry == SKEW);
 }
 
-ob_status ob_matrix_market_read(ob_records *file, const char *banner, ob_graph_draft *draft) {
+ob_status ob_matrix_market_read(ob_records *file, ob_graph_draft *draft) {
     header h = {0};
     ob_entries entries = {0};
-    OB_TRY(parse_banner(file->path, banner, &h));
+    OB_TRY(parse_banner(file->path, file->banner, &h));
     OB_TRY(read_sizes(file, &h, draft, &entries));
     for (uint64_t column = 0, row = first_row(&h, 0);;) {
         OB_TRY(ob_records_next(file, ' '));

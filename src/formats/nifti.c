@@ -8,6 +8,7 @@
 #include <nifti2_io.h>
 #include <zlib.h>
 
+#include <float.h>
 #include <limits.h>
 #include <math.h>
 #include <unistd.h>
@@ -129,6 +130,10 @@ static void describe(const nifti_image *image, ob_volume *volume) {
     volume->rank = image->ndim < 3 ? (int)image->ndim : 3;
     volume->frames = image->ndim > 3 ? (size_t)image->nt : 1;
     volume->placed = image->sform_code > 0 || image->qform_code > 0;
+    volume->unit_m = image->xyz_units == NIFTI_UNITS_METER    ? 1
+                     : image->xyz_units == NIFTI_UNITS_MM     ? 1e-3
+                     : image->xyz_units == NIFTI_UNITS_MICRON ? 1e-6
+                                                              : 0;
     volume->nifti = (ob_nifti_frame){
         .present = true,
         .qform_code = image->qform_code,
@@ -185,6 +190,9 @@ static ob_status read_voxels(const stream *s, const nifti_image *image, size_t f
     // nifticlib has made 0 of a slope or an intercept that isn't finite.
     const double slope = image->scl_slope != 0 ? image->scl_slope : 1;
     const double intercept = image->scl_slope != 0 ? image->scl_inter : 0;
+    // The slope and intercept are float32, so a value is also off by their rounding.
+    if (type.kind != 'f' && (slope != 1 || intercept != 0))
+        volume->value_step = fabs(slope) + FLT_EPSILON * fabs(intercept);
     unsigned char chunk[CHUNK_BYTES];
     for (size_t done = 0; done < count;) {
         const size_t items =

@@ -10,9 +10,27 @@
 
 #include <unistd.h>
 
+// NIfTI has metres, millimetres and micrometres. A volume in another unit is converted to the next of those
+// below it, or else to micrometres.
+static int convert_unit(ob_volume *v) {
+    if (v->unit_m == 0)
+        return v->placed ? NIFTI_UNITS_MM : NIFTI_UNITS_UNKNOWN;
+    const int units = v->unit_m >= 1      ? NIFTI_UNITS_METER
+                      : v->unit_m >= 1e-3 ? NIFTI_UNITS_MM
+                                          : NIFTI_UNITS_MICRON;
+    const double scale = v->unit_m / (units == NIFTI_UNITS_METER ? 1 : units == NIFTI_UNITS_MM ? 1e-3 : 1e-6);
+    for (int i = 0; i < 3; i++) {
+        v->spacing[i] *= scale;
+        v->origin[i] *= scale;
+        for (int axis = 0; axis < 3; axis++)
+            v->axes[axis][i] *= scale;
+    }
+    return units;
+}
+
 // The geometry of a file in another format, as both of NIfTI's transforms.
-static ob_nifti_frame frame_of(const ob_volume *like) {
-    ob_nifti_frame frame = {.handedness = 1};
+static ob_nifti_frame frame_of(const ob_volume *like, int units) {
+    ob_nifti_frame frame = {.handedness = 1, .units = units};
     if (!like->placed)
         return frame;
     nifti_dmat44 to_world = {{{0}}};
@@ -26,13 +44,14 @@ static ob_nifti_frame frame_of(const ob_volume *like) {
     nifti_dmat44_to_quatern(to_world, q, q + 1, q + 2, offset, offset + 1, offset + 2, NULL, NULL, NULL,
                             &frame.handedness);
     frame.qform_code = frame.sform_code = NIFTI_XFORM_SCANNER_ANAT;
-    frame.units = NIFTI_UNITS_MM;
     return frame;
 }
 
 static nifti_image image_of(const ob_volume_output *out) {
-    const ob_volume *like = out->like;
-    const ob_nifti_frame frame = like->nifti.present ? like->nifti : frame_of(like);
+    ob_volume converted = *out->like;
+    const int units = convert_unit(&converted);
+    const ob_volume *like = &converted;
+    const ob_nifti_frame frame = like->nifti.present ? like->nifti : frame_of(like, units);
     const bool spaced = like->spacing[0] > 0;
     nifti_image image = {
         .ndim = like->rank,

@@ -93,9 +93,9 @@ ob_status ob_npy_read(const char *path, const ob_read_options *options, ob_ndarr
     size_t bytes = 0;
     const bool archive = ob_has_extension(path, ".npz");
     OB_TRY(archive ? ob_npz_open(path, options, &file, &bytes) : ob_file_open_unpacked(path, &file, &bytes));
-    const bool named = archive && options && options->array && *options->array;
-    const ob_status status =
-        read_array(file, named ? ob_format("%s, array %s", path, options->array).s : path, bytes, array);
+    const bool named = archive && *ob_npz_wanted(options);
+    const ob_status status = read_array(
+        file, named ? ob_format("%s, array %s", path, ob_npz_wanted(options)).s : path, bytes, array);
     (void)fclose(file); // only read, so nothing can be lost
     return status;
 }

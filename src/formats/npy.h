@@ -4,6 +4,8 @@
 
 #include "formats/dtype.h"
 
+#include <string.h>
+
 // How the file stores its values.
 typedef struct ob_npy_layout {
     ob_item_type type;
@@ -25,6 +27,11 @@ ob_npy_header ob_npy_make_header(const ob_ndarray *array);
 
 // Fails unless the array's type and rank are ones that ob_ndarray allows.
 ob_status ob_npy_require_writable(const char *path, const ob_ndarray *array);
+
+// The member of an archive that the options name, or "".
+static inline const char *ob_npz_wanted(const ob_read_options *options) {
+    return options && options->array && strcmp(options->array, OB_UNSET) != 0 ? options->array : "";
+}
 
 // A shape or an index: "3, 4".
 ob_text ob_npy_join(const size_t *numbers, int count);

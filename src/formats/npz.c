@@ -71,7 +71,7 @@ ob_status ob_npz_list(const char *path, char ***names) {
 
 static ob_status choose_array(const char *path, const ob_read_options *options, char *const *names,
                               const char **chosen) {
-    const char *wanted = options && options->array ? options->array : "";
+    const char *wanted = ob_npz_wanted(options);
     if (!names[0])
         return ob_fail(OB_BAD_INPUT, "%s: the archive holds no .npy file", path);
     ob_text list = {""};

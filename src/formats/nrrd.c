@@ -10,6 +10,7 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <sys/stat.h>
 
 // Teem gives a line for each function that failed, "[nrrd] function: cause", and the root cause last.
@@ -48,6 +49,41 @@ static void turn(int space, const double *from, int rank, double *to) {
         to[i] = !isfinite(from[i]) ? 0 : flips[i] ? 0 - from[i] : from[i];
 }
 
+// The first spelling of each is the one that is written.
+static const struct {
+    const char *name;
+    double metres;
+} units[] = {{"m", 1},           {"cm", 1e-2},       {"mm", 1e-3},      {"um", 1e-6},      {"nm", 1e-9},
+             {"\u00B5m", 1e-6},  {"\u03BCm", 1e-6},  {"micron", 1e-6},  {"microns", 1e-6}, {"micromet", 1e-6},
+             {"millimet", 1e-3}, {"centimet", 1e-2}, {"nanomet", 1e-9}, {"met", 1}};
+
+// 0 for none, or one that isn't a length. Names in full may end in -er, -re, -ers or -res.
+static double metres_in(const char *unit) {
+    for (size_t i = 0; unit && i < sizeof units / sizeof *units; i++) {
+        const size_t length = strlen(units[i].name);
+        if (strncasecmp(unit, units[i].name, length) == 0 &&
+            (!unit[length] || units[i].name[length - 1] == 't'))
+            return units[i].metres;
+    }
+    return 0;
+}
+
+// Each coordinate of the space has its own unit, or without a space each axis. All become the first one.
+static void unify_units(Nrrd *nrrd, ob_volume *v) {
+    for (unsigned i = 0; i < (v->placed ? nrrd->spaceDim : nrrd->dim); i++) {
+        const double metres = metres_in(v->placed ? nrrd->spaceUnits[i] : nrrd->axis[i].units);
+        v->unit_m = v->unit_m > 0 ? v->unit_m : metres;
+        const double scale = metres > 0 ? metres / v->unit_m : 1;
+        if (!v->placed) {
+            nrrd->axis[i].spacing *= scale;
+            continue;
+        }
+        nrrd->spaceOrigin[i] *= scale;
+        for (unsigned axis = 0; axis < nrrd->dim; axis++)
+            nrrd->axis[axis].spaceDirection[i] *= scale;
+    }
+}
+
 static bool has_direction(const Nrrd *nrrd, unsigned axis) {
     return nrrd->spaceDim > 0 && isfinite(nrrd->axis[axis].spaceDirection[0]);
 }
@@ -63,9 +99,10 @@ static void complete_axes(ob_volume *v) {
 }
 
 // Sorts the file's axes into x, y, z and one of frames, and gives the stride of each in that order.
-static ob_status describe(const char *path, const Nrrd *nrrd, ob_volume *v, size_t strides[4]) {
+static ob_status describe(const char *path, Nrrd *nrrd, ob_volume *v, size_t strides[4]) {
     for (unsigned axis = 0; axis < nrrd->dim; axis++)
         v->placed |= has_direction(nrrd, axis);
+    unify_units(nrrd, v);
     v->nrrd_space = without_time(nrrd->space);
     v->nrrd_space_rank = nrrd->spaceDim < 3 ? (int)nrrd->spaceDim : 3;
     v->spacing[0] = v->spacing[1] = v->spacing[2] = 1;
@@ -203,6 +240,21 @@ ob_status ob_nrrd_read(const char *path, int64_t frame, ob_volume *volume) {
     return status;
 }
 
+// Teem frees the copies.
+static bool name_units(const ob_volume *like, Nrrd *nrrd) {
+    size_t unit = 0;
+    while (unit < sizeof units / sizeof *units && units[unit].metres != like->unit_m)
+        unit++;
+    for (unsigned i = 0;
+         unit < sizeof units / sizeof *units && i < (like->placed ? nrrd->spaceDim : nrrd->dim); i++) {
+        char **name = like->placed ? &nrrd->spaceUnits[i] : &nrrd->axis[i].units;
+        *name = airStrdup(units[unit].name);
+        if (!*name)
+            return false;
+    }
+    return true;
+}
+
 // Geometry from another format goes into left-posterior-superior space, as ITK and 3D Slicer write it.
 static bool wrap(const ob_volume_output *out, Nrrd *nrrd) {
     const ob_volume *like = out->like;
@@ -224,7 +276,7 @@ static bool wrap(const ob_volume_output *out, Nrrd *nrrd) {
         else if (like->spacing[axis] > 0)
             nrrd->axis[axis].spacing = like->spacing[axis];
     }
-    return true;
+    return name_units(like, nrrd);
 }
 
 static ob_status write_nrrd(FILE *file, const void *content) {

@@ -43,13 +43,21 @@ static bool is_grouped(const char *text) {
     return *at == '\0';
 }
 
-static bool is_spoilt(const char *text) {
-    static const char *const missing[] = {"NA", "N/A", "null", "None", "-", "--", "?", "."};
-    for (size_t i = 0; i < sizeof missing / sizeof *missing; i++)
-        if (strcasecmp(text, missing[i]) == 0)
+// As R, spreadsheets, databases and Python write it.
+static bool is_missing(const char *text) {
+    static const char *const words[] = {"NA", "N/A", "#N/A", "<NA>", "null", "None"};
+    for (size_t i = 0; i < sizeof words / sizeof *words; i++)
+        if (strcasecmp(text, words[i]) == 0)
             return true;
-    // A spreadsheet's errors: #N/A, #DIV/0!, #NAME?
-    if (*text == '#' && (strcmp(text, "#N/A") == 0 || strpbrk(text, "!?")))
+    return false;
+}
+
+static bool is_spoilt(const char *text) {
+    // Some people mean "none" by these, and others 0.
+    if (strcmp(text, "--") == 0 || (strchr("-?.", *text) && !text[1]))
+        return true;
+    // A spreadsheet's errors: #DIV/0!, #NAME?
+    if (*text == '#' && strpbrk(text, "!?"))
         return true;
     size_t digits = 0;
     size_t letters = 0;
@@ -106,6 +114,8 @@ static ob_cell parse_cell(const char *text, bool long_precision) {
             cell = (ob_cell){.kind = OB_CELL_NUMBER, .value = NAN};
         else if (strcasecmp(body, "inf") == 0 || strcasecmp(body, "infinity") == 0)
             cell = (ob_cell){.kind = OB_CELL_NUMBER, .value = INFINITY};
+        else if (is_missing(text))
+            cell.kind = OB_CELL_MISSING;
         else
             cell.kind = is_grouped(body) ? OB_CELL_GROUPED : is_spoilt(text) ? OB_CELL_SPOILT : OB_CELL_WORD;
     }

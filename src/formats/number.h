@@ -7,7 +7,8 @@
 typedef enum ob_cell_kind {
     OB_CELL_EMPTY,
     OB_CELL_WORD,    // could be a name or a title
-    OB_CELL_SPOILT,  // stands where a number was meant: 1.2x, 5%, NA
+    OB_CELL_SPOILT,  // stands where a number was meant: 1.2x, 5%, #DIV/0!
+    OB_CELL_MISSING, // says that there is no value: NA
     OB_CELL_GROUPED, // has thousands separators: 1,234.5
     OB_CELL_HUGE,    // beyond float64
     OB_CELL_NUMBER,

@@ -16,6 +16,7 @@ typedef struct codec {
     png_structp png;
     png_infop info;
     void *row;
+    bool labels;       // whether to read as ob_png_read_labels does
     ob_status failure; // set with the message, before the jump
 } codec;
 
@@ -79,12 +80,42 @@ static double pixel_value(const codec *state, const pixels *format, size_t colum
     if (format->palette) {
         if (first >= (unsigned)format->colours)
             png_error(state->png, "a pixel's colour isn't in the palette");
+        if (state->labels)
+            return first;
         const png_color colour = format->palette[first];
         return luminance(colour.red, colour.green, colour.blue);
     }
     if (format->channels < 3)
         return first;
     return luminance(first, sample(state->row, format, at + 1), sample(state->row, format, at + 2));
+}
+
+// Why a pixel's grey can't be a label, or NULL.
+static const char *label_fault(const codec *state, const pixels *format, size_t column) {
+    const size_t at = column * format->channels;
+    const unsigned first = sample(state->row, format, at);
+    if (format->channels >= 3 &&
+        (sample(state->row, format, at + 1) != first || sample(state->row, format, at + 2) != first))
+        return "is coloured";
+    const bool clear =
+        format->channels % 2 == 0 && sample(state->row, format, at + format->channels - 1) == 0;
+    return clear && first != 0 ? "is transparent but not 0" : NULL;
+}
+
+static ob_status store_pixel(const codec *state, const pixels *format, size_t column, size_t index,
+                             ob_ndarray *array) {
+    const size_t y = index / array->shape[1], x = index % array->shape[1];
+    const char *fault = state->labels ? label_fault(state, format, column) : NULL;
+    if (fault)
+        return ob_fail(OB_BAD_INPUT,
+                       "%s: the pixel at [%zu, %zu] %s; save labels as greys or as a palette's "
+                       "indices, with 0 for unlabelled",
+                       state->path, y, x, fault);
+    const double value = pixel_value(state, format, column);
+    if (!ob_dtype_store(array->type, value, ob_ndarray_at(array, index)))
+        return ob_fail(OB_BAD_INPUT, "%s: the value %g at index [%zu, %zu] %s", state->path, value, y, x,
+                       ob_dtype_misfit(array->type).s);
+    return OB_OK;
 }
 
 // Interlaced passes are placed here, because libpng would need a second copy of the image to do it.
@@ -100,10 +131,7 @@ static ob_status read_pixels(const codec *state, const pixels *format, ob_ndarra
         for (size_t y = top; y < height && left < width; y += down) {
             png_read_row(state->png, state->row, NULL);
             for (size_t x = left, column = 0; x < width; x += across, column++)
-                if (!ob_dtype_store(array->type, pixel_value(state, format, column),
-                                    ob_ndarray_at(array, y * width + x)))
-                    return ob_fail(OB_BAD_INPUT, "%s: the value %g at index [%zu, %zu] %s", state->path,
-                                   pixel_value(state, format, column), y, x, ob_dtype_misfit(array->type).s);
+                OB_TRY(store_pixel(state, format, column, y * width + x, array));
         }
     }
     return OB_OK;
@@ -161,8 +189,8 @@ static ob_status try_read(codec *state, size_t file_bytes, ob_ndarray *array) {
     return read_image(state, file_bytes, array);
 }
 
-ob_status ob_png_read(const char *path, ob_ndarray *array) {
-    codec state = {.path = path};
+static ob_status read_file(const char *path, bool labels, ob_ndarray *array) {
+    codec state = {.path = path, .labels = labels};
     size_t bytes;
     OB_TRY(ob_file_open_unpacked(path, &state.file, &bytes));
     const ob_status status = try_read(&state, bytes, array);
@@ -170,6 +198,14 @@ ob_status ob_png_read(const char *path, ob_ndarray *array) {
     free(state.row);
     (void)fclose(state.file); // only read, so nothing can be lost
     return status;
+}
+
+ob_status ob_png_read(const char *path, ob_ndarray *array) {
+    return read_file(path, false, array);
+}
+
+ob_status ob_png_read_labels(const char *path, ob_ndarray *array) {
+    return read_file(path, true, array);
 }
 
 static double float_at(const ob_ndarray *array, size_t index) {
@@ -180,6 +216,7 @@ static double float_at(const ob_ndarray *array, size_t index) {
 static picture plan_picture(const char *path, const ob_ndarray *array) {
     double low = INFINITY;
     double high = -INFINITY;
+    double rounding = 0; // the most that it would move a value
     bool infinite = false;
     const size_t count = ob_ndarray_count(array);
     for (size_t i = 0; i < count; i++) {
@@ -187,13 +224,17 @@ static picture plan_picture(const char *path, const ob_ndarray *array) {
         if (isfinite(value)) {
             low = fmin(low, value);
             high = fmax(high, value);
+            rounding = fmax(rounding, fabs(value - round(value)));
         }
         infinite = infinite || isinf(value);
     }
     if (low > high)
         low = high = 0;
-    // Rounding values of 0 to 1 would leave two shades.
-    const bool stretched = infinite || round(low) < 0 || round(high) <= 1 || round(high) > UINT16_MAX;
+    // Rounding must keep the picture: its error is small beside the range, or is only float32's own noise.
+    // Whole numbers of 0 and 1 would look all black.
+    const bool coarse = high > low && rounding > (high - low) / 64 && rounding > 1e-5 * high;
+    const bool stretched =
+        infinite || coarse || round(low) < 0 || round(high) <= 1 || round(high) > UINT16_MAX;
     const int bits = stretched || round(high) > UINT8_MAX ? 16 : 8;
     return (picture){path, array, bits, stretched, low, high};
 }
@@ -270,6 +311,10 @@ ob_status ob_png_write(const char *path, const ob_ndarray *array) {
 }
 
 #else
+
+ob_status ob_png_read_labels(const char *path, ob_ndarray *array) {
+    return ob_png_read(path, array);
+}
 
 ob_status ob_png_require(const char *path) {
     return ob_fail(OB_BAD_INPUT, "%s: this build has no PNG support; install libpng-dev and build again",

@@ -1,44 +1,66 @@
 // Lines are read here and split by libcsv, which has no comments or line numbers of its own.
 #include "formats/records.h"
 
+#include <string.h>
+#include <strings.h>
+
+static bool starts_with(const char *text, const char *start) {
+    return strncmp(text, start, strlen(start)) == 0;
+}
+
+bool ob_records_at_comment(const ob_records *records) {
+    // A row that starts with a spreadsheet's error value is still a row.
+    static const char *const errors[] = {"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!"};
+    const char *text = records->text.data;
+    text += strspn(text, " \t");
+    for (size_t i = 0; *text == '#' && i < sizeof errors / sizeof *errors; i++)
+        if (starts_with(text, errors[i]))
+            return false;
+    return *text == '#' || *text == '%';
+}
+
+bool ob_records_are_matrix_market(const ob_records *records) {
+    const char *banner = records->banner;
+    return *banner == '%' && strncasecmp(banner + strspn(banner, "% "), "MatrixMarket", 12) == 0;
+}
+
+void ob_records_join_units(ob_records *records) {
+    if (records->delimiter != ' ' || records->width == 0)
+        return;
+    size_t kept = 1;
+    for (size_t i = 1; i < records->width; i++) {
+        const char *cell = records->cells[i];
+        if (*cell == '[' || *cell == '(')
+            ((char *)records->storage.data)[cell - 1 - (const char *)records->storage.data] =
+                ' '; // the zero between
+        else
+            records->cells[kept++] = cell;
+    }
+    records->count = records->width = kept;
+}
+
+ob_status ob_records_keep(const ob_records *records, size_t first, ob_growable *kept) {
+    const size_t count = records->width > first ? records->width - first : 0;
+    OB_TRY(ob_growable_reserve(kept, count * sizeof(char *) + records->storage.used_bytes, records->path));
+    const char **cells = kept->data;
+    char *text = (char *)(cells + count);
+    for (size_t i = 0; i < count; i++) {
+        cells[i] = text;
+        text = stpcpy(text, records->cells[first + i]) + 1;
+    }
+    return OB_OK;
+}
+
 #ifdef OB_HAVE_CSV
 #include <csv.h>
 #include <errno.h>
 #include <stdlib.h>
-#include <string.h>
 
 // The second limit stops a stray quote from pulling the rest of the file into memory.
 enum { PROBE_BYTES = 1024, MAX_QUOTED_LINES = 1000 };
 
 static ob_status read_error(const ob_records *records) {
     return ob_fail(OB_FAILED, "%s: can't read: %s", records->path, strerror(errno));
-}
-
-static bool starts_with(const char *text, const char *start) {
-    return strncmp(text, start, strlen(start)) == 0;
-}
-
-static ob_status require_text(const char *path, const char *head, size_t bytes) {
-    static const struct {
-        const char *start, *problem;
-    } known[] = {
-        {"\xFF\xFE", "is UTF-16 text; save as UTF-8"},
-        {"\xFE\xFF", "is UTF-16 text; save as UTF-8"},
-        {"\x93NUMPY", "is a NumPy array, not a table; give it the extension .npy"},
-        {"\x89PNG", "is a PNG image, not a table; give it the extension .png"},
-        {"\x1F\x8B", "is compressed with gzip; add .gz to its name"},
-        {"PK\3\4", "is a zip archive (such as .xlsx or .npz), not a table; save as CSV or .npy"},
-    };
-    for (size_t i = 0; i < sizeof known / sizeof *known; i++)
-        if (starts_with(head, known[i].start))
-            return ob_fail(OB_BAD_INPUT, "%s: %s", path, known[i].problem);
-    for (size_t i = 0; i < bytes; i++)
-        if ((unsigned char)head[i] < '\t')
-            return ob_fail(OB_BAD_INPUT,
-                           "%s: is binary (byte %zu is 0x%02x), but its name makes it a text table; "
-                           "if it is UTF-16 text, save as UTF-8",
-                           path, i, (unsigned)head[i]);
-    return OB_OK;
 }
 
 static bool start_parser(struct csv_parser *parser) {
@@ -52,8 +74,11 @@ ob_status ob_records_open(const char *path, ob_records *records) {
     char head[PROBE_BYTES + 1] = {0};
     bytes = bytes < PROBE_BYTES ? bytes : PROBE_BYTES;
     OB_TRY(ob_file_read(records->file, path, "the first lines", head, bytes));
-    OB_TRY(require_text(path, head, bytes));
+    OB_TRY(ob_require_text(path, head, bytes));
     records->start_bytes = starts_with(head, "\xEF\xBB\xBF") ? 3 : 0;
+    const char *banner = head + records->start_bytes + strspn(head + records->start_bytes, " \t\r\n");
+    const size_t length = strcspn(banner, "\r\n");
+    memcpy(records->banner, banner, length < sizeof records->banner ? length : sizeof records->banner - 1);
     records->parser = calloc(1, sizeof *records->parser);
     if (!records->parser || !start_parser(records->parser))
         return ob_fail(OB_FAILED, "%s: libcsv can't start", path);
@@ -104,23 +129,18 @@ static ob_status read_line(ob_records *records, bool *found) {
     return OB_OK;
 }
 
-static bool is_blank_or_comment(const char *text) {
-    // A row that starts with a spreadsheet's error value is still a row.
-    static const char *const errors[] = {"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!"};
-    text += strspn(text, " \t");
-    if (*text != '#')
-        return *text == '\0' || *text == '%';
-    for (size_t i = 0; i < sizeof errors / sizeof *errors; i++)
-        if (starts_with(text, errors[i]))
-            return false;
-    return true;
+static bool is_skipped(const ob_records *records) {
+    const char *text = records->text.data;
+    if (!text[strspn(text, " \t")])
+        return !records->keeps_tabs || !strchr(text, '\t');
+    return !records->keeps_comments && ob_records_at_comment(records);
 }
 
 ob_status ob_records_next_line(ob_records *records) {
     bool found;
     do
         OB_TRY(read_line(records, &found));
-    while (found && is_blank_or_comment(records->text.data));
+    while (found && is_skipped(records));
     records->line = found ? records->lines_read : 0;
     records->count = records->width = 0;
     return OB_OK;

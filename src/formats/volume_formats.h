@@ -30,6 +30,9 @@ ob_status ob_volume_require_data(const char *path, const ob_volume *volume, size
 ob_status ob_nifti_read(const char *path, int64_t frame, ob_volume *volume);
 ob_status ob_nrrd_read(const char *path, int64_t frame, ob_volume *volume);
 
+// Turns the labels to lie on `of`, as ob_volume_read_labels describes.
+ob_status ob_volume_align(const char *path, const char *of_path, const ob_volume *of, ob_volume *labels);
+
 typedef struct ob_volume_output {
     const char *path;
     const ob_volume *like;

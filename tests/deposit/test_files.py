@@ -28,6 +28,12 @@ class Files(DepositTest):
             '\ufeffRun 7\r\n\r\n"Y";"id";"X"\r\n0;a;1,5\r\n2;b;3\r\n',
             "# comment\nname\tlon\tlat\tpeople\nOslo\t1.5\t0\t\nBergen\t3\t2\t7\n",
             ",x,y\n0,1.5,0\n1,3,2\n",
+            "Unnamed: 0,y,x\n0,0,1.5\n1,2,3\n",
+            "V1,V2\n1.5,0\n3,2\n",
+            "# my data\n1.5 0\n3 2\n",
+            "# id y x\n7 0 1.5\n9 2 3\n",
+            "//Y,X,Z\n2\n0,1.5,8\n2,3,8\n",
+            'colour,x,y\n"#00f",1.5,0\n# a remark, of 3, cells\nred,3,2\n',
         ):
             self.assertEqual(self.read(text, *DOMAIN), TWO, text)
 
@@ -45,6 +51,44 @@ class Files(DepositTest):
         moved = self.read("vy,x,vx,y\n-5,110,10,10\n", *settings(domain="100,140,0,10", steps=2))
         self.assertEqual(moved, {(3, 0): 1})
 
+    def test_names_may_be_in_a_comment_and_have_units(self):
+        for header, delimiter in (
+            ("# vy x vx y", " "),
+            ("# vy,x,vx,y", " "),
+            ("% columns: vy [m/s] x [m] vx [m/s] y [m]\n% m/s m m/s m", ","),
+            ("vy (m/s),x (m),VX (m s-1),Y/m", ","),
+            ("vy [m/s] x [m] vx [m/s] y [m]", " "),
+        ):
+            text = f"{header}\n{delimiter.join(['-5', '110', '10', '10'])}\n"
+            self.assertEqual(self.read(text, *settings(domain="100,140,0,10", steps=2)), {(3, 0): 1}, header)
+        text = "x [mm],y [mm],vx [m/s],vy [m/s]\n1,1,1,0\n"
+        self.reject(text, *DOMAIN, saying="differ in their unit of length")
+        self.assertEqual(self.read(text, *DOMAIN, *settings(columns="x,y,vx,vy")), {(2, 1): 1})
+
+    def test_the_option_that_a_refusal_names_settles_it(self):
+        for text, saying, setting in (
+            ("id,lon,lat\n5,1.5,0\n8,3,2\n", "columns=X,Y, from columns 1 to 3: id, lon, lat", "columns=lon,lat"),
+            ("# lat lon\n0 1.5\n2 3\n", "columns=X,Y", "columns=lon,lat"),
+            ("0,1.5,0.0\n1,3.0,2.0\n", "may number the rows", "columns=2,3"),
+            ("0,1\n1.5,0\n3,2\n", "header=yes", "header=yes"),
+            ("colour,x,y\nred,1.5,0\n#0000ff,3,2\n", "comments=no", "comments=no"),
+            ("#ff0000,1.5,0\nblue,3,2\n", "comments=no", "comments=no"),
+            ("colour,x,y\n#ff0000,1.5,0\n#0000ff,3,2\n", "comments=no", "comments=no"),
+        ):
+            with self.subTest(text):
+                self.reject(text, *DOMAIN, saying=saying)
+                self.assertEqual(self.read(text, *DOMAIN, "--set", setting), TWO)
+
+    def test_a_result_without_particles_is_refused(self):
+        write_npy(self.folder / "p.npy", (2, 4), [1.5, 0, 80, 255, 3, 2, 90, 255])
+        given = ["--input", "p.npy", *GRID, *DOMAIN]
+        said = self.offbench("solve", "deposit", "--output", "out.npy", *given, code=2).stderr
+        self.assertIn("taken as x, y, vx and vy", said)
+        self.assertIn("every particle of the input has left", said)
+        for setting in ("columns=1,2", "move=off"):
+            self.assertEqual(charged(self.solve(*given, "--set", setting)), TWO)
+        self.reject("x,y\n9,9\n", *DOMAIN, saying="every particle lies outside the domain")
+
     def test_without_velocities_nothing_is_born(self):
         self.assertEqual(self.read("1.5,0\n3,2\n", *DOMAIN, *settings(births=5, steps=3)), TWO)
 
@@ -60,8 +104,8 @@ class Files(DepositTest):
         self.reject("x,y\n", saying="no column of numbers")
 
     def test_a_spoilt_first_row_does_not_shift_the_columns(self):
-        self.reject("a,b,c\n,1,2\n3,4,5\n6,7,9\n", saying="line 2")
-        self.reject("a,b,c\nn/a,1,2\n3,4,5\n6,7,9\n", saying="line 2")
+        self.reject("V1,V2,V3\n,1,2\n3,4,5\n6,7,9\n", saying="line 2")
+        self.reject("V1,V2,V3\nn/a,1,2\n3,4,5\n6,7,9\n", saying="line 2")
 
     def test_doubtful_columns_are_refused(self):
         self.reject("x,y,vx\n0,0,1\n1,1,1\n", saying="none named vy")

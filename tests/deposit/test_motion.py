@@ -49,9 +49,9 @@ class Motion(DepositTest):
         particles = [(x, y, (70 - x) / 4, (37 - y) / 4) for x, y in starts]
         self.assertEqual(self.run_all(particles, 129, 129, steps=4), {(70, 37): 20000})
 
-    def test_none_within_the_domain(self):
-        self.assertEqual(self.run_all([(-1, 0), (0, 9)], 5, 5), {})
-        self.assertIn("2 of 2 particles lie outside", self.said)
+    def test_one_within_the_domain(self):
+        self.assertEqual(self.run_all([(-1, 0), (0, 9), (1, 1)], 5, 5), {(1, 1): 1})
+        self.assertIn("2 of 3 particles lie outside", self.said)
 
 
 if __name__ == "__main__":

@@ -12,11 +12,13 @@ TEST(every_spelling_gives_the_same_grid) {
         "\xEF\xBB\xBF\"1.5\",\"2\",\"-3\"\n\"4\",\"5\",\"600\"\n",
         "1,5;2;-3\n4;5;600,000\n",
         "\"1,5\",2,-3\n4,5,600\n",
-        "1.5\t2\t-3\t\n4\t5\t600\t\n",
+        "a\tb\tc\t\n1.5\t2\t-3\t\n4\t5\t600\t\n",
+        "x [m] y [m] z (km)\n1.5 2 -3\n4 5 600\n",
+        "//X;Y;Z\n2\n1.5;2;-3\n4;5;600\n",
         "1,5 2 -3\n4 5 600\n",
         "   1.5   2 \t -3  \n  +4.   5\t6.0D+02\n",
         "1.5\xC2\xA0,2,\u22123\n4,5,600\n",
-        "# it's \"odd\n\n1.5,2,-3,\n % more\n,,,\n4,5,600,\n\n",
+        "# it's \"odd\n\n1.5,2,-3,\n % more\n#7,8,9\n4,5,600\n\n",
         "Survey; run 7, 2024\nExported,2024-01-05,\n\nx,y,z\n1.5,2,-3\n4,5,600\n",
         "\"Big\" survey of 5\" disks\n1.5,2,-3\n4,5,600\n",
         "Run 7 of May\n1.5 2 -3\n4 5 600\n",
@@ -35,6 +37,11 @@ TEST(small_and_special_grids) {
     expect_grid(put_text("t", "1,2\n"), 1, 2, VALUES(1, 2));
     expect_grid(put_text("t", "height\n1.5\n2\n"), 2, 1, VALUES(1.5, 2));
     expect_grid(put_text("t", "NaN,-inf\nInfinity,.5\n"), 2, 2, VALUES(NAN, -INFINITY, INFINITY, 0.5));
+    expect_grid(put_text("t", "x,y\nNA,NA\n1,2\n"), 2, 2, VALUES(NAN, NAN, 1, 2));
+    expect_grid(put_text("t", "1\t2\t3\n4\t\t6\n"), 2, 3, VALUES(1, 2, 3, 4, NAN, 6));
+    expect_grid(put_text("t", "1,5\n2,25\n"), 2, 2, VALUES(1, 5, 2, 25));
+    expect_grid(put_text("t", "a,b\n0,1\n4,5\n"), 2, 2, VALUES(0, 1, 4, 5));
+    expect_grid(put_text("t", "1\t3.0000\n"), 1, 2, VALUES(1, 3));
     expect_grid(put_text("t", "1,250;2,125\n"), 1, 2, VALUES(1.25, 2.125));
     expect_grid(put_text("t", "1,250\t2\n3\t0,5\n"), 2, 2, VALUES(1.25, 2, 3, 0.5));
 }
@@ -45,12 +52,17 @@ TEST(faults_name_their_place_and_cause) {
         {"a,b,3\n4,5,6\n", "line 1, column 1: \"a\""},
         {"1.O,2.O\n3,4\n", "line 1, column 1"},
         {"O.5\n1\n2\n", "line 1, column 1"},
-        {"x,y\nNA,NA\n1,2\n", "line 2, column 1: \"NA\""},
-        {"1,2\n#N/A,4\n", "line 2, column 1: \"#N/A\""},
+        {"x,y\n-,-\n1,2\n", "line 2, column 1: \"-\""},
+        {"1,2\n#DIV/0!,4\n", "line 2, column 1: \"#DIV/0!\""},
         {"1 2 3\n4,5,6\n7,8,9\n", "line 1, column 1"},
-        {",2,3\n4,5,6\n", "line 1, column 1: \"\" is an empty cell"},
-        {"1\t2\t3\n4\t\t6\n", "line 2, column 2: \"\" is an empty cell"},
-        {",a,b\n0,1,2\n1,3,\n", "line 3, column 3: \"\" is an empty cell"},
+        {",2,3\n4,5,6\n", "line 1 starts with an empty cell"},
+        {"0,1\n4,5\n", "put a line of column names above it"},
+        {"1,2\n,\n3,4\n", "above line 3 is a row of empty cells"},
+        {"1\t3.000\n", "add a 0 to its end"},
+        {"a,b\n1,5,2,5\n", "save with decimal points"},
+        {"%%MatrixMarket matrix coordinate real general\n2 2 1\n1 2 3\n", "Matrix Market"},
+        {"P2\n2 1\n9 9\n", "Netpbm"},
+        {"\xFF\xD8\xFF\xE0", "a JPEG image, which can't be read here. The formats that are read:"},
         {"1,2\r\n\r\n# c\r\n3\r\n", "line 4, column 2: the row ends early"},
         {"1,2\n3,4,5\n", "line 2, column 3: \"5\" is past the last column"},
         {"1,2\n3,0x10\n", "\"0x10\" is not a number"},
@@ -77,9 +89,6 @@ TEST(choices_are_noted) {
     assert_string_equal(notes_from(put_text("t", "# c\n1,2.125\n3,4\n")), "");
     expect_text(notes_from(put_text("t", "a,b\n1,2\n")), "start on line 2");
     expect_text(notes_from(put_text("t", ",0\n0,5\n")), "row labels");
-    expect_text(notes_from(put_text("t", "0,1,2\n5,5,5\n")), "read as data");
-    expect_text(notes_from(put_text("t", "1,2\n,\n3,4\n")), "empty cells");
-    expect_text(notes_from(put_text("t", "1\t3.000\n")), "\"3.000\" is read as having decimals");
 }
 
 TEST(a_table_longer_than_the_sample) {

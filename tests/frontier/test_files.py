@@ -1,6 +1,7 @@
 """One small scan in each format and encoding, the geometry of the outputs, and bad input."""
 
 import gzip
+import itertools
 import re
 import struct
 import unittest
@@ -37,11 +38,12 @@ def nrrd(body=None, sizes="4 3 2", encoding="raw", fields=PLACED, endian="little
     return f"{head}encoding: {encoding}\n{fields}\n".encode() + body
 
 
-def png(width, rows):
+def png(width, rows, colour_type=0, palette=b""):
     def chunk(kind, body):
         return struct.pack(">I", len(body)) + kind + body + struct.pack(">I", zlib.crc32(kind + body))
 
-    head = chunk(b"IHDR", struct.pack(">2I5B", width, len(rows), 8, 0, 0, 0, 0))
+    head = chunk(b"IHDR", struct.pack(">2I5B", width, len(rows), 8, colour_type, 0, 0, 0))
+    head += chunk(b"PLTE", palette) if palette else b""
     body = chunk(b"IDAT", zlib.compress(b"".join(bytes([0, *row]) for row in rows)))
     return b"\x89PNG\r\n\x1a\n" + head + body + chunk(b"IEND", b"")
 
@@ -101,6 +103,59 @@ class Files(VolumeTest):
         self.put("seeds.png", png(3, [[4, 0, 0], [0, 0, 9]]))
         found = self.solve("--input", "in.png", "--seeds", "seeds.png")
         self.assertEqual(found, [[4, 4, 9, 4, 4, 9], [0, 10, 10, 10, 14, 0]])
+
+    def test_a_palette_gives_its_indices_as_labels(self):
+        self.put("in.png", png(3, [[0, 0, 255]]))
+        files = ["--input", "in.png", "--seeds", "seeds.png"]
+        self.put("seeds.png", png(3, [[2, 0, 1]], 3, bytes([255, 255, 255, 200, 0, 0, 0, 90, 0])))
+        self.assertEqual(self.solve(*files)[0], [2, 2, 1])
+        self.put("seeds.png", png(3, [[0, 0, 0, 255, 0, 0, 0, 0, 0]], 2))
+        self.refused(*SOLVE, *files, saying="[0, 1] is coloured")
+        self.put("seeds.png", png(3, [[1, 255, 255, 0, 2, 255]], 4))
+        self.refused(*SOLVE, *files, saying="[0, 1] is transparent")
+
+    def test_seeds_in_any_orientation_are_laid_on_the_volume(self):
+        expected = self.solve(*self.put("in.nii", nifti()))
+        steps, strides = [(0, -0.5, 0), (2, 0, 0), (0, 0, 3)], (1, 4, 12)
+        for order, signs in itertools.product(itertools.permutations(range(3)), itertools.product((1, -1), repeat=3)):
+            ranges = [range(SIZE[axis])[:: signs[axis]] for axis in order]
+            voxels = [sum(i * strides[a] for i, a in zip(at[::-1], order)) for at in itertools.product(*ranges[::-1])]
+            origin = [-10, 20, 30]
+            for axis, indices in zip(order, ranges):
+                origin = [at + indices[0] * step for at, step in zip(origin, steps[axis])]
+            vectors = [str(tuple(signs[axis] * step for step in steps[axis])) for axis in order] + [str(tuple(origin))]
+            fields = "space: LPS\nspace directions: {} {} {}\nspace origin: {}\n"
+            body = struct.pack("<24h", *[SEEDS.get(voxel, 0) for voxel in voxels])
+            sizes = " ".join(str(SIZE[axis]) for axis in order)
+            self.put("seeds.nrrd", nrrd(body, sizes, fields=fields.format(*(v.replace(" ", "") for v in vectors))))
+            self.assertEqual(self.solve("--input", "in.nii", "--seeds", "seeds.nrrd"), expected, (order, signs))
+
+    def test_seeds_that_lie_elsewhere_are_refused(self):
+        self.put("in.nii", nifti())
+        for old, new in (("20,30)", "20,33)"), ("(2,0,0)", "(2.2,0,0)"), ("(2,0,0)", "(-2,0,0)")):
+            self.put("seeds.nrrd", nrrd(struct.pack("<24h", *range(24)), fields=PLACED.replace(old, new)))
+            self.refused(*SOLVE, "--input", "in.nii", "--seeds", "seeds.nrrd", saying="resample it")
+
+    def test_scaled_labels_are_whole_within_a_step(self):
+        expected = self.solve(*self.put("in.nii", nifti()))
+        files = ["--input", "in.nii", "--seeds", "seeds.nii"]
+        stored = [round((SEEDS.get(i, 0) - 7) / 0.013) for i in range(24)]  # the intercept is 7
+        self.put("seeds.nii", nifti(stored, slope=0.013))
+        self.assertEqual(self.solve(*files), expected)
+        self.put("seeds.nii", nifti([3, *stored[1:]], slope=0.013))
+        self.refused(*SOLVE, *files, saying="is fractional")
+
+    def test_units_of_length_survive_conversion(self):
+        for unit, code, scale in (("um", 3, 1), ("microns", 3, 1), ("nm", 3, 1e-3), ("cm", 2, 10), ("metres", 1, 1)):
+            for fields in (PLACED + "space units: {0} {0} {0}\n", "spacings: 0.5 2 3\nunits: {0} {0} {0}\n"):
+                written = self.convert(self.put("in.nrrd", nrrd(fields=fields.format(f'"{unit}"'))), "out.nii")
+                self.assertEqual(written[123], code, unit)
+                self.assertAlmostEqual(struct.unpack_from("<f", written, 84)[0] / scale, 2, places=6)
+        microns = bytearray(nifti())
+        microns[123] = 3
+        self.assertIn(b'space units: "um" "um" "um"', self.convert(self.put("in.nii", microns), "out.nrrd"))
+        self.put("seeds.nrrd", nrrd(struct.pack("<24h", *range(24)), fields=PLACED + 'space units: "mm" "mm" "mm"\n'))
+        self.refused(*SOLVE, "--input", "in.nii", "--seeds", "seeds.nrrd", saying="resample it")
 
     def test_labels_keep_the_geometry_in_either_format(self):
         labels = struct.pack("<24H", *self.solve(*self.put("in.nii", nifti()))[0])
@@ -184,11 +239,6 @@ class Files(VolumeTest):
     def test_choices_made_for_the_user_are_noted(self):
         check = ["check", "frontier", "--variant", "serial/buckets", "--threads", 1]
         self.assertIn("placing a seed in each octant", self.offbench(*check, *self.arrays[:2]).stderr)
-        self.put("in.nii", nifti())
-        for origin, noted in (("(-10,20,30)", False), ("(-10,20,33)", True)):
-            self.put("seeds.nrrd", nrrd(struct.pack("<24h", *range(24)), fields=PLACED.replace("(-10,20,30)", origin)))
-            done = self.offbench(*check, "--input", "in.nii", "--seeds", "seeds.nrrd")
-            self.assertEqual("matching voxels by index" in done.stderr, noted)
         files = self.write(SIZE[::-1], [0, nan, *VALUES[2:]], SEEDS)
         self.assertIn("leaving out 1 of 2 seeds", self.offbench(*check, *files).stderr)
 

@@ -28,8 +28,12 @@ class Records(CommandTest):
 
     def test_refusals(self):
         (self.folder / "in.bin").write_bytes(bytes(260))
+        (self.folder / "array.bin").write_bytes(b"\x93NUMPY".ljust(256))
+        (self.folder / "table.csv").write_text("1,2\n" * 64)
         for arguments, saying in [
             (["--input", "in.bin"], "260 bytes are no whole number of 256-byte records"),
+            (["--input", "array.bin"], "is a .npy file, and records are raw bytes"),
+            (["--input", "table.csv"], "is a .csv file"),
             (settings(bytes=6), "no multiple of 4"),
             (settings(bytes="8Mi"), "outside the range"),
             (settings(bytes=8, fields=3), "has only 2"),

@@ -69,7 +69,7 @@ class Solve(ColouringTest):
             ("high.mtx", banner + "3 3 2\n1 2\n2 4\n", "high.mtx: line 4: node 4 is outside"),
             ("few.mtx", banner + "3 3 2\n1 2\n", "few.mtx: line 3: the file ends after 1 of the 2"),
             ("high.gr", "p sp 3 1\na 9 1 1\n", "high.gr: line 2: node 9 is outside"),
-            ("few.col", "p edge 3 2\ne 1 2\n", "few.col: line 2: the file ends after 1 of the 2"),
+            ("few.col", "p edge 3 3\ne 1 2\n", "few.col: line 2: the file ends after 1 of the 3"),
         ):
             (self.folder / name).write_text(text)
             self.refused("solve", "tasks", "--input", name, "--output", "out.csv", saying=saying)

@@ -36,6 +36,9 @@ typedef struct ob_growable {
 // Makes room for `bytes` after those in use, if the host has it. `what` names the buffer in the message.
 ob_status ob_growable_reserve(ob_growable *buffer, size_t bytes, const char *what);
 
+// Makes that room, and copies the bytes there.
+ob_status ob_growable_append(ob_growable *buffer, const void *from, size_t bytes, const char *what);
+
 #ifdef __cplusplus
 }
 #endif

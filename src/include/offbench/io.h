@@ -25,14 +25,22 @@ typedef struct ob_array {
 } ob_array;
 
 typedef enum ob_whether { OB_UNSAID, OB_YES, OB_NO } ob_whether;
+typedef enum ob_decimal_mark { OB_DECIMAL_UNSAID, OB_DECIMAL_POINT, OB_DECIMAL_COMMA } ob_decimal_mark;
+typedef enum ob_empty_cells { OB_EMPTY_UNSAID, OB_EMPTY_NAN, OB_EMPTY_SKIP } ob_empty_cells;
+
+// The value of a parameter that the user hasn't set.
+#define OB_UNSET "unset"
 
 // What the user says of a file that could mean two things. All zero says nothing, and such a file is then
 // refused. The message advises `--set header=yes` and the like if the reader was given options, and a change
-// to the file if it was given NULL. So pass options only if they are parameters under these names.
+// to the file if it was given NULL. <offbench/read_params.h> declares those parameters.
 typedef struct ob_read_options {
-    const char *array; // the member of an .npz archive; NULL or "" if it has only one
-    ob_whether header; // whether a table's first row names its columns
-    ob_whether index;  // whether a table's first column labels its rows
+    const char *array;   // the member of an .npz archive; NULL, "" or OB_UNSET if it has only one
+    ob_whether header;   // whether a table's first row names its columns
+    ob_whether index;    // whether a table's first column labels its rows
+    ob_whether comments; // whether lines that start with # or % are comments
+    ob_decimal_mark decimal;
+    ob_empty_cells empty; // what a grid's empty rows and empty last column are
 } ob_read_options;
 
 // Reads a .npy file, an .npz archive of one array, a PNG or a table of numbers, converted to `element`.

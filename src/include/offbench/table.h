@@ -30,6 +30,10 @@ typedef struct ob_table_layout {
     size_t first_line;        // of the first row
     bool has_titles;          // whether other text above the rows was skipped, comments apart
     bool indexed;             // whether a column of row labels is left out
+    bool may_be_indexed;      // whether column 0 seems to number the rows, and so may not be data
+    // Without a header: one word for each column from a comment above the rows, as numpy.savetxt writes; or
+    // NULL. They may be a mere remark, so believe them only if you know them.
+    const char *const *comment_names;
 } ob_table_layout;
 
 typedef struct ob_row {
@@ -39,8 +43,9 @@ typedef struct ob_row {
     size_t empty_rows_before; // rows of nothing but delimiters, skipped since the previous row
 } ob_row;
 
-// `path` must outlive the table. On failure there is nothing to close.
+// `path` must outlive the table, as must `options`, which may be NULL. On failure there is nothing to close.
 ob_status ob_table_open(const char *path, ob_table **table);
+ob_status ob_table_open_with(const char *path, const ob_read_options *options, ob_table **table);
 void ob_table_close(ob_table *table);
 
 const ob_table_layout *ob_table_describe(const ob_table *table);
@@ -57,7 +62,8 @@ ob_status ob_table_require_width(const ob_table *table);
 // Whether the cell holds a number, or one that is badly written. For choosing columns; sets no message.
 bool ob_table_is_numeric(const ob_table *table, size_t column);
 
-// The cell's value, which may be NaN or infinite. All cells converted must share one decimal mark.
+// The cell's value, which may be infinite, or NaN as for an empty cell or NA. All cells converted must share
+// one decimal mark.
 ob_status ob_table_number(ob_table *table, size_t column, double *value);
 
 // The same, stored in `element` as `type`, which isn't a record. Integers keep all 64 bits, and refuse any

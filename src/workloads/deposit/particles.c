@@ -78,7 +78,7 @@ static bool is_summary(const ob_row *row) {
     return false;
 }
 
-static ob_status read_rows(ob_table *table, const char *path, const char *names, ob_array *array) {
+static ob_status read_rows(ob_table *table, const char *path, const char *names, ob_ndarray *array) {
     const ob_row *row = NULL;
     OB_TRY(ob_table_next(table, &row));
     if (!row)
@@ -110,23 +110,26 @@ static ob_status read_rows(ob_table *table, const char *path, const char *names,
     return OB_OK;
 }
 
-static ob_status read_table(const char *path, const char *names, ob_array *array) {
+static ob_status read_table(const char *path, const deposit_reading *reading, ob_ndarray *array) {
     ob_table *table = NULL;
-    OB_TRY(ob_table_open(path, &table));
-    const ob_status status = read_rows(table, path, names, array);
+    OB_TRY(ob_table_open_with(path, &reading->options, &table));
+    const ob_status status = read_rows(table, path, reading->columns, array);
     ob_table_close(table);
     return status;
 }
 
 // Keeps the chosen columns alone, in their order.
-static ob_status read_npy(const char *path, const char *names, ob_array *array) {
-    OB_TRY(ob_array_read(path, OB_FLOAT64, array));
+static ob_status read_npy(const char *path, const deposit_reading *reading, ob_ndarray *array) {
+    OB_TRY(ob_ndarray_read(path, &reading->options, (ob_dtype){'f', sizeof(double)}, array));
     const size_t rows = array->shape[0], width = array->shape[1];
     if (array->rank != 2)
         return ob_fail(OB_BAD_INPUT, "%s: the array has %d %s; particles are N×2, or N×4 with velocities",
                        path, array->rank, array->rank == 1 ? "axis" : "axes");
     deposit_columns columns;
-    OB_TRY(deposit_number_columns(path, rows, width, names, &columns));
+    OB_TRY(deposit_number_columns(path, rows, width, reading->columns, &columns));
+    if (columns.count > width)
+        return ob_fail(OB_BAD_INPUT, "%s: the array has %zu columns, and `columns` lists %zu", path, width,
+                       columns.count);
     double *numbers = array->values;
     for (size_t row = 0; row < rows; row++) {
         double chosen[4];
@@ -142,7 +145,7 @@ static ob_status read_npy(const char *path, const char *names, ob_array *array) 
     return OB_OK;
 }
 
-static ob_status find_bounds(const char *path, const ob_array *array, interval *domain) {
+static ob_status find_bounds(const char *path, const ob_ndarray *array, interval *domain) {
     const double *numbers = array->values;
     for (size_t axis = 0; axis < 2; axis++) {
         interval bounds = {INFINITY, -INFINITY};
@@ -166,7 +169,7 @@ static ob_status find_bounds(const char *path, const ob_array *array, interval *
     return OB_OK;
 }
 
-static ob_status narrow(const char *path, const ob_array *array, const interval *domain, const deposit *d,
+static ob_status narrow(const char *path, const ob_ndarray *array, const interval *domain, const deposit *d,
                         size_t *kept) {
     const size_t width = array->shape[1];
     const double cells[2] = {(double)(d->nx - 1), (double)(d->ny - 1)};
@@ -190,30 +193,37 @@ static ob_status narrow(const char *path, const ob_array *array, const interval 
         }
         memcpy(bytes + (*kept)++ * width * sizeof(float), particle, width * sizeof(float));
     }
+    if (*kept == 0)
+        return ob_fail(
+            OB_BAD_INPUT,
+            "%s: every particle lies outside the domain, whose order is x0,x1,y0,y1; without --set "
+            "domain it is the data's bounds",
+            path);
     if (*kept < array->shape[0])
         ob_note("%s: %zu of %zu particles lie outside the domain and are left out", path,
                 array->shape[0] - *kept, array->shape[0]);
     return OB_OK;
 }
 
-ob_status deposit_read(const char *path, const char *columns, const char *domain_text, const deposit *d,
+ob_status deposit_read(const char *path, const deposit_reading *reading, const deposit *d,
                        deposit_loaded *loaded) {
     *loaded = (deposit_loaded){0};
-    const bool bounded = strcmp(domain_text, DEPOSIT_AUTO) != 0;
+    const bool bounded = strcmp(reading->domain, DEPOSIT_AUTO) != 0;
     interval domain[2];
     if (bounded)
-        OB_TRY(parse_domain(domain_text, domain));
-    if (ob_has_extension(path, ".png"))
+        OB_TRY(parse_domain(reading->domain, domain));
+    if (ob_has_format(path, ".png"))
         return ob_fail(OB_BAD_INPUT, "%s: particles come as .npy or as a table, not as an image", path);
-    ob_array array = {0};
-    const ob_status status = (ob_has_extension(path, ".npy") ? read_npy : read_table)(path, columns, &array);
+    ob_ndarray array = {0};
+    const bool numpy = ob_has_format(path, ".npy") || ob_has_extension(path, ".npz");
+    const ob_status status = (numpy ? read_npy : read_table)(path, reading, &array);
     loaded->values = array.values;
     loaded->width = array.shape[1];
     OB_TRY(status);
     if (!bounded)
         OB_TRY(find_bounds(path, &array, domain));
     OB_TRY(narrow(path, &array, domain, d, &loaded->count));
-    float *trimmed = realloc(loaded->values, loaded->count * loaded->width * sizeof(float) + 1);
+    float *trimmed = realloc(loaded->values, loaded->count * loaded->width * sizeof(float));
     if (trimmed)
         loaded->values = trimmed;
     return OB_OK;

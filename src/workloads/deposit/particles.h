@@ -4,7 +4,7 @@
 
 #include "kernel.h"
 
-#include <offbench/status.h>
+#include <offbench/io.h>
 
 typedef struct deposit_loaded {
     float *values; // `width` for each particle; for free(), also after a failure
@@ -12,8 +12,14 @@ typedef struct deposit_loaded {
     size_t width; // 2 for x and y, 4 with vx and vy
 } deposit_loaded;
 
-// `columns` and `domain` are those parameters' texts. Says which columns it chose and what it left out.
-ob_status deposit_read(const char *path, const char *columns, const char *domain, const deposit *d,
+// The parameters that say how to read the file.
+typedef struct deposit_reading {
+    const char *columns, *domain;
+    ob_read_options options;
+} deposit_reading;
+
+// Says which columns it chose and what it left out.
+ob_status deposit_read(const char *path, const deposit_reading *reading, const deposit *d,
                        deposit_loaded *loaded);
 
 #endif

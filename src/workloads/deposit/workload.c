@@ -9,7 +9,7 @@
 #include "source.h"
 
 #include <offbench/host.h>
-#include <offbench/io.h>
+#include <offbench/read_params.h>
 
 #include <float.h>
 #include <stdlib.h>
@@ -17,9 +17,9 @@
 
 typedef struct problem {
     deposit d; // first, since variants see only this
-    const char *columns, *domain;
+    deposit_reading reading;
     deposit_loaded loaded;
-    bool from_file;
+    bool from_file, solving;
 } problem;
 
 static const char *const motions[] = {"off", "on", NULL};
@@ -46,10 +46,11 @@ static const ob_param params[] = {
     {"distribution", OB_CHOICE, offsetof(problem, d.distribution), "uniform",
      "where generated particles start; a beam is normal, with a deviation of one cell",
      .choices = distributions},
-    {"columns", OB_TEXT, offsetof(problem, columns), DEPOSIT_AUTO,
+    {"columns", OB_TEXT, offsetof(problem, reading.columns), DEPOSIT_AUTO,
      .help = "an input's columns for x,y or x,y,vx,vy, by name or by number from 1"},
-    {"domain", OB_TEXT, offsetof(problem, domain), DEPOSIT_AUTO,
+    {"domain", OB_TEXT, offsetof(problem, reading.domain), DEPOSIT_AUTO,
      .help = "x0,x1,y0,y1: what the grid covers, in an input's units; auto is the data's bounds"},
+    OB_READ_PARAMS(offsetof(problem, reading.options)),
     {0},
 };
 
@@ -112,10 +113,10 @@ static const ob_point full[] = {
 };
 
 static ob_status load(void *state, ob_paths paths, bool solving) {
-    (void)solving;
     problem *p = state;
+    p->solving = solving;
     p->from_file = true;
-    OB_TRY(deposit_read(paths.main, p->columns, p->domain, &p->d, &p->loaded));
+    OB_TRY(deposit_read(paths.main, &p->reading, &p->d, &p->loaded));
     p->d.particles = (int64_t)p->loaded.count;
     if (p->loaded.width == 2 && p->d.move == DEPOSIT_MOVING) {
         ob_note("%s: has no velocities, so nothing moves and nothing is born", paths.main);
@@ -127,7 +128,8 @@ static ob_status load(void *state, ob_paths paths, bool solving) {
 static ob_status plan(void *state, ob_plan *out) {
     problem *p = state;
     deposit *d = &p->d;
-    if (!p->from_file && (strcmp(p->columns, DEPOSIT_AUTO) != 0 || strcmp(p->domain, DEPOSIT_AUTO) != 0))
+    if (!p->from_file &&
+        (strcmp(p->reading.columns, DEPOSIT_AUTO) != 0 || strcmp(p->reading.domain, DEPOSIT_AUTO) != 0))
         return ob_fail(OB_BAD_INPUT, "`columns` and `domain` describe a file, and there is no --input");
     if ((double)deposit_nodes(d) > MOST_NODES)
         return ob_fail(OB_TOO_BIG, "a grid of %lld×%lld has more than 2^29 nodes", (long long)d->nx,
@@ -155,6 +157,7 @@ static ob_status plan(void *state, ob_plan *out) {
         .step_items = slots,
         .step_flops = (moves ? 14 : 12) * slots,
         .pass_bytes = (moves ? 3.0 : 1.0) * sizeof(ob_float2) * slots + (double)grid_bytes,
+        .in_place = moves,
     };
     if (moves) {
         out->buffers[DEPOSIT_POSITIONS] = (ob_buffer){"positions", bytes, OB_STATE, 0, room_bytes};
@@ -222,7 +225,20 @@ static ob_status fill(void *state, uint64_t seed, void *const *input) {
 }
 
 static ob_status reference(const void *state, void *const *input, int64_t steps, void *expected) {
-    return deposit_compute_reference(state, input, steps, expected);
+    const problem *p = state;
+    const deposit_reference *result = expected;
+    OB_TRY(deposit_compute_reference(&p->d, input, steps, expected));
+    // An empty grid is far likelier to come from columns that aren't velocities than to be what was wanted.
+    // A longer timed run may empty it, because the grids before the last are checked too.
+    if (p->from_file && p->d.move == DEPOSIT_MOVING && (p->solving || steps == 1) &&
+        result->survivors.count == 0)
+        return ob_fail(
+            OB_BAD_INPUT,
+            "every particle of the input has left the domain by step %lld, so the grid is empty. If "
+            "its columns aren't x, y, vx and vy, choose with --set columns=X,Y. Otherwise --set "
+            "move=off or boundary=wrap, or give a wider domain",
+            (long long)steps);
+    return OB_OK;
 }
 
 static ob_status check(const void *state, const ob_answer *answer, double *max_error) {

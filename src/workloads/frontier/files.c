@@ -53,25 +53,8 @@ static ob_status take_levels(frontier_problem *p, const char *path, int64_t fram
     return OB_OK;
 }
 
-// Whether the first voxel, or the last along an axis, lies over half a voxel from the other volume's.
-static bool lies_elsewhere(const ob_volume *a, const ob_volume *b) {
-    const double tolerance = fmin(fmin(a->spacing[0], a->spacing[1]), a->spacing[2]) / 2;
-    bool apart = false;
-    for (int i = 0; i < 3; i++) {
-        apart |= fabs(a->origin[i] - b->origin[i]) > tolerance;
-        for (int axis = 0; axis < 3; axis++)
-            apart |= fabs(a->axes[axis][i] - b->axes[axis][i]) * (double)(a->size[axis] - 1) > tolerance;
-    }
-    return a->placed && b->placed && apart;
-}
-
 static ob_status take_seeds(frontier_problem *p, ob_paths paths, const ob_volume *v) {
-    const size_t *size = p->volume.size, count = count_of(p);
-    if (memcmp(v->size, size, sizeof v->size) != 0)
-        return ob_fail(OB_BAD_INPUT,
-                       "%s: the seeds' shape (z, y, x) is (%zu, %zu, %zu), and that of %s is (%zu, %zu, %zu)",
-                       paths.second, v->size[2], v->size[1], v->size[0], paths.main, size[2], size[1],
-                       size[0]);
+    const size_t count = count_of(p);
     size_t seeds = 0, on_walls = 0;
     for (size_t i = 0; i < count; i++) {
         const double label = v->values[i];
@@ -94,9 +77,6 @@ static ob_status take_seeds(frontier_problem *p, ob_paths paths, const ob_volume
                        seeds ? "every label lies on a NaN voxel, which is a wall" : "every voxel is 0");
     if (on_walls)
         ob_note("%s: leaving out %zu of %zu seeds, which lie on NaN voxels", paths.second, on_walls, seeds);
-    if (lies_elsewhere(&p->volume, v))
-        ob_note("%s: its position or orientation isn't that of %s; matching voxels by index", paths.second,
-                paths.main);
     return OB_OK;
 }
 
@@ -125,7 +105,7 @@ ob_status frontier_load(void *problem, ob_paths paths, bool solving) {
         return OB_OK;
     }
     ob_volume labels;
-    OB_TRY(ob_volume_read(paths.second, frame, &labels));
+    OB_TRY(ob_volume_read_labels(paths.second, frame, paths.main, &p->volume, &labels));
     status = take_seeds(p, paths, &labels);
     free(labels.values);
     return status;

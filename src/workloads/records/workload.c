@@ -69,18 +69,37 @@ static const ob_point full[] = {
     {0},
 };
 
+// A file with a header or an encoding would pass for records, if its size happened to fit.
+static ob_status require_raw(const char *path, FILE *file) {
+    static const char *const formats[] = {".npy", ".npz", ".csv", ".tsv", ".png", ".nii", ".nrrd"};
+    char start[6];
+    const char *format =
+        fread(start, sizeof start, 1, file) == 1 && memcmp(start, "\x93NUMPY", sizeof start) == 0 ? ".npy"
+                                                                                                  : NULL;
+    for (size_t i = 0; !format && i < sizeof formats / sizeof *formats; i++)
+        format = ob_has_format(path, formats[i]) ? formats[i] : NULL;
+    if (format)
+        return ob_fail(OB_BAD_INPUT,
+                       "%s: is a %s file, and records are raw bytes with no header; save them as NumPy's "
+                       "array.tofile(\"records.bin\") does",
+                       path, format);
+    return fseek(file, 0, SEEK_SET) == 0 ? OB_OK : ob_fail(OB_FAILED, "%s: can't read it again", path);
+}
+
 // Only opens the file: `fill` reads it straight into place.
 static ob_status load(void *state, ob_paths paths, bool solving) {
     (void)solving;
     problem *p = state;
     size_t bytes = 0;
-    OB_TRY(ob_file_open(paths.main, &p->file, &bytes));
+    OB_TRY(ob_file_open_unpacked(paths.main, &p->file, &bytes));
+    OB_TRY(require_raw(paths.main, p->file));
     (void)snprintf(p->path, sizeof p->path, "%s", paths.main);
     p->r.count = (int64_t)bytes / p->bytes;
     if ((int64_t)bytes % p->bytes)
-        return ob_fail(OB_BAD_INPUT,
-                       "%s: %zu bytes are no whole number of %lld-byte records; set their size with bytes=N",
-                       paths.main, bytes, (long long)p->bytes);
+        return ob_fail(
+            OB_BAD_INPUT,
+            "%s: %zu bytes are no whole number of %lld-byte records; set their size with --set bytes=N",
+            paths.main, bytes, (long long)p->bytes);
     return OB_OK;
 }
 
@@ -105,6 +124,7 @@ static ob_status plan(void *state, ob_plan *out) {
         // A round is three instructions, and each takes the place of a multiply-add.
         .step_flops = 2 * count * (double)p->r.fields * (p->r.work ? 3 * (double)p->r.work : 1),
         .pass_bytes = 2 * count * (double)moved_bytes,
+        .in_place = true,
     };
     return OB_OK;
 }

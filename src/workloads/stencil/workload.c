@@ -6,8 +6,9 @@
 #include "reference.h"
 
 #include <offbench/host.h>
-#include <offbench/io.h>
+#include <offbench/ndarray.h>
 #include <offbench/random.h>
+#include <offbench/read_params.h>
 
 #include <float.h>
 #include <stdlib.h>
@@ -19,6 +20,7 @@ typedef struct problem {
     stencil s; // first, since variants see only this
     const char *weights;
     value_kind values;
+    ob_read_options reading;
     float *loaded;
 } problem;
 
@@ -38,6 +40,7 @@ static const ob_param params[] = {
     {"values", OB_CHOICE, offsetof(problem, values), "uniform",
      "generated cells: in [0, 1), or with NaNs, infinities and subnormals", .choices = value_kinds,
      .from_input = true},
+    OB_READ_PARAMS(offsetof(problem, reading)),
     {0},
 };
 
@@ -95,8 +98,8 @@ static ob_status load(void *state, ob_paths paths, bool solving) {
     (void)solving;
     const char *path = paths.main;
     problem *p = state;
-    ob_array array;
-    OB_TRY(ob_array_read(path, OB_FLOAT32, &array));
+    ob_ndarray array;
+    OB_TRY(ob_ndarray_read(path, &p->reading, (ob_dtype){'f', sizeof(float)}, &array));
     p->loaded = array.values;
     // Axes of length 1 beyond the two, such as a batch or a channel, change nothing.
     size_t sides[2] = {1, 1};

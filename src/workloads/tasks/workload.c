@@ -6,6 +6,7 @@
 #include "check.h"
 
 #include <offbench/host.h>
+#include <offbench/read_params.h>
 #include <offbench/workload.h>
 
 #include <math.h>
@@ -15,6 +16,8 @@ typedef struct problem {
     tasks_problem t; // first, since variants see only this
     tasks_shape shape;
     double degree;
+    const char *columns;
+    ob_read_options reading;
     ob_graph file; // without nodes if the graph is generated
     tasks_adjacency graph;
 } problem;
@@ -31,6 +34,9 @@ static const ob_param params[] = {
      .from_input = true},
     {"kinds", OB_COUNT, offsetof(problem, t.kinds), "24", "how many kinds of move the tasks are drawn from",
      1, TASKS_KINDS},
+    {"columns", OB_TEXT, offsetof(problem, columns), OB_UNSET,
+     .help = "an input edge list's two columns of nodes, by name or by number from 1"},
+    OB_READ_PARAMS(offsetof(problem, reading)),
     {0},
 };
 
@@ -72,7 +78,7 @@ static const ob_point full[] = {
 static ob_status load(void *state, ob_paths paths, bool solving) {
     (void)solving;
     problem *p = state;
-    OB_TRY(ob_graph_read(paths.main, &p->file));
+    OB_TRY(ob_graph_read_with(paths.main, &p->reading, p->columns, &p->file));
     p->t.nodes = (int64_t)p->file.node_count;
     ob_note("%s: %zu nodes and %zu edges, without loops and repeats", paths.main, p->file.node_count,
             p->file.edge_count);
@@ -166,7 +172,7 @@ static ob_status can_save(ob_paths paths) {
 static ob_status save(const void *state, void *const *result, ob_paths paths) {
     const problem *p = state;
     const uint16_t *colours = result[TASKS_COLOURS];
-    const ob_graph graph = {.node_count = (size_t)p->t.nodes, .ids = p->file.ids};
+    const ob_graph graph = {.node_count = (size_t)p->t.nodes, .ids = p->file.ids, .names = p->file.names};
     uint32_t *values = NULL;
     OB_TRY(ob_host_allocate(graph.node_count * sizeof *values, "the colours", (void **)&values));
     for (uint32_t node = 0; node < graph.node_count; node++)
