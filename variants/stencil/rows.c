@@ -24,17 +24,18 @@ OB_INLINE void advance_cells(const stencil *s, const float *const *in, float *ou
 }
 
 OB_VECTORISED static void advance_row(const stencil *shared, const float *from, float *to, int64_t y,
-                                      bool streams) {
+                                      int64_t left, int64_t right, bool streams) {
     const stencil s = *shared; // a copy that no store can change, so its weights stay in registers
     const int64_t reach = stencil_reach_x(s.shape), piece = streams ? STREAMED_PIECE : PIECE;
     float *row = to + y * s.width;
-    for (int64_t x = 0; x < ob_min(reach, s.width); x++) {
+    const int64_t begin = ob_clamp(reach, left, right), end = ob_clamp(s.width - reach, begin, right);
+    for (int64_t x = left; x < begin; x++)
         row[x] = stencil_cell(&s, from, y, x);
-        row[s.width - 1 - x] = stencil_cell(&s, from, y, s.width - 1 - x);
-    }
-    for (int64_t x = reach, count = 0; x < s.width - reach; x += count) {
+    for (int64_t x = end; x < right; x++)
+        row[x] = stencil_cell(&s, from, y, x);
+    for (int64_t x = begin, count = 0; x < end; x += count) {
         // Pieces end where a cache line of the result does.
-        count = ob_min(piece - (int64_t)((uintptr_t)(row + x) / sizeof *row % LANES), s.width - reach - x);
+        count = ob_min(piece - (int64_t)((uintptr_t)(row + x) / sizeof *row % LANES), end - x);
         const float *in[5];
         for (int j = 0; j < 5; j++) {
             const int64_t source = stencil_source(s.boundary, y + j - 2, s.height);
@@ -54,12 +55,13 @@ OB_VECTORISED static void advance_row(const stencil *shared, const float *from, 
     }
 }
 
-void stencil_row(const stencil *s, const float *from, float *to, int64_t y, bool streams) {
+void stencil_row(const stencil *s, const float *from, float *to, int64_t y, int64_t left, int64_t right,
+                 bool streams) {
     const int reach = stencil_reach_y(s->shape);
     if (s->boundary == STENCIL_FIXED && (y < reach || y >= s->height - reach))
-        memcpy(to + y * s->width, from + y * s->width, (size_t)s->width * sizeof *to);
+        memcpy(to + y * s->width + left, from + y * s->width + left, (size_t)(right - left) * sizeof *to);
     else
-        advance_row(s, from, to, y, streams);
+        advance_row(s, from, to, y, left, right, streams);
 }
 
 OB_VECTORISED static void line_cells(const stencil *shared, const float *in, float *out, int64_t count) {

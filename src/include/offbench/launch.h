@@ -35,6 +35,12 @@ void ob_parallel(ob_run *run, ob_job *job, const void *argument);
 // Waits until all the job's threads have arrived. Each then sees what the others wrote before.
 void ob_barrier(ob_thread *self);
 
+// Counts a parallel region that is written out as a pragma, with the barriers within it.
+static inline void ob_count_region(ob_run *run, int64_t barriers) {
+    run->launches++;
+    run->barriers += run->threads > 1 ? barriers : 0;
+}
+
 // This thread's part of `count` items.
 static inline ob_range ob_own_share(const ob_thread *self, int64_t count) {
     return ob_share((size_t)count, self->number, self->count);

@@ -65,11 +65,10 @@ ob_status ob_require_shape(int64_t teams, int threads);
 #define OB_RUN_TEAMS(body, arguments, memory, teams, threads)                                                \
     OB_PRAGMA(omp parallel)                                                                                  \
     {                                                                                                        \
-        static memory shared __attribute__((loader_uninitialized));                                          \
-        OB_PRAGMA(omp allocate(shared) allocator(omp_pteam_mem_alloc))                                       \
+        static __attribute__((address_space(3))) memory shared __attribute__((loader_uninitialized));      \
         OB_UNPACK(arguments, own);                                                                           \
         const ob_team team = {__nvvm_read_ptx_sreg_ctaid_x(), teams, __nvvm_read_ptx_sreg_tid_x(), threads}; \
-        body(&own, team, &shared);                                                                           \
+        body(&own, team, (memory *)&shared);                                                                 \
         __asm__ volatile("exit;");                                                                           \
     }
 #else

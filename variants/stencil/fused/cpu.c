@@ -1,11 +1,8 @@
-// Each thread takes a band of rows, or strips of bands. They overlap by what the pass's steps reach, so
-// threads never wait for each other within a pass.
-#include "bands.h"
-
+// Several steps while the data is in cache. Each thread takes a band of rows, or strips of bands. They
+// overlap by what the pass's steps reach, so threads never wait for each other within a pass.
 #include "band.h"
+#include "common.h"
 #include "rows.h"
-
-#include <offbench/host.h>
 
 enum { LEAST_ROWS = 8, STRIP_COLUMNS = 1024 };
 // A slab is further from the core than a strip's rings, which each step of a pass repays a little.
@@ -37,15 +34,11 @@ static size_t thread_floats(void) {
     return (size_t)ob_max((int64_t)stencil_ring_floats(), (int64_t)MOST_SLAB_STEPS * SLAB_FLOATS_A_STEP);
 }
 
-ob_status stencil_bands_prepare(ob_run *run) {
+static ob_status prepare(ob_run *run) {
     return ob_scratch(run, (size_t)run->threads * thread_floats() * sizeof(float), &run->state);
 }
 
-int64_t stencil_bands_passes(const ob_run *run, int64_t steps) {
-    return ob_pieces(steps, most_depth(run));
-}
-
-void stencil_bands_pass(const ob_run *run, int64_t steps, int64_t pass, int thread) {
+static void make_pass(const ob_run *run, int64_t steps, int64_t pass, int thread) {
     const stencil *s = run->problem;
     const int64_t full_depth = most_depth(run);
     stencil_band band = {
@@ -60,7 +53,7 @@ void stencil_bands_pass(const ob_run *run, int64_t steps, int64_t pass, int thre
     if (band.depth == 1 && streams && s->height >= run->threads) {
         const ob_range rows = ob_share((size_t)s->height, thread, run->threads);
         for (size_t y = rows.begin; y < rows.end; y++)
-            stencil_row(s, band.from, band.to, (int64_t)y, true);
+            stencil_row(s, band.from, band.to, (int64_t)y, 0, s->width, true);
         ob_stream_fence();
         return;
     }
@@ -83,3 +76,20 @@ void stencil_bands_pass(const ob_run *run, int64_t steps, int64_t pass, int thre
     if (streams)
         ob_stream_fence();
 }
+
+static void make_passes(ob_thread *self, const void *argument) {
+    const int64_t steps = *(const int64_t *)argument, passes = ob_pieces(steps, most_depth(self->run));
+    for (int64_t pass = 0; pass < passes; pass++) {
+        if (pass > 0)
+            ob_barrier(self);
+        make_pass(self->run, steps, pass, self->number);
+    }
+}
+
+static ob_status fused(ob_run *run, int64_t steps) {
+    ob_parallel(run, make_passes, &steps);
+    stencil_passed(run, ob_pieces(steps, most_depth(run)));
+    return OB_OK;
+}
+
+const ob_variant OB_VARIANTS[] = {{"fused", STENCIL_FUSED, fused, prepare, .solves = true}, {0}};

@@ -3,18 +3,15 @@
 #ifndef STENCIL_PATCH_H
 #define STENCIL_PATCH_H
 
+#include "common.h"
 #include "frame.h"
 #include "quads.h"
 
-// nvcc's kernel uses few registers, and hides latency with many threads. Clang's uses many, and needs more
-// loads in flight from each thread. Short patches lie in stacks, a warp on each, which share their halos in
-// the first cache; the second would otherwise bind them.
-#ifdef __CUDACC__
-enum { STENCIL_PATCH_ROWS = 4, STENCIL_PATCH_STACK = 4 };
-#else
-enum { STENCIL_PATCH_ROWS = 8, STENCIL_PATCH_STACK = 1 };
-#endif
-enum { STENCIL_PATCH_TEAM = 128 };
+#include <offbench/launch_gpu.h>
+
+// Patches lie in stacks, a warp on each, which share their halos in the first cache; the second would
+// otherwise bind them.
+enum { STENCIL_PATCH_ROWS = 4, STENCIL_PATCH_STACK = 4, STENCIL_PATCH_TEAM = 128 };
 
 OB_INLINE int stencil_patch_rows(const stencil *s) {
     return s->shape == STENCIL_LINE ? 1 : STENCIL_PATCH_ROWS;
@@ -55,16 +52,19 @@ OB_INLINE void stencil_diamond_patch(const stencil *s, const float *__restrict i
     for (int j = 0; j < ROWS; j++)
         middle[j] = stencil_load4(in + (j - 2) * s->width, aligned);
     stencil_sums sums = {{{0}}};
+    ob_float4 done[ROWS];
     OB_UNROLL
     for (int j = 0; j < ROWS; j++) {
         const float *row = in + (j - 2) * s->width;
         const ob_float2 before = stencil_load2(row - 2, aligned), after = stencil_load2(row + 4, aligned);
         const ob_float4 left = {before.x, before.y, middle[j].x, middle[j].y};
         const ob_float4 right = {middle[j].z, middle[j].w, after.x, after.y};
-        const ob_float4 done = stencil_feed(s->weights, &sums, left, right);
-        if (j >= 4)
-            stencil_store4(out + (j - 4) * s->width, done, aligned);
+        done[j] = stencil_feed(s->weights, &sums, left, right);
     }
+    // No load may move ahead of a store, since pointers in a kernel's arguments aren't `restrict`.
+    OB_UNROLL
+    for (int j = 4; j < ROWS; j++)
+        stencil_store4(out + (j - 4) * s->width, done[j], aligned);
 }
 
 OB_INLINE void stencil_line_patch(const stencil *s, const float *__restrict in, float *__restrict out,
@@ -77,7 +77,7 @@ OB_INLINE void stencil_line_patch(const stencil *s, const float *__restrict in, 
     stencil_store4(out, done, aligned);
 }
 
-// The work of thread `i`, which may be past the last.
+// The work of thread `i`.
 OB_INLINE void stencil_patch(const stencil *s, const float *__restrict from, float *__restrict to, int64_t i,
                              bool aligned) {
     const stencil_frame f = stencil_patch_frame(s);
@@ -98,10 +98,20 @@ OB_INLINE void stencil_patch(const stencil *s, const float *__restrict from, flo
     const int64_t at = y * s->width + x;
     if (s->shape == STENCIL_LINE)
         stencil_line_patch(s, from + at, to + at, aligned);
-    else if (aligned)
-        stencil_diamond_patch(s, from + at, to + at, true);
     else
-        stencil_diamond_patch(s, from + at, to + at, false);
+        stencil_diamond_patch(s, from + at, to + at, aligned);
+}
+
+// Unless it is told that eight teams will do, nvcc saves registers by waiting for one load after another.
+OB_RANGE_KERNEL(aligned_patches, stencil_grids, STENCIL_PATCH_TEAM, 8)(const stencil_grids *g, int64_t i) {
+    stencil_patch(&g->s, g->from, g->to, i, true);
+}
+OB_RANGE_KERNEL(unaligned_patches, stencil_grids, STENCIL_PATCH_TEAM, 8)(const stencil_grids *g, int64_t i) {
+    stencil_patch(&g->s, g->from, g->to, i, false);
+}
+
+static ob_status stencil_launch_patches(ob_run *run, stencil_grids g) {
+    return (g.s.width % 4 == 0 ? aligned_patches : unaligned_patches)(run, stencil_patch_threads(&g.s), g);
 }
 
 #endif

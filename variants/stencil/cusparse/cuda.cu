@@ -180,6 +180,7 @@ ob_status step(ob_run *run, int64_t steps) {
         OB_TRY(checked(sparse.multiply(p.handle, CUSPARSE_OPERATION_NON_TRANSPOSE, &one, p.matrix, p.from,
                                        &zero, p.to, CUDA_R_32F, algorithm, p.workspace)));
     }
+    run->launches += steps;
     stencil_passed(run, steps);
     return OB_OK;
 }

@@ -25,18 +25,11 @@ OB_INLINE ob_float2 stencil_load2(const float *cells, bool aligned) {
     return pair;
 }
 
-// To global memory. nvcc may merge a plain store with the unaligned ones, and split it so.
 OB_INLINE void stencil_store4(float *cells, ob_float4 quad, bool aligned) {
-    if (!aligned) {
+    if (aligned)
+        ob_store4(cells, quad);
+    else
         cells[0] = quad.x, cells[1] = quad.y, cells[2] = quad.z, cells[3] = quad.w;
-        return;
-    }
-#if defined(__CUDACC__) && defined(__CUDA_ARCH__)
-    __stwb((float4 *)cells, float4{quad.x, quad.y, quad.z, quad.w});
-#else
-    const ob_vector4 v = {quad.x, quad.y, quad.z, quad.w};
-    *(ob_vector4 *)cells = v;
-#endif
 }
 
 // The unfinished sums of four rows: sums[0] has had one row of taps, sums[3] four.

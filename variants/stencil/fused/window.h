@@ -3,14 +3,12 @@
 #ifndef STENCIL_WINDOW_H
 #define STENCIL_WINDOW_H
 
+#include "common.h"
 #include "frame.h"
 
-enum {
-    STENCIL_WINDOW_FLOATS = 4096,
-    STENCIL_WINDOW_HALO = 16,
-    STENCIL_WINDOW_TEAM = 1024,
-    STENCIL_SMALL_WINDOW_TEAM = 256
-};
+#include <offbench/launch/team.h>
+
+enum { STENCIL_WINDOW_FLOATS = 4096, STENCIL_WINDOW_HALO = 16 };
 
 // A window is 64 by 64 for the diamond, and 4 by 1024 for the line, which needs no rows of halo.
 OB_INLINE int stencil_window_shift(stencil_shape shape) {
@@ -29,12 +27,6 @@ OB_INLINE stencil_frame stencil_window_frame(const stencil *s, bool round_strips
     const int64_t margin = STENCIL_WINDOW_HALO + 12; // strips read a few rows ahead
     return stencil_framed(ob_pieces(s->height, rows), ob_pieces(s->width, columns), 1, 1,
                           round_strips ? (s->height - margin) / rows : 0, (s->width - margin) / columns);
-}
-
-// Few windows are done soonest with a thread for each run of cells. Many are, when small teams share a
-// multiprocessor and one computes while another waits.
-static inline int stencil_window_threads(int64_t windows, int multiprocessors) {
-    return windows > (int64_t)2 * multiprocessors ? STENCIL_SMALL_WINDOW_TEAM : STENCIL_WINDOW_TEAM;
 }
 
 // Positions are relative to the core's first cell.
@@ -97,14 +89,14 @@ OB_INLINE void stencil_window_mend(const stencil *s, stencil_shape shape, const 
 // overshoot the region, but not the window.
 OB_INLINE void stencil_window_runs(const stencil *s, stencil_shape shape, const stencil_window *w,
                                    stencil_phase phase, const float *from, float *to, float *memory,
-                                   int level, int depth, int thread, int threads) {
+                                   int level, int depth, ob_team team) {
     enum { RUN = 4 };
     const int shift = stencil_window_shift(shape), pitch = 1 << shift;
     const int halo_y = (depth - level) * stencil_reach_y(shape),
               halo_x = (depth - level) * stencil_reach_x(shape);
     float *now = memory + (level & 1 ? STENCIL_WINDOW_FLOATS : 0);
     const float *before = memory + (level & 1 ? 0 : STENCIL_WINDOW_FLOATS);
-    for (int i = thread; i < (w->rows + 2 * halo_y + RUN - 1) / RUN << shift; i += threads) {
+    for (int i = team.thread; i < (w->rows + 2 * halo_y + RUN - 1) / RUN << shift; i += team.threads) {
         const int y = (i >> shift) * RUN - halo_y, x = (i & (pitch - 1)) - halo_x;
         const int at = stencil_window_index(shape, y, x);
         if (x >= w->columns + halo_x)
@@ -128,14 +120,14 @@ OB_INLINE void stencil_window_runs(const stencil *s, stencil_shape shape, const 
     }
 }
 
-// A thread's share of one phase. `memory` holds two windows. The team waits at a barrier between phases.
-OB_INLINE void stencil_window_phase(const stencil *s, const stencil_window *w, stencil_phase phase,
-                                    const float *from, float *to, float *memory, int level, int depth,
-                                    int thread, int threads) {
-    if (s->shape == STENCIL_LINE)
-        stencil_window_runs(s, STENCIL_LINE, w, phase, from, to, memory, level, depth, thread, threads);
+// A thread's share of one phase, and the barrier after it. `memory` holds two windows.
+OB_INLINE void stencil_window_phase(const stencil_grids *g, const stencil_window *w, stencil_phase phase,
+                                    float *memory, int level, int depth, ob_team team) {
+    if (g->s.shape == STENCIL_LINE)
+        stencil_window_runs(&g->s, STENCIL_LINE, w, phase, g->from, g->to, memory, level, depth, team);
     else
-        stencil_window_runs(s, STENCIL_DIAMOND, w, phase, from, to, memory, level, depth, thread, threads);
+        stencil_window_runs(&g->s, STENCIL_DIAMOND, w, phase, g->from, g->to, memory, level, depth, team);
+    ob_team_barrier();
 }
 
 #endif

@@ -1,18 +1,14 @@
-// The `shared` strategy: a team copies a tile and its halo into team memory, and computes from there.
-#ifndef STENCIL_TILE_H
-#define STENCIL_TILE_H
-
+// A team copies a tile and its halo into team memory, and computes from there.
+#include "common.h"
 #include "frame.h"
+
+#include <offbench/launch_gpu.h>
 
 enum { STENCIL_TILE_ROWS = 32, STENCIL_TILE_COLUMNS = 64, STENCIL_TILE_TEAM = 256 };
 enum {
     STENCIL_TILE_PITCH = STENCIL_TILE_COLUMNS + 4,
     STENCIL_TILE_FLOATS = (STENCIL_TILE_ROWS + 4) * STENCIL_TILE_PITCH,
 };
-
-OB_INLINE int64_t stencil_tiles(const stencil *s) {
-    return ob_pieces(s->height, STENCIL_TILE_ROWS) * ob_pieces(s->width, STENCIL_TILE_COLUMNS);
-}
 
 OB_INLINE stencil_place stencil_tile_corner(const stencil *s, int64_t tile) {
     const int64_t across = ob_pieces(s->width, STENCIL_TILE_COLUMNS);
@@ -67,4 +63,23 @@ OB_INLINE void stencil_tile_store(const stencil *s, const float *__restrict tile
     }
 }
 
-#endif
+typedef float tile_memory[STENCIL_TILE_FLOATS];
+
+OB_TEAM_KERNEL(step_tiles, stencil_grids, tile_memory, STENCIL_TILE_TEAM,
+               0)(const stencil_grids *g, ob_team team, tile_memory *tile) {
+    const stencil_place corner = stencil_tile_corner(&g->s, team.number);
+    stencil_tile_load(&g->s, g->from, *tile, corner, team.thread, team.threads);
+    ob_team_barrier();
+    stencil_tile_store(&g->s, *tile, g->to, corner, team.thread, team.threads);
+}
+
+static ob_status launch(ob_run *run, stencil_grids g) {
+    return step_tiles(
+        run, ob_pieces(g.s.height, STENCIL_TILE_ROWS) * ob_pieces(g.s.width, STENCIL_TILE_COLUMNS), g);
+}
+
+static ob_status step(ob_run *run, int64_t steps) {
+    return stencil_launch_steps(run, steps, launch);
+}
+
+const ob_variant OB_VARIANTS[] = {{"shared", "tiles with halos in team memory", step}, {0}};
