@@ -152,7 +152,6 @@ static ob_status add_device_barriers(ob_case *c) {
 }
 
 ob_status ob_case_run(ob_case *c, int64_t steps, ob_timing *timing) {
-    c->run.backend = c->backend;
     if (c->run.scenario == OB_RESIDENT) {
         start_clock(c);
         OB_TRY(convert(c, c->variant->enter));
