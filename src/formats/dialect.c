@@ -43,8 +43,19 @@ static size_t score_split(const ob_records *records) {
     return score;
 }
 
+// Whether a split at spaces, which is tried last, beats an earlier one in an edge list that may name its
+// nodes. The numbers that it finds in "Room 1,Room 2" are parts of names, and the commas in NetworkX's "a b
+// {'x': 1, 'y': 2}" belong to the dictionary.
+static bool spaces_split_edges(const ob_records *records, size_t score, size_t best_score) {
+    const char *text = records->text.data, *dictionary = strstr(text, " {");
+    if (dictionary && text + strcspn(text, "\t;,") > dictionary)
+        return true;
+    return score > best_score &&
+           (best_score == 0 || ob_cell_parse(records->cells[0]).kind >= OB_CELL_GROUPED);
+}
+
 // Each line votes, so that a title can't outweigh the rows. Later lines win ties.
-static ob_status detect_delimiter(ob_records *records, ob_decimal_mark decimal, char *delimiter) {
+static ob_status detect_delimiter(ob_records *records, ob_decimal_mark decimal, bool edges, char *delimiter) {
     size_t votes[DELIMITERS] = {0};
     size_t leader = 0;
     for (size_t lines = 0, bytes = 0; !sample_is_full(lines, bytes); lines++) {
@@ -59,7 +70,8 @@ static ob_status detect_delimiter(ob_records *records, ob_decimal_mark decimal, 
         for (size_t i = 0; i < DELIMITERS; i++) {
             OB_TRY(ob_records_split_line(records, delimiters[i]));
             const size_t score = score_split(records);
-            if (score > best_score) {
+            if (edges && delimiters[i] == ' ' ? spaces_split_edges(records, score, best_score)
+                                              : score > best_score) {
                 best = i;
                 best_score = score;
             }
@@ -207,7 +219,7 @@ static void find_rows(sample *s, ob_doubts *doubts) {
 
 // The title directly above the rows, or NULL.
 static const summary *last_title(const sample *s) {
-    return !s->header && s->first > s->start ? s->first - 1 : NULL;
+    return s->typical && !s->header && s->first > s->start ? s->first - 1 : NULL;
 }
 
 // Whole numbers under a line of half as many words may be numbers that were split at their decimal commas.
@@ -275,10 +287,11 @@ static void describe_rows(sample *s, ob_dialect *dialect) {
     doubts->empty_corner = first->starts_empty;
 }
 
-ob_status ob_dialect_detect(ob_records *records, const ob_read_options *said, ob_dialect *dialect) {
+ob_status ob_dialect_detect(ob_records *records, const ob_read_options *said, bool edges,
+                            ob_dialect *dialect) {
     *dialect = (ob_dialect){.first_line = 1, .indexed = said->index == OB_YES};
     records->keeps_comments = said->comments == OB_NO;
-    OB_TRY(detect_delimiter(records, said->decimal, &dialect->delimiter));
+    OB_TRY(detect_delimiter(records, said->decimal, edges, &dialect->delimiter));
     records->keeps_tabs = dialect->delimiter == '\t';
     summary rows[SAMPLE_LINES];
     size_t count = 0;

@@ -29,7 +29,9 @@ typedef struct ob_dialect {
 } ob_dialect;
 
 // Leaves `records` rewound. A line that could be a mistyped row counts as a row, so that it is reported.
-ob_status ob_dialect_detect(ob_records *records, const ob_read_options *said, ob_dialect *dialect);
+// `edges` says that the table is an edge list, which may have no numbers at all.
+ob_status ob_dialect_detect(ob_records *records, const ob_read_options *said, bool edges,
+                            ob_dialect *dialect);
 
 // The rest are in comments.c, and also leave `records` rewound. `options` is as ob_table_open_with got it.
 

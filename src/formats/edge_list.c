@@ -14,7 +14,7 @@ typedef struct edge_list {
     bool columns_known; // from the user or from their names, and not merely the first two
     bool skips_header;  // whether the first row is a header of known names, which the table took for data
     bool named;         // whether the nodes have names
-    size_t rows;
+    size_t rows, numbered_rows;
     double
         corner[OB_MAX_UNNAMED_COLUMNS * OB_MAX_UNNAMED_COLUMNS]; // the first rows, in case they are a matrix
     ob_edge_ends ends;
@@ -93,6 +93,11 @@ static bool header_unsaid(const edge_list *e) {
     return !e->draft->options || e->draft->options->header == OB_UNSAID;
 }
 
+// NetworkX ends each row with a dictionary, whose length varies.
+static bool ends_in_dictionary(const ob_row *row) {
+    return row->count > 2 && *row->cells[2] == '{';
+}
+
 // A table without numbers has no header that ob_table can tell, so its first row is tried as one.
 static ob_status choose_columns(edge_list *e, const ob_row *first) {
     const ob_table_layout *layout = ob_table_describe(e->table);
@@ -104,7 +109,7 @@ static ob_status choose_columns(edge_list *e, const ob_row *first) {
     e->columns_known = find_ends(&heading, e->columns);
     if (ob_edge_columns_chosen(e->draft))
         return ob_edge_columns_parse(e->draft, &heading, e->columns);
-    return e->columns_known ? OB_OK : take_first_two(e, &heading);
+    return e->columns_known || ends_in_dictionary(first) ? OB_OK : take_first_two(e, &heading);
 }
 
 static const char *cell_of(const ob_row *row, size_t column) {
@@ -144,12 +149,14 @@ static ob_status read_end(edge_list *e, const ob_row *row, size_t column) {
 }
 
 static ob_status read_row(edge_list *e, const ob_row *row) {
-    // NetworkX ends each row with a dictionary, whose length varies.
-    if (row->count < 3 || *row->cells[2] != '{')
+    if (!ends_in_dictionary(row))
         OB_TRY(ob_table_require_width(e->table));
-    if (e->rows == 0)
-        e->named =
-            !ob_table_is_numeric(e->table, e->columns[0]) && !ob_table_is_numeric(e->table, e->columns[1]);
+    if (e->rows == 0 || e->named) {
+        const int numbers =
+            ob_table_is_numeric(e->table, e->columns[0]) + ob_table_is_numeric(e->table, e->columns[1]);
+        e->named = e->named || numbers == 0;
+        e->numbered_rows += numbers == 2;
+    }
     const size_t width = ob_table_describe(e->table)->columns;
     for (size_t i = 0; e->rows < width && width <= OB_MAX_UNNAMED_COLUMNS && i < width; i++) {
         const ob_cell cell = ob_cell_parse(cell_of(row, i));
@@ -183,12 +190,26 @@ static ob_status refuse_doubts(const edge_list *e) {
     const ob_graph_draft *draft = e->draft;
     const ob_table_layout *layout = ob_table_describe(e->table);
     const ob_doubts *doubts = ob_table_doubts(e->table);
+    // One line of units or of dashes must not turn every id into a name.
+    if (e->named && 2 * e->numbered_rows >= e->rows)
+        return ob_fail(
+            OB_BAD_INPUT,
+            "%s: the first edge has names for nodes, and most have numbers; remove that line if it is no "
+            "edge, or else number its nodes",
+            draft->path);
     if (e->columns_known)
         return OB_OK;
     if (!ob_edge_columns_chosen(draft) && e->rows == layout->columns)
         OB_TRY(ob_refuse_adjacency(draft, e->corner, layout->columns));
     if (!header_unsaid(e))
         return OB_OK;
+    // Titles were told from the rows by having no numbers, which an edge without a weight hasn't either.
+    if (e->named && layout->has_titles)
+        return ob_fail(
+            OB_BAD_INPUT,
+            "%s: the lines above line %zu may be titles or edges; remove them if they are titles, or else %s",
+            draft->path, layout->names ? layout->header_line : layout->first_line,
+            draft->options ? "--set header=no" : "put a header that names source and target above them");
     // The header was told from the rows by their numbers, which some named nodes may be.
     if (layout->names && (doubts->several_headers || (e->named && layout->columns == 2)))
         return ob_refuse_header_doubt(draft->path, layout->header_line, "has words that could name nodes",

@@ -69,7 +69,7 @@ static ob_status refuse_doubts(const grid *g) {
 
 static ob_status read_rows(grid *g) {
     const ob_table_layout *layout = ob_table_describe(g->table);
-    if (!layout->first_line)
+    if (!layout->first_line || layout->columns == 0)
         return ob_fail(OB_BAD_INPUT, "%s: has no rows of numbers", g->path);
     OB_TRY(refuse_doubts(g));
     g->array->rank = 2;
@@ -83,8 +83,6 @@ static ob_status read_rows(grid *g) {
         OB_TRY(append_row(g));
     }
     OB_TRY(append_empty_rows(g, ob_table_empty_rows_at_end(g->table), 0));
-    if (g->values.used_bytes == 0)
-        return ob_fail(OB_BAD_INPUT, "%s: has no columns of numbers", g->path);
     void *trimmed = realloc(g->array->values, g->values.used_bytes);
     if (trimmed)
         g->array->values = trimmed;

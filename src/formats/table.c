@@ -64,7 +64,8 @@ ob_status ob_table_reject(const ob_table *table, size_t column, const char *prob
 
 static ob_status keep_names(ob_table *table) {
     ob_records *records = &table->records;
-    ob_records_join_units(records);
+    if (records->width > table->layout.columns + table->dialect.header_indexed)
+        ob_records_join_units(records);
     if (strncmp(records->cells[0], "//", 2) == 0) // as CloudCompare marks its header
         records->cells[0] += 2;
     OB_TRY(ob_records_keep(records, table->dialect.header_indexed, &table->names));
@@ -141,7 +142,7 @@ static ob_status start(const char *path, bool edges, ob_table *table) {
             "%s: is a Matrix Market file, which is read only as a graph; save the matrix's rows as "
             ".npy or .csv",
             path);
-    OB_TRY(ob_dialect_detect(records, &said, dialect));
+    OB_TRY(ob_dialect_detect(records, &said, edges, dialect));
     OB_TRY(ob_comments_refuse_rows(records, dialect, table->options));
     if (!edges)
         OB_TRY(refuse_doubts(table));

@@ -59,6 +59,9 @@ class Files(CommandTest):
         ):
             self.assertEqual(self.grid(*self.saved(text)), [[4.5, NAN], [NAN, 7]], text)
 
+    def test_any_first_row_can_be_called_a_header(self):
+        self.assertEqual(self.grid(*self.saved("7 [m]\n4 5\n"), *settings(header="yes")), [[4, 5]])
+
     def test_a_decimal_mark_that_was_set_is_held_to(self):
         self.refused(*SOLVE, *self.saved("7;1.250\n"), *settings(decimal="comma"), saying="thousands separator")
 

@@ -20,6 +20,8 @@ DOUBTFUL = [
     ("5 4\n2 3 4 5\n1\n1\n1\n1\n", "METIS", {}),
     ("4 4\n2 4\n1 3\n2 4\n1 3\n", "METIS", {}),
     ("% bip positive\n1 1 5\n1 2 3\n", "bipartite KONECT", {}),
+    ("p,q,\nq,r,3\n", "titles or edges", {"header=no": ("p q r", 2)}),
+    ("from,to\n-,-\n1,2\n", "the first edge has names for nodes", {}),
     ("*Vertices 2\n*Edges\n1 2\n", "Pajek", {}),
     ("time,a,b\n9,1,2\n9,2,3\n", "1 to 3: time, a, b hold the nodes; choose two with --set columns=A,B", {}),
     ("# weight a b\n9 1 2\n9 2 3\n", "1 to 3: weight, a, b", {}),
@@ -61,6 +63,9 @@ class Files(CommandTest):
         self.assertEqual(list(self.colours), ["'=1+1", "New York", 'Say "a,b"'])
         self.assertEqual(len(set(self.colours.values())), 3)
         self.assertEqual(self.graph(*self.saved("a,b,weight\nv2,v1,3\nv1,v3,4\n")), ("v1 v2 v3", 2))
+        for text in ("Room 1,Room 2\nRoom 2,Room 3\n", "from\tto\nRoom 1\tRoom 2\nRoom 2\tRoom 3\n"):
+            self.assertEqual(self.graph(*self.saved(text)), ("Room 1 Room 2 Room 3", 2))
+        self.assertEqual(self.graph(*self.saved("a b {'w': 1, 'c': 2}\nb c {'w': 3, 'c': 4}\n")), ("a b c", 2))
 
     def test_arrays(self):
         path = self.folder / "edges.npy"
