@@ -40,5 +40,5 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "python3-matplotlib, python3-jinja2")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS
-    "cmake, clang-19, clang-tools-19, lld-19, libomp-19-dev, libbenchmark-dev, libjansson-dev, libhwloc-dev, librandom123-dev, libstb-dev")
+    "cmake, clang-19, clang-tools-19, lld-19, libomp-19-dev, libclang-19-dev, libbenchmark-dev, libjansson-dev, libhwloc-dev, librandom123-dev, libstb-dev")
 include(CPack)
