@@ -1,6 +1,7 @@
 #include "backends/backends.h"
 
 #include "backends/nvidia.h"
+#include "host/text.h"
 #include "host/worker_start.h"
 
 #include <stdio.h>
@@ -17,6 +18,18 @@ __attribute__((weak)) const char *__lsan_default_suppressions(void) {
     return "leak:libomptarget\nleak:libomp.so\nleak:libLLVM\n";
 }
 
+// The build's note serves unless it is about other cards.
+static ob_text explain_missing_image(const ob_backend_entry *entry) {
+    enum { LLVM_19_NEWEST = 90 };
+    const int capability = ob_nvidia_capability();
+    const char *note = entry->build_note;
+    if (*note && (!strstr(note, "sm_") || strstr(note, ob_format("sm_%d", capability).s)))
+        return ob_format("no image for this GPU: %s", note);
+    return ob_format(
+        "no image for this GPU: add %d to OFFBENCH_GPU_ARCHS and rebuild%s", capability,
+        capability > LLVM_19_NEWEST ? ", with Clang 21 or later for omp-target and CUDA 12.8 or later" : "");
+}
+
 static ob_status open_backend(ob_backend_entry *entry, int gpu, bool spin) {
     if (!entry->backend)
         return ob_fail(OB_UNAVAILABLE, "not built: %s", entry->build_note);
@@ -30,12 +43,14 @@ static ob_status open_backend(ob_backend_entry *entry, int gpu, bool spin) {
     if (driver != OB_OK)
         (void)snprintf(entry->reason, sizeof entry->reason, "no GPU: %s", ob_message());
     const ob_status status = entry->backend->open(ob_visible_gpu(gpu), &entry->device);
-    if (status != OB_OK)
-        return driver == OB_OK ? status : ob_fail(OB_UNAVAILABLE, "%s", entry->reason);
+    if (status != OB_OK && driver != OB_OK)
+        return status == OB_SKIPPED ? ob_fail(OB_UNAVAILABLE, "%s", entry->reason)
+                                    : ob_fail(OB_UNAVAILABLE, "%s; %s", entry->reason, ob_message());
+    if (status == OB_SKIPPED)
+        return ob_fail(OB_UNAVAILABLE, "%s", explain_missing_image(entry).s);
+    OB_TRY(status);
     if (driver == OB_OK && entry->device.place != OB_ON_GPU)
-        (void)snprintf(entry->reason, sizeof entry->reason, "no image for this GPU: %s",
-                       *entry->build_note ? entry->build_note
-                                          : "set OFFBENCH_GPU_ARCHS to its compute capability and rebuild");
+        (void)snprintf(entry->reason, sizeof entry->reason, "%.511s", explain_missing_image(entry).s);
     return OB_OK;
 }
 

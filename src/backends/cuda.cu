@@ -1,5 +1,6 @@
 // The CUDA runtime. Kernels go to the default stream.
 #include "backends/backends.h"
+#include "backends/nvidia.h"
 #include "host/pool.h"
 
 #include <offbench/cuda.cuh>
@@ -55,7 +56,13 @@ static ob_status finish_own() {
 
 static ob_status open_device(int gpu, ob_device *found) {
     device = gpu;
+    if (!ob_nvidia_capability())
+        return ob_fail(OB_SKIPPED, "the driver has opened no GPU");
     OB_TRY(attach());
+    cudaFuncAttributes attributes{};
+    const cudaError_t loaded = cudaFuncGetAttributes(&attributes, probe);
+    if (loaded == cudaErrorNoKernelImageForDevice || loaded == cudaErrorInvalidDeviceFunction)
+        return ob_fail(OB_SKIPPED, "%s", cudaGetErrorString(loaded));
     void *answer = nullptr;
     OB_TRY(allocate(sizeof(int), &answer));
     int place = OB_ON_CPU;
@@ -65,8 +72,7 @@ static ob_status open_device(int gpu, ob_device *found) {
         status = copy(&place, answer, sizeof place, OB_TO_HOST);
     OB_TRY(release(answer));
     if (status != OB_OK || place != OB_ON_GPU)
-        return ob_fail(OB_UNAVAILABLE, "a kernel doesn't run (%s); is this GPU in OFFBENCH_GPU_ARCHS?",
-                       ob_message());
+        return ob_fail(OB_UNAVAILABLE, "a kernel doesn't run: %s", ob_message());
     *found = {OB_ON_GPU, device};
     return OB_OK;
 }

@@ -130,6 +130,10 @@ const ob_gpu *ob_nvidia_gpu(void) {
     return opened ? &found : NULL;
 }
 
+int ob_nvidia_capability(void) {
+    return found.capability;
+}
+
 int ob_nvidia_multiprocessors(void) {
     return found.multiprocessors;
 }

@@ -5,6 +5,10 @@
 
 #include "backends/backends.h"
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 // Finds GPU number `gpu` and sets how the context that both backends share waits for it. libomptarget makes
 // it block, which costs 10 to 50 µs a launch more than spinning does.
 ob_status ob_nvidia_open(int gpu, bool spin);
@@ -12,7 +16,8 @@ ob_status ob_nvidia_open(int gpu, bool spin);
 // NULL unless it was opened.
 const ob_gpu *ob_nvidia_gpu(void);
 
-// 0 unless it was opened. Unlike the whole description, this doesn't start the management library.
+// 0 unless it was opened. Unlike the whole description, these don't start the management library.
+int ob_nvidia_capability(void);
 int ob_nvidia_multiprocessors(void);
 
 // Whether this device memory lies on the GPU that was opened.
@@ -28,4 +33,7 @@ bool ob_nvidia_throttled(void);
 // container's, and by the host's process numbers.
 unsigned ob_nvidia_processes(void);
 
+#ifdef __cplusplus
+}
+#endif
 #endif

@@ -96,7 +96,7 @@ static ob_status open_device(int gpu, ob_device *found) {
     if (found->place == OB_ON_CPU)
         return room != OB_OK
                    ? room
-                   : ob_fail(OB_UNAVAILABLE, "libomptarget finds no device for the images in this build");
+                   : ob_fail(OB_SKIPPED, "libomptarget finds no device for the images in this build");
     device = found->number;
     on_host = found->place == OB_ON_HOST_OFFLOAD;
     return attach();

@@ -112,7 +112,8 @@ static ob_status measure_rates(job *j, int threads, int runs, json_t *section) {
 static ob_status measure_launch(const ob_backend_entry *entry, int threads, json_t *ceilings) {
     job j = {.backend = entry->backend};
     double seconds = 0;
-    OB_TRY(j.backend->wake(threads));
+    if (j.backend->wake(threads) != OB_OK)
+        return j.backend->rest(); // that backend's own cases will say why
     OB_TRY(ob_probe_time(launch_many, &j, 9, &seconds));
     json_object_set_new(ob_json_section(ob_json_section(ceilings, "backends"), entry->name), "launch_s",
                         ob_json_figure(seconds / LAUNCHES));

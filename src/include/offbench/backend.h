@@ -38,7 +38,8 @@ typedef struct ob_offload {
 } ob_offload;
 
 typedef struct ob_backend {
-    // Finds and proves the device, or says with OB_UNAVAILABLE why there is none. NULL on the CPU.
+    // Finds and proves the device, or says why there is none: OB_SKIPPED if the build has no code for any
+    // device that is there. NULL on the CPU.
     ob_status (*open)(int gpu, ob_device *device);
     // Starts and binds the host threads that a case uses; `rest` puts them to sleep, so that they never spin
     // while another backend is timed.
