@@ -65,11 +65,34 @@ static void measure_cache(hwloc_topology_t topology) {
                 machine.cache_bytes += cache->attr->cache.size;
 }
 
+// Null in a program without OpenMP.
+__attribute__((weak)) int omp_get_num_places(void);
+__attribute__((weak)) int omp_get_place_num_procs(int place);
+__attribute__((weak)) void omp_get_place_proc_ids(int place, int *ids);
+
+// Under OMP_PROC_BIND or OMP_PLACES, OpenMP binds a library's caller to the first of its places, and the
+// program's CPUs are those of them all.
+static void add_openmp_places(void) {
+    if (!omp_get_num_places ||
+        !(getenv("OMP_PROC_BIND") || getenv("OMP_PLACES") || getenv("GOMP_CPU_AFFINITY")))
+        return;
+    int ids[CPU_SETSIZE];
+    for (int place = 0; place < omp_get_num_places(); place++) {
+        const int count = omp_get_place_num_procs(place);
+        if (count > CPU_SETSIZE)
+            continue;
+        omp_get_place_proc_ids(place, ids);
+        for (int i = 0; i < count; i++)
+            CPU_SET((size_t)ids[i], &machine.mask);
+    }
+}
+
 ob_status ob_machine_open(void) {
     if (machine.cpus)
         return OB_OK;
     if (sched_getaffinity(0, sizeof machine.mask, &machine.mask) != 0)
         return ob_fail(OB_FAILED, "can't read the CPU affinity mask: %s", strerror(errno));
+    add_openmp_places();
     hwloc_topology_t topology = NULL;
     if (hwloc_topology_init(&topology) != 0)
         return ob_fail(OB_FAILED, "can't start hwloc: %s", strerror(errno));
@@ -117,7 +140,7 @@ void ob_machine_never_bind(void) {
 }
 
 static ob_status set_affinity(const cpu_set_t *mask) {
-    if (!atomic_load(&machine.never_binds) && sched_setaffinity(0, sizeof *mask, mask) != 0)
+    if (sched_setaffinity(0, sizeof *mask, mask) != 0)
         return ob_fail(OB_FAILED, "can't bind a thread: %s", strerror(errno));
     return OB_OK;
 }
@@ -127,6 +150,9 @@ int ob_machine_cpu_of(int thread) {
 }
 
 ob_status ob_machine_bind(int thread) {
+    // A new thread inherits its creator's mask, which may be one CPU.
+    if (atomic_load(&machine.never_binds))
+        return thread == 0 ? OB_OK : set_affinity(&machine.mask);
     cpu_set_t one;
     CPU_ZERO(&one);
     CPU_SET((size_t)ob_machine_cpu_of(thread), &one);
@@ -134,7 +160,7 @@ ob_status ob_machine_bind(int thread) {
 }
 
 ob_status ob_machine_unbind(void) {
-    return set_affinity(&machine.mask);
+    return atomic_load(&machine.never_binds) ? OB_OK : set_affinity(&machine.mask);
 }
 
 double ob_machine_others_s(void) {

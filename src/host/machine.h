@@ -30,7 +30,8 @@ ob_status ob_machine_unbind(void);
 // The CPU that ob_machine_bind gives that thread.
 int ob_machine_cpu_of(int thread);
 
-// Makes binding and unbinding do nothing from now on: a library has no business moving its caller's threads.
+// For a library, which has no business moving its caller's threads: from now on thread 0 is left where it is,
+// and the others may use the whole mask.
 void ob_machine_never_bind(void);
 
 // CPU seconds that other processes, and other guests of the hypervisor, have had on our CPUs so far.

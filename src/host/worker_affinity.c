@@ -21,5 +21,6 @@ __attribute__((section(".preinit_array"), used)) static void (*const before_libr
 ob_status ob_worker_machine_open(void) {
     if (CPU_COUNT(&first_mask) > 0 && sched_setaffinity(0, sizeof first_mask, &first_mask) != 0)
         return ob_fail(OB_FAILED, "can't restore the CPU affinity mask: %s", strerror(errno));
-    return ob_machine_open();
+    OB_TRY(ob_machine_open());
+    return ob_machine_unbind(); // asking LLVM's OpenMP for its places binds the caller
 }
