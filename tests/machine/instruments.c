@@ -1,9 +1,10 @@
 // Prints what a backend's ceilings and meters read, without the harness.
 //
-//   machine-instruments open BACKEND GPU                    the device, and what the worker sees of the
-//   machine machine-instruments ceilings BACKEND THREADS BYTES...   kind, bytes, value, and the seconds that
-//   it took machine-instruments meters BACKEND THREADS SECONDS COUNT   the flags of COUNT spells of spinning
-//   machine-instruments exec GPU PROGRAM ARGUMENT...        starts a program as a worker is started
+// Usage: machine-instruments followed by
+//   open BACKEND GPU                       the device, and what a worker sees of the machine
+//   ceilings BACKEND THREADS BYTES...      kind, bytes, value, and the seconds that measuring it took
+//   meters BACKEND THREADS SECONDS COUNT   the flags of COUNT spells of spinning
+//   exec GPU PROGRAM ARGUMENT...           starts a program as a worker is started
 #include "backends/ceilings/ceilings.h"
 #include "backends/meters/meters.h"
 #include "host/machine.h"
