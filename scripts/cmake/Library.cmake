@@ -28,7 +28,8 @@ endif()
 
 # Compilers fuse multiply-adds differently, so none may: kernels say fmaf where they mean it.
 set(c_flags -ffp-contract=off -fno-math-errno -fopenmp-simd)
-set(cuda_flags --fmad=false -lineinfo)
+# nvcc only warns where device code calls a host function, and then emits an empty kernel.
+set(cuda_flags --fmad=false -lineinfo --diag-error=20011,20013,20014,20015)
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
   list(APPEND c_flags -mprefer-vector-width=512)
 endif()
