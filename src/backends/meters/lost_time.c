@@ -31,7 +31,7 @@ static void read_thread(void *argument, int thread, int threads) {
     thread_reading *own = &r->of[thread];
     if (thread == 0)
         r->threads = threads;
-    char line[128], *second = NULL;
+    char line[128];
     struct rusage usage;
     struct timespec running;
     FILE *file = fopen("/proc/thread-self/schedstat", "re");
@@ -39,11 +39,11 @@ static void read_thread(void *argument, int thread, int threads) {
     if (!file)
         return;
     if (clock_gettime(CLOCK_THREAD_CPUTIME_ID, &running) == 0 && getrusage(RUSAGE_THREAD, &usage) == 0 &&
-        fgets(line, sizeof line, file) && (second = strchr(line, ' '))) {
+        fgets(line, sizeof line, file) && strchr(line, ' ')) {
         own->id = gettid();
         own->sleeps = usage.ru_nvcsw;
         own->running_s = (double)running.tv_sec + 1e-9 * (double)running.tv_nsec;
-        own->queued_s = 1e-9 * strtod(second, NULL);
+        own->queued_s = 1e-9 * strtod(strchr(line, ' '), NULL); // the second field
     }
     (void)fclose(file);
 }
@@ -71,12 +71,14 @@ void ob_lost_time_start(const ob_backend *backend) {
 
 // A thread that never slept lost all the time in which it didn't run. That includes what a hypervisor took,
 // if the kernel knows of it, and to the microsecond. One that slept lost the time that it spent in the run
-// queue.
+// queue, less what it takes to wake an idle CPU.
 static double scheduler_loss_s(const thread_reading *a, const thread_reading *b) {
+    const double wake_s = 50e-6;
     if (!a->id || a->id != b->id)
         return 0;
-    return a->sleeps == b->sleeps ? (b->now_s - a->now_s) - (b->running_s - a->running_s)
-                                  : b->queued_s - a->queued_s;
+    if (a->sleeps == b->sleeps)
+        return (b->now_s - a->now_s) - (b->running_s - a->running_s);
+    return b->queued_s - a->queued_s - wake_s * (double)(b->sleeps - a->sleeps);
 }
 
 double ob_lost_time_share(const ob_backend *backend) {
