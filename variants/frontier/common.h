@@ -4,15 +4,11 @@
 
 #include "kernel.h"
 
-#include <offbench/variant.h>
+#include <offbench/launch.h>
 
 #define FRONTIER_PLAIN "sweep every voxel until nothing changes"
 #define FRONTIER_MASK "a byte mask says which voxels a sweep updates"
-#define FRONTIER_SCAN "the mask compacted into a list by a prefix sum"
-#define FRONTIER_QUEUE "a worklist, appended to with a global atomic for each voxel"
-#define FRONTIER_TEAM_QUEUE "a worklist, appended to with team-memory atomics and a global one for each team"
 #define FRONTIER_TILES "active 8x8x8 tiles, each relaxed to rest in fast memory, nearest first"
-#define FRONTIER_BUCKETS "voxels in buckets by distance, nearest first"
 
 // An unrolled loop over the problem's moves. They go by reach, so that one test of it stands before a group
 // of independent loads.
@@ -45,16 +41,20 @@ static inline frontier_data frontier_data_of(const ob_run *run) {
     return data;
 }
 
+static inline int64_t frontier_voxels_of(const ob_run *run) {
+    return frontier_voxels(frontier_of(run));
+}
+
 // For variants that keep lists of 32-bit voxel numbers.
 static inline ob_status frontier_require_listable(const ob_run *run) {
-    return frontier_voxels(frontier_of(run)) < UINT32_MAX
+    return frontier_voxels_of(run) < UINT32_MAX
                ? OB_OK
                : ob_fail(OB_SKIPPED, "its lists hold fewer than 2^32 voxels");
 }
 
 // Books a sweep that updated `active` voxels and read `extra_bytes` to find them.
 static inline void frontier_swept(ob_run *run, int64_t active, int64_t extra_bytes) {
-    ob_metric(run, "active_share", (double)active / (double)frontier_voxels(frontier_of(run)));
+    ob_metric(run, "active_share", (double)active / (double)frontier_voxels_of(run));
     run->bytes += (double)active * (sizeof(uint16_t) + sizeof(uint64_t)) + (double)extra_bytes;
 }
 

@@ -7,7 +7,7 @@
 // A racing load and store, where any whole value, old or new, will do. C calls a plain one undefined, so CPU
 // code uses relaxed atomics, which cost nothing. A GPU's would bypass its first cache, and it never tears an
 // aligned word.
-#if defined(OB_IN_CUDA) || defined(__NVPTX__)
+#ifdef OB_IN_PTX
 #define FRONTIER_PEEK(place) (*(place))
 #define FRONTIER_POKE(place, value) (*(place) = (value))
 #else

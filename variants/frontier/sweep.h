@@ -50,24 +50,8 @@ OB_INLINE uint32_t frontier_update(const frontier *f, const uint16_t *levels, co
     return key ? frontier_gains(f, levels, keys, voxel, faces, key) : 0;
 }
 
-OB_INLINE int frontier_first_move(uint32_t moves) {
-#ifdef OB_IN_CUDA
-    return __ffs(static_cast<int>(moves)) - 1;
-#else
-    return __builtin_ctz(moves);
-#endif
-}
-
-OB_INLINE uint32_t frontier_count_moves(uint32_t moves) {
-#ifdef OB_IN_CUDA
-    return static_cast<uint32_t>(__popc(moves));
-#else
-    return (uint32_t)__builtin_popcount(moves);
-#endif
-}
-
 OB_INLINE int64_t frontier_first_target(const frontier *f, int64_t voxel, uint32_t moves) {
-    return voxel + frontier_offset(f, frontier_move_at(frontier_first_move(moves)));
+    return voxel + frontier_offset(f, frontier_move_at(ob_lowest_bit(moves)));
 }
 
 // Updates a voxel that `mask` marks. Many threads may mark one neighbour in `next`, but all write 1, and
@@ -78,18 +62,6 @@ OB_INLINE void frontier_update_marked(const frontier *f, const uint16_t *levels,
     mask[voxel] = 0;
     for (uint32_t moves = frontier_update(f, levels, seeds, keys, voxel, faces); moves; moves &= moves - 1)
         FRONTIER_POKE(&next[frontier_first_target(f, voxel, moves)], 1);
-}
-
-// Updates a listed voxel, and returns the moves to the neighbours that this thread must list. Only the first
-// to stamp a voxel with the next sweep's number lists it, so a list never holds more than the volume.
-OB_INLINE uint32_t frontier_update_listed(const frontier *f, const uint16_t *levels, const uint16_t *seeds,
-                                          uint64_t *keys, uint32_t *stamps, uint32_t next, int64_t voxel) {
-    uint32_t won = 0;
-    uint32_t moves = frontier_update(f, levels, seeds, keys, voxel, frontier_faces_at(f, voxel));
-    for (; moves; moves &= moves - 1)
-        if (ob_atomic_exchange(&stamps[frontier_first_target(f, voxel, moves)], next) != next)
-            won |= moves & (0 - moves);
-    return won;
 }
 
 #endif

@@ -2,9 +2,7 @@
 // thread, this is Dijkstra's algorithm and expands each voxel once. Several threads take wider buckets, for
 // fewer barriers, and empty each until it stays empty: delta-stepping (Meyer and Sanders).
 #include "races.h"
-#include "rounds.h"
-
-#include <offbench/host.h>
+#include "solve.h"
 
 #include <stdalign.h>
 #include <stdlib.h>
@@ -34,7 +32,7 @@ typedef struct buckets {
     member members[];
 } buckets;
 
-ob_status frontier_prepare_buckets(ob_run *run) {
+static ob_status prepare(ob_run *run) {
     OB_TRY(frontier_require_listable(run));
     const frontier *f = frontier_of(run);
     const int threads = run->threads;
@@ -59,7 +57,7 @@ ob_status frontier_prepare_buckets(ob_run *run) {
     return OB_OK;
 }
 
-void frontier_release_buckets(ob_run *run) {
+static void release(ob_run *run) {
     buckets *b = run->state;
     for (int i = 0; b && i < b->threads; i++) {
         for (size_t place = 0; place < b->ring_size; place++)
@@ -68,14 +66,6 @@ void frontier_release_buckets(ob_run *run) {
         free(b->members[i].emptied.voxels);
     }
     free(b);
-}
-
-ob_status frontier_buckets_status(const ob_run *run) {
-    const buckets *b = run->state;
-    for (int i = 0; i < b->threads; i++)
-        if (b->members[i].failed)
-            return ob_fail(OB_TOO_BIG, "no host memory is left for the buckets");
-    return OB_OK;
 }
 
 __attribute__((noinline)) static bool grow(member *own, bucket *full) {
@@ -158,28 +148,27 @@ OB_VECTORISED static void expand_piece(const frontier f, const frontier_data d, 
 }
 
 // Empties this thread's part of the bucket, and then helps with the others'.
-static void empty_bucket(frontier_thread thread, buckets *b, member *own) {
+static void empty_bucket(const ob_thread *self, buckets *b, member *own) {
     int64_t filed = 0;
-    for (int turn = 0; turn < thread.count; turn++) {
-        member *other = &b->members[(thread.number + turn) % thread.count];
+    for (int turn = 0; turn < self->count; turn++) {
+        member *other = &b->members[(self->number + turn) % self->count];
         const bucket from = other->emptied;
         filed += (int64_t)from.count;
         while (FRONTIER_PEEK(&other->taken) < from.count) {
             const size_t first = ob_atomic_add64(&other->taken, PIECE);
             if (first < from.count)
-                expand_piece(*frontier_of(thread.run), frontier_data_of(thread.run), b, own,
+                expand_piece(*frontier_of(self->run), frontier_data_of(self->run), b, own,
                              from.voxels + first, from.count - first < PIECE ? from.count - first : PIECE,
-                             thread.count == 1);
+                             self->count == 1);
         }
     }
-    if (thread.number == 0)
-        frontier_swept(thread.run, filed, 8 * filed);
+    if (self->number == 0)
+        frontier_swept(self->run, filed, 8 * filed);
 }
 
-static void file_seeds(frontier_thread thread, const buckets *b, member *own) {
-    const frontier_data d = frontier_data_of(thread.run);
-    const ob_range mine =
-        ob_share((size_t)frontier_voxels(frontier_of(thread.run)), thread.number, thread.count);
+static void file_seeds(const ob_thread *self, const buckets *b, member *own) {
+    const frontier_data d = frontier_data_of(self->run);
+    const ob_range mine = ob_own_share(self, frontier_voxels_of(self->run));
     own->current = 0;
     for (size_t i = mine.begin; i < mine.end; i++) {
         d.keys[i] = frontier_seed_key(d.seeds[i]);
@@ -188,31 +177,39 @@ static void file_seeds(frontier_thread thread, const buckets *b, member *own) {
     }
 }
 
-// Odd rounds agree on the nearest bucket and take it out of the rings; even ones empty it.
-bool frontier_buckets_round(frontier_thread thread, int64_t round) {
-    buckets *b = thread.run->state;
-    member *own = &b->members[thread.number];
-    if (round % 2 == 0) {
-        if (round == 0)
-            file_seeds(thread, b, own);
-        else
-            empty_bucket(thread, b, own);
+// The threads agree on the nearest bucket, take it out of their rings, and empty it.
+static void empty_buckets(ob_thread *self) {
+    buckets *b = self->run->state;
+    member *own = &b->members[self->number];
+    for (file_seeds(self, b, own);; empty_bucket(self, b, own)) {
         own->nearest = UINT64_MAX;
         for (uint64_t number = own->current; number < own->current + b->ring_size && number < own->nearest;
              number++)
             if (own->ring[number & (b->ring_size - 1)].count > 0)
                 own->nearest = number;
-        return true;
+        ob_barrier(self);
+        own->current = UINT64_MAX;
+        for (int i = 0; i < self->count; i++)
+            own->current = b->members[i].nearest < own->current ? b->members[i].nearest : own->current;
+        if (own->current == UINT64_MAX)
+            return;
+        bucket *nearest = &own->ring[own->current & (b->ring_size - 1)];
+        const bucket spare = {own->emptied.voxels, 0, own->emptied.room};
+        own->emptied = *nearest;
+        *nearest = spare;
+        own->taken = 0;
+        ob_barrier(self);
     }
-    own->current = UINT64_MAX;
-    for (int i = 0; i < thread.count; i++)
-        own->current = b->members[i].nearest < own->current ? b->members[i].nearest : own->current;
-    if (own->current == UINT64_MAX)
-        return frontier_last_round(thread, round);
-    bucket *nearest = &own->ring[own->current & (b->ring_size - 1)];
-    const bucket spare = {own->emptied.voxels, 0, own->emptied.room};
-    own->emptied = *nearest;
-    *nearest = spare;
-    own->taken = 0;
-    return true;
 }
+
+static ob_status solve(ob_run *run, int64_t steps) {
+    const buckets *b = run->state;
+    OB_TRY(frontier_solve_on_threads(run, steps, empty_buckets));
+    for (int i = 0; i < b->threads; i++)
+        if (b->members[i].failed)
+            return ob_fail(OB_TOO_BIG, "no host memory is left for the buckets");
+    return OB_OK;
+}
+
+const ob_variant OB_VARIANTS[] = {
+    {"buckets", "voxels in buckets by distance, nearest first", solve, prepare, release}, {0}};

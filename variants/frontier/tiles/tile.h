@@ -9,8 +9,6 @@
 
 #include "board.h"
 
-#include <stdlib.h>
-
 // The pitch of a plane puts a warp's 8 cells from each of 4 planes in 32 different banks.
 enum {
     FRONTIER_ROW = FRONTIER_SIDE + 2,
@@ -32,7 +30,6 @@ typedef struct frontier_tile {
     uint32_t number;
     uint32_t x, y, z; // in tiles
     uint32_t horizon; // moves from this distance on may leave the window
-    int changed;      // the last pass that changed a key, from 1
     bool found;
     uint64_t base;
 } frontier_tile;
@@ -51,16 +48,9 @@ OB_INLINE uint32_t frontier_least(uint32_t a, uint32_t b) {
     return a < b ? a : b;
 }
 
-// frontier_weight in 32 bits. A GPU has one instruction for it, which neither compiler finds by itself.
+// frontier_weight in 32 bits.
 OB_INLINE uint32_t frontier_cell_weight(const frontier *f, frontier_move move, uint32_t from, uint32_t to) {
-    const uint32_t cost = (uint32_t)f->cost[move.axes] << FRONTIER_LABEL_BITS;
-#if defined(OB_IN_CUDA)
-    return __usad(from, to, cost);
-#elif defined(__NVPTX__)
-    return (uint32_t)__nvvm_sad_i((int)from, (int)to, (int)cost);
-#else
-    return (uint32_t)abs((int)from - (int)to) + cost;
-#endif
+    return ob_add_difference(from, to, (uint32_t)f->cost[move.axes] << FRONTIER_LABEL_BITS);
 }
 
 // Keeps a wall's key outside.
@@ -79,7 +69,6 @@ OB_INLINE void frontier_tile_take(const frontier *f, const frontier_board *b, fr
     t->z = number / b->across / b->down;
     t->base = offer > dearest ? offer - dearest : 0;
     t->horizon = (uint32_t)(FRONTIER_WINDOW - dearest);
-    t->changed = 0;
     for (int move = 0; move < FRONTIER_MOVES; move++)
         t->offers[move] = UINT32_MAX;
 }

@@ -1,6 +1,6 @@
-// The mask compacted into a list. OpenMP has no scan across teams, so the prefix sum goes up and down a tree:
-// a leaf counts 64 bytes of the mask, and every other node 64 nodes.
-#include "target_solve.h"
+// OpenMP has no scan across teams, so the prefix sum goes up and down a tree: a leaf counts 64 bytes of the
+// mask, and every other node 64 nodes.
+#include "gpu.h"
 
 enum { FAN = 64, WORDS = FAN / sizeof(uint64_t), MOST_TIERS = 7 };
 
@@ -19,13 +19,13 @@ static tree tree_of(const ob_run *run) {
 }
 
 static uint32_t *tier_of(const ob_run *run, const tree *t, int tier) {
-    return (uint32_t *)frontier_array(run, FRONTIER_SCAN_BYTES) + t->first[tier];
+    return (uint32_t *)frontier_array(run, SCAN_BYTES) + t->first[tier];
 }
 
-static ob_status prepare(ob_run *run) {
-    OB_TRY(frontier_require_listable(run));
+static ob_status count_work_bytes(const ob_run *run, size_t *bytes) {
     const tree t = tree_of(run);
-    return frontier_reserve(run, FRONTIER_SCAN_BYTES, (size_t)t.first[t.tiers] * sizeof(uint32_t));
+    *bytes = (size_t)t.first[t.tiers] * sizeof(uint32_t);
+    return OB_OK;
 }
 
 // Leaves the root with the number of marks, and every other node with the marks of its elder siblings.
@@ -75,42 +75,13 @@ static void list_marks(const ob_run *run, const tree *t, const uint64_t *words, 
     }
 }
 
-static void launch_listed(const ob_run *run, int64_t sweep, const uint32_t *list, int64_t listed) {
-    FRONTIER_SPLIT(frontier_of(run));
-    const uint16_t *levels = run->buffers[FRONTIER_LEVELS],
-                   *seeds = sweep ? NULL : run->buffers[FRONTIER_SEEDS];
-    uint64_t *keys = run->buffers[FRONTIER_KEYS];
-    uint8_t *mask = frontier_mask(run, sweep), *next = frontier_mask(run, sweep + 1);
-#pragma omp target teams distribute parallel for device(run->device)                                         \
-    is_device_ptr(levels, seeds, keys, mask, next, list) num_teams(frontier_teams(run, listed))              \
-    thread_limit(FRONTIER_LEAN(FRONTIER_TEAM))
-    for (int64_t i = 0; i < listed; i++) {
-        const frontier f = FRONTIER_JOINED;
-        frontier_update_marked(&f, levels, seeds, keys, mask, next, list[i], frontier_faces_at(&f, list[i]));
-    }
-}
-
-static ob_status sweep_compacted(ob_run *run) {
+static ob_status compact(ob_run *run, const uint8_t *mask, uint32_t *list, uint32_t *listed) {
     const tree t = tree_of(run);
-    OB_TRY(frontier_target_start_masks(run));
-    for (int64_t sweep = 0;; sweep++, run->launches += t.tiers + 2) {
-        const uint64_t *words = (const uint64_t *)frontier_mask(run, sweep);
-        uint32_t listed = 0;
-        count_marks(run, &t, words);
-        OB_TRY(frontier_fetch(run, &listed, tier_of(run, &t, t.tiers - 1), sizeof listed));
-        if (listed == 0)
-            return OB_OK;
-        list_marks(run, &t, words, frontier_scanned(run));
-        launch_listed(run, sweep, frontier_scanned(run), listed);
-        frontier_swept_now(run, listed, 2 * frontier_padded(run) + 8 * (int64_t)listed);
-    }
+    count_marks(run, &t, (const uint64_t *)mask);
+    OB_TRY(ob_gpu_read(run, listed, tier_of(run, &t, t.tiers - 1), sizeof *listed));
+    if (*listed > 0)
+        list_marks(run, &t, (const uint64_t *)mask, list);
+    run->launches += t.tiers + (*listed > 0);
+    run->bytes += (double)(frontier_padded(run) * (1 + (*listed > 0)));
+    return OB_OK;
 }
-
-static ob_status scan(ob_run *run, int64_t steps) {
-    return frontier_target_solve(run, steps, sweep_compacted);
-}
-
-const ob_variant OB_VARIANTS[] = {
-    {"scan", FRONTIER_SCAN, .step = scan, .prepare = prepare},
-    {0},
-};

@@ -1,8 +1,6 @@
 // Tiles on the CPU: a thread relaxes one in its first cache, 16 cells at a time.
-#include "rounds.h"
+#include "solve.h"
 #include "tile.h"
-
-#include <offbench/host.h>
 
 #include <stdalign.h>
 #include <string.h>
@@ -24,10 +22,10 @@ typedef struct workspace {
 // where none waits. Each group has the last round that must look at it.
 enum { GROUP = 128 };
 
-ob_status frontier_prepare_tiles_rounds(ob_run *run) {
+static ob_status prepare(ob_run *run) {
     const size_t groups = (size_t)ob_pieces(frontier_tiles(frontier_of(run)), GROUP);
     return frontier_fits_tiles(run) ? frontier_prepare_board(run, groups * sizeof(uint32_t))
-                                    : frontier_prepare_mask_rounds(run);
+                                    : frontier_prepare_mask_on_threads(run);
 }
 
 static uint32_t *group_of(const frontier_board *board, uint32_t tile) {
@@ -39,9 +37,9 @@ static void survey_again(const frontier_board *board, uint32_t tile) {
         FRONTIER_POKE(group_of(board, tile), board->round + 1);
 }
 
-static void survey(const frontier_board board, frontier_thread thread) {
-    for (uint32_t first = (uint32_t)thread.number * GROUP; first < board.tiles;
-         first += (uint32_t)thread.count * GROUP)
+static void survey(const frontier_board board, const ob_thread *self) {
+    for (uint32_t first = (uint32_t)self->number * GROUP; first < board.tiles;
+         first += (uint32_t)self->count * GROUP)
         if (FRONTIER_PEEK(group_of(&board, first)) >= board.round &&
             frontier_survey(&board, first, frontier_least(first + GROUP, board.tiles), 1))
             survey_again(&board, first);
@@ -189,51 +187,44 @@ static void visit_listed(const frontier *f, const frontier_data d, const frontie
     }
 }
 
-// Returns whether there was a seed among them.
-OB_VECTORISED static bool seed_keys(const uint16_t *seeds, uint64_t *keys, size_t count) {
-    unsigned any = 0;
-    for (size_t i = 0; i < count; i++) {
-        keys[i] = frontier_seed_key(seeds[i]);
-        any |= seeds[i];
-    }
-    return any;
-}
-
-static void wake_seeds(const frontier *f, const frontier_data d, const frontier_board *board,
-                       ob_range voxels) {
+static void wake_seeds(const ob_run *run, const frontier_board *board, ob_range voxels) {
     enum { PIECE = 1024 };
+    const uint16_t *seeds = run->buffers[FRONTIER_SEEDS];
     for (size_t first = voxels.begin; first < voxels.end; first += PIECE) {
-        const size_t count = voxels.end - first < PIECE ? voxels.end - first : PIECE;
-        if (!seed_keys(d.seeds + first, d.keys + first, count))
+        const ob_range piece = {first, voxels.end - first < PIECE ? voxels.end : first + PIECE};
+        if (!frontier_seed_keys(run, piece))
             continue;
-        for (size_t i = first; i < first + count; i++)
-            if (d.seeds[i])
-                frontier_wake_seed(f, board, (int64_t)i);
+        for (size_t i = piece.begin; i < piece.end; i++)
+            if (seeds[i])
+                frontier_wake_seed(frontier_of(run), board, (int64_t)i);
     }
 }
 
-// Rounds 0 and 1 clear the board and wake the seeds, and the board's own rounds follow.
-bool frontier_tiles_round(frontier_thread thread, int64_t round) {
-    if (!frontier_fits_tiles(thread.run))
-        return frontier_mask_round(thread, round);
-    const frontier *f = frontier_of(thread.run);
-    const frontier_data d = frontier_data_of(thread.run);
-    frontier_board board = frontier_board_at(f, thread.run->state, (uint32_t)ob_max(round - 2, 0));
-    if (round == 0) {
-        const ob_range mine = ob_share(board.tiles, thread.number, thread.count);
-        for (uint32_t tile = (uint32_t)mine.begin; tile < mine.end; tile++) {
-            frontier_clear_tile(&board, tile);
-            FRONTIER_POKE(group_of(&board, tile), 0);
-        }
-    } else if (round == 1) {
-        wake_seeds(f, d, &board, ob_share((size_t)frontier_voxels(f), thread.number, thread.count));
-    } else {
-        if (!frontier_open_round(&board, frontier_rise(f), (uint32_t)thread.count, thread.number == 0))
-            return frontier_last_round(thread, round);
-        survey(board, thread);
-        visit_listed(f, d, &board);
-        if (thread.number == 0)
-            frontier_book_round(thread.run, board.now);
+static void visit_tiles(ob_thread *self) {
+    ob_run *run = self->run;
+    const frontier *f = frontier_of(run);
+    frontier_board board = frontier_board_at(f, run->state, 0);
+    const ob_range mine = ob_own_share(self, board.tiles);
+    for (uint32_t tile = (uint32_t)mine.begin; tile < mine.end; tile++) {
+        frontier_clear_tile(&board, tile);
+        FRONTIER_POKE(group_of(&board, tile), 0);
     }
-    return true;
+    ob_barrier(self);
+    wake_seeds(run, &board, ob_own_share(self, frontier_voxels(f)));
+    ob_barrier(self);
+    while (frontier_open_round(&board, frontier_rise(f), (uint32_t)self->count, self->number == 0)) {
+        survey(board, self);
+        visit_listed(f, frontier_data_of(run), &board);
+        if (self->number == 0)
+            frontier_book_round(run, board.now);
+        ob_barrier(self);
+        board = frontier_board_at(f, run->state, board.round + 1);
+    }
 }
+
+static ob_status solve(ob_run *run, int64_t steps) {
+    return frontier_solve_on_threads(run, steps,
+                                     frontier_fits_tiles(run) ? visit_tiles : frontier_sweep_mask_on_threads);
+}
+
+const ob_variant OB_VARIANTS[] = {{"tiles", FRONTIER_TILES, solve, prepare, .solves = true}, {0}};

@@ -162,7 +162,7 @@ OB_INLINE uint64_t frontier_take(const frontier_board *b, uint32_t *tile) {
 }
 
 static inline void frontier_book_round(ob_run *run, const frontier_round *round) {
-    const int64_t voxels = frontier_voxels(frontier_of(run)), tiles = frontier_tiles(frontier_of(run));
+    const int64_t voxels = frontier_voxels_of(run), tiles = frontier_tiles(frontier_of(run));
     frontier_swept(run, (int64_t)((double)round->listed / (double)tiles * (double)voxels), 0);
 }
 
@@ -171,7 +171,6 @@ static inline bool frontier_book_batch(ob_run *run, const frontier_round *rounds
     for (uint32_t round = end - FRONTIER_BATCH; round != end; round++)
         if (rounds[round % FRONTIER_ROUNDS].lowest != FRONTIER_NO_OFFER)
             frontier_book_round(run, &rounds[round % FRONTIER_ROUNDS]);
-    run->launches += FRONTIER_BATCH;
     return rounds[end % FRONTIER_ROUNDS].lowest != FRONTIER_NO_OFFER;
 }
 

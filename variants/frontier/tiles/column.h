@@ -6,16 +6,6 @@
 
 enum { FRONTIER_RUN = 4, FRONTIER_LANES = FRONTIER_FACE * FRONTIER_SIDE / FRONTIER_RUN };
 
-// As many teams as run at once, `each` on a multiprocessor. They take tiles until none is left.
-static inline int frontier_tile_teams(const ob_run *run, int each) {
-    return (int)ob_min(frontier_tiles(frontier_of(run)), run->multiprocessors * each);
-}
-
-// A round with fewer tiles than this spends much of its time starting and ending.
-static inline uint32_t frontier_hungry(const ob_run *run) {
-    return 16 * (uint32_t)run->multiprocessors;
-}
-
 // Takes what the columns round this one offer, then sweeps it down and up. Returns whether a key fell.
 // Other threads may be writing those columns; the tile is at rest only after a pass in which none did.
 OB_INLINE bool frontier_relax_run(const frontier *f, frontier_tile *t, int lane, int reach) {
