@@ -1,7 +1,5 @@
 #include "common.h"
 
-#include <offbench/host.h>
-
 #include <stdlib.h>
 #include <string.h>
 
@@ -30,27 +28,6 @@ ob_status deposit_open(ob_run *run, size_t state_bytes, int copies) {
 
 void deposit_release(ob_run *run) {
     free(run->state);
-}
-
-ob_status deposit_mirror(ob_run *run, size_t state_bytes) {
-    void *mirror = NULL;
-    OB_TRY(ob_scratch(run, state_bytes, &mirror));
-    ((deposit_data *)run->state)->mirror = mirror;
-    return ob_upload(run, mirror, run->state, state_bytes);
-}
-
-ob_status deposit_delta_applies(const deposit *d) {
-    return d->move == DEPOSIT_MOVING ? OB_OK : ob_fail(OB_SKIPPED, "with move=off there are no differences");
-}
-
-// Each success on a node makes every other thread that waits for it try again, and threads pile up where
-// they wait: a beam of 1e8 particles would take hours.
-ob_status deposit_cas_applies(const deposit *d) {
-    const double threads_in_flight = 0x1p18, most_retries = 2e9;
-    const double on_one_node = d->crowding * (double)d->capacity;
-    if (on_one_node * fmin(on_one_node, d->crowding * threads_in_flight) > most_retries)
-        return ob_fail(OB_SKIPPED, "too many particles meet on one node, and retries grow with their square");
-    return OB_OK;
 }
 
 ob_status deposit_fits_32_bits(const deposit *d) {

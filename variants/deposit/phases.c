@@ -2,18 +2,30 @@
 
 #include <string.h>
 
-deposit_job deposit_job_for(ob_run *run, deposit_stage stage, int64_t steps) {
-    const deposit_program *program = ((const deposit_data *)run->state)->program;
-    deposit_job job = {run->state, program->stages[stage], stage == DEPOSIT_ENTER ? -1 : run->steps_done};
-    job.end = job.begin + (job.phases ? steps : 0);
-    int64_t phases = 0;
-    while (job.phases && job.phases[phases])
-        phases++;
-    if (program->reads_only_movers)
-        deposit_delta_stepped(run, job.end - job.begin);
-    else
-        deposit_stepped(run, job.end - job.begin, phases);
-    return job;
+typedef struct job {
+    deposit_phase *const *phases;
+    int64_t begin, end;
+} job;
+
+static void run_phases(ob_thread *self, const void *argument) {
+    const job j = *(const job *)argument;
+    const void *state = self->run->state;
+    for (int64_t step = j.begin; step < j.end; step++)
+        for (deposit_phase *const *phase = j.phases; *phase; phase++) {
+            if (step > j.begin || phase > j.phases)
+                ob_barrier(self);
+            (*phase)(state, step, self->number, self->count);
+        }
+}
+
+void deposit_run_phases(ob_run *run, deposit_phase *const *phases, int64_t first, int64_t steps) {
+    ob_parallel(run, run_phases, &(job){phases, first, first + steps});
+}
+
+ob_status deposit_run_steps(ob_run *run, deposit_phase *const *phases, int64_t steps) {
+    deposit_run_phases(run, phases, run->steps_done, steps);
+    run->passes += steps;
+    return OB_OK;
 }
 
 int deposit_workers(const ob_run *run) {
@@ -21,16 +33,9 @@ int deposit_workers(const ob_run *run) {
     return (int)ob_clamp(4 * d->capacity / deposit_nodes(d), 1, run->threads);
 }
 
-void deposit_install(ob_run *run, const deposit_program *program) {
-    deposit_data *data = run->state;
+void deposit_zero_charge(const ob_run *run) {
+    const deposit_data *data = run->state;
     memset(data->charge, 0, (size_t)(data->copies * deposit_padded_nodes(&data->d)) * sizeof *data->charge);
-    data->program = program;
-}
-
-ob_status deposit_prepare_plain(ob_run *run) {
-    OB_TRY(deposit_open(run, sizeof(deposit_data), 1));
-    deposit_install(run, NULL);
-    return OB_OK;
 }
 
 OB_VECTORISED static void yield(const deposit_data *data, int64_t step, int64_t first, int count, bool keep) {

@@ -9,11 +9,7 @@
 // A launch has at most this many teams for each multiprocessor, and their threads stride over the rest.
 enum { FRONTIER_TEAM = 256, FRONTIER_TEAMS_EACH = 64 };
 // For the tuned sweeps. Clang would give them about 100 registers a thread, where nvcc needs 48 to 64.
-#ifdef OB_NVCC
-enum { FRONTIER_TEAMS_HELD = 0 };
-#else
-enum { FRONTIER_TEAMS_HELD = 4 };
-#endif
+enum { FRONTIER_TEAMS_HELD = OB_UNDER_CLANG(4) };
 
 static inline int frontier_teams(const ob_run *run, int64_t items) {
     return (int)ob_clamp(ob_pieces(items, FRONTIER_TEAM), 1, run->multiprocessors * FRONTIER_TEAMS_EACH);

@@ -63,7 +63,19 @@ OB_INLINE uint64_t ob_atomic_exchange64(uint64_t *word, uint64_t value) {
     OB_ATOMIC_UPDATE(=, atomicExch, unsigned long long, __atomic_exchange_n);
 }
 
-// Returns nothing, which lets a GPU's thread go on without waiting. Only for CUDA and OpenMP code.
+// ob_atomic_add64 for a word outside team memory whose old value isn't wanted. A GPU has a cheaper
+// instruction for that, which only nvcc finds.
+OB_INLINE void ob_atomic_accumulate64(uint64_t *word, uint64_t value) {
+#if defined(OB_IN_PTX) && !defined(OB_IN_CUDA)
+    __asm__ volatile("{ .reg .u64 place; cvta.to.global.u64 place, %0; red.global.add.u64 [place], %1; }"
+                     :
+                     : "l"(word), "l"(value));
+#else
+    ob_atomic_add64(word, value);
+#endif
+}
+
+// Only for CUDA and OpenMP code.
 #if defined(OB_NVCC) || defined(_OPENMP)
 OB_INLINE void ob_atomic_add_float(float *sum, float value) {
 #if defined(OB_IN_CUDA)

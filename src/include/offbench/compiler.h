@@ -61,6 +61,13 @@
 #define OB_TEAMS_OF(threads, room) (threads)
 #endif
 
+// For a kernel's `teams_each`: a bound that Clang needs, where nvcc does best without one.
+#ifdef OB_NVCC
+#define OB_UNDER_CLANG(teams_each) 0
+#else
+#define OB_UNDER_CLANG(teams_each) (teams_each)
+#endif
+
 // Floats that move in one 8-byte or 16-byte access.
 typedef struct __attribute__((aligned(8))) ob_float2 {
     float x, y;

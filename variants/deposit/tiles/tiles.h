@@ -173,11 +173,6 @@ OB_INLINE void deposit_tiles_clear(const deposit_tiles *t, uint32_t index) {
         t->free_chunks[index] = index;
 }
 
-OB_INLINE void deposit_tiles_birth(const deposit_tiles *t, int64_t step, int64_t index) {
-    deposit_give_birth(&t->data, t->data.positions, index, step, index);
-    deposit_add(t->data.charge, (int)t->data.d.nx, t->data.positions[index], DEPOSIT_SHARED);
-}
-
 // For one thread, while the migrants are routed.
 OB_INLINE void deposit_tiles_turn(const deposit_tiles *t) {
     t->tallies->leavers = t->tallies->leaving;

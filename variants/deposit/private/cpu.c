@@ -1,4 +1,4 @@
-// The CPU's `private`: each thread sums its particles in a patch as large as the grid.
+// Each thread sums its particles in a patch as large as the grid.
 #include "blocks.h"
 #include "phases.h"
 
@@ -55,13 +55,18 @@ static void reduce_phase(const void *state, int64_t step, int thread, int thread
     }
 }
 
-ob_status deposit_prepare_private(ob_run *run) {
-    static deposit_phase *const step[] = {add_phase, reduce_phase, NULL};
-    static const deposit_program program = {{[DEPOSIT_STEP] = step}};
+static ob_status prepare(ob_run *run) {
     OB_TRY(deposit_open(run, sizeof(private_grids), 1));
     private_grids *own = run->state;
     own->workers = deposit_workers(run);
-    deposit_install(run, &program);
+    deposit_zero_charge(run);
     return deposit_allocate(run, (size_t)(own->workers * deposit_padded_nodes(&own->data.d)),
                             sizeof *own->cells, (void *)&own->cells);
 }
+
+static ob_status advance(ob_run *run, int64_t steps) {
+    return deposit_run_steps(run, (deposit_phase *const[]){add_phase, reduce_phase, NULL}, steps);
+}
+
+const ob_variant OB_VARIANTS[] = {
+    {"private", DEPOSIT_PRIVATE, advance, prepare, deposit_release, .solves = true}, {0}};

@@ -1,4 +1,5 @@
-// The CPU's `delta`: each thread keeps a grid of its own from step to step, so nothing is atomic.
+// Each thread keeps a grid of its own from step to step, so nothing is atomic.
+#include "delta.h"
 #include "phases.h"
 
 #include <string.h>
@@ -30,12 +31,19 @@ static void add_phase(const void *state, int64_t step, int thread, int threads) 
     }
 }
 
-ob_status deposit_prepare_delta(ob_run *run) {
-    static deposit_phase *const enter[] = {add_phase, NULL};
-    static deposit_phase *const step[] = {add_phase, deposit_keep_phase, NULL};
-    static const deposit_program program = {{enter, step}, .reads_only_movers = true};
-    OB_TRY(deposit_delta_applies(run->problem));
-    OB_TRY(deposit_open(run, sizeof(deposit_data), deposit_workers(run)));
-    deposit_install(run, &program);
-    return OB_OK;
+static ob_status prepare(ob_run *run) {
+    return open_delta(run, deposit_workers(run));
 }
+
+static ob_status enter(ob_run *run) {
+    deposit_run_phases(run, (deposit_phase *const[]){add_phase, NULL}, -1, 1);
+    return book_first_grid(run);
+}
+
+static ob_status delta(ob_run *run, int64_t steps) {
+    deposit_run_phases(run, (deposit_phase *const[]){add_phase, deposit_keep_phase, NULL}, run->steps_done,
+                       steps);
+    return book_steps(run, steps);
+}
+
+const ob_variant OB_VARIANTS[] = {{"delta", DEPOSIT_DELTA, delta, prepare, deposit_release, enter}, {0}};

@@ -1,12 +1,9 @@
-// The GPU's `private`: each team streams its share of the particles into a grid in team memory.
+// Each team streams its share of the particles into a grid in team memory.
 //
 // Team memory adds only 32-bit integers natively, so an addition that wraps carries into the 64-bit grid.
 // A grid that doesn't fit is split in two parts, the even rows and the odd. Each particle touches one row of
 // each, so two teams read the same particles, the second from cache, and each makes half the additions.
-#ifndef DEPOSIT_TEAM_GRID_H
-#define DEPOSIT_TEAM_GRID_H
-
-#include "common.h"
+#include "grid_gpu.h"
 #include "pairs.h"
 
 enum { DEPOSIT_GRID_TEAM = 1024 };
@@ -43,10 +40,11 @@ static inline ob_status deposit_private_open(ob_run *run, int team_words) {
 
 // What one step's kernels do: teams take the pairs, and the slots from 2 × pairs on go to the global grids.
 typedef struct deposit_private_step {
+    deposit_data data;
     const ob_float2 *from;
     ob_float2 *to;
-    int64_t pairs, slots;
-    int teams;
+    int64_t step, pairs, slots;
+    int teams, parts;
 } deposit_private_step;
 
 static inline deposit_private_step deposit_private_next(ob_run *run, int64_t step) {
@@ -55,8 +53,14 @@ static inline deposit_private_step deposit_private_next(ob_run *run, int64_t ste
     const int64_t pairs = own->parts ? deposit_slots(&own->data.d, step) / 2 : 0;
     const int64_t groups =
         ob_min(ob_pieces(pairs, 2 * DEPOSIT_GRID_TEAM), ob_max(own->most_teams / ob_max(own->parts, 1), 1));
-    const deposit_private_step next = {from, own->spare ? own->spare : from, pairs,
-                                       deposit_slots(&own->data.d, step + 1), (int)groups * own->parts};
+    const deposit_private_step next = {own->data,
+                                       from,
+                                       own->spare ? own->spare : from,
+                                       step,
+                                       pairs,
+                                       deposit_slots(&own->data.d, step + 1),
+                                       (int)groups * own->parts,
+                                       own->parts};
     if (own->spare) {
         run->buffers[DEPOSIT_POSITIONS] = own->spare;
         own->spare = from;
@@ -64,29 +68,24 @@ static inline deposit_private_step deposit_private_next(ob_run *run, int64_t ste
     return next;
 }
 
-OB_INLINE void deposit_private_slot(const deposit_data *data, const ob_float2 *from, ob_float2 *to,
-                                    int64_t slot, int64_t step, int team) {
-    deposit_add(data->charge + team % data->copies * deposit_padded_nodes(&data->d), (int)data->d.nx,
-                deposit_advance(data, from, to, slot, step), DEPOSIT_SHARED);
+OB_RANGE_KERNEL(add_rest, deposit_private_step, DEPOSIT_TEAM, 0)(const deposit_private_step *s, int64_t i) {
+    const deposit_data *data = &s->data;
+    const int copy = (int)(i / DEPOSIT_TEAM) % data->copies;
+    deposit_add(data->charge + copy * deposit_padded_nodes(&data->d), (int)data->d.nx,
+                deposit_advance(data, s->from, s->to, 2 * s->pairs + i, s->step), DEPOSIT_SHARED);
 }
 
-// `parts` and `moves` should be constants where this is made.
 typedef struct deposit_team {
     uint32_t *words;
     uint64_t *charge;
     int nx, ny;
     bool wrap, moves;
-    int parts, number, teams;
+    int parts, number;
 } deposit_team;
 
 OB_INLINE uint64_t *deposit_team_node(const deposit_team *t, uint32_t word) {
     const uint32_t rows_between = t->parts == 1 ? 0 : word / (uint32_t)t->nx + (uint32_t)t->number % 2;
     return &t->charge[word + rows_between * (uint32_t)t->nx];
-}
-
-OB_INLINE void deposit_team_clear(const deposit_team *t, int thread, int threads) {
-    for (int word = thread; word < deposit_team_words(t->nx, t->ny, t->parts); word += threads)
-        t->words[word] = 0;
 }
 
 OB_INLINE void deposit_team_add(const deposit_team *t, ob_float2 at) {
@@ -112,7 +111,7 @@ OB_INLINE void deposit_team_add(const deposit_team *t, ob_float2 at) {
     OB_UNROLL
     for (uint32_t i = 0; i < 4; i++)
         if (before[i] + cloud.weights[i] < before[i])
-            ob_atomic_add64(deposit_team_node(t, first + i / 2 * nx + i % 2), UINT64_C(1) << 32);
+            ob_atomic_accumulate64(deposit_team_node(t, first + i / 2 * nx + i % 2), UINT64_C(1) << 32);
 }
 
 // Takes `count` pairs, `stride` apart. One test for all keeps the boundary's rare branch from coming between
@@ -148,21 +147,47 @@ OB_INLINE void deposit_team_pairs(const deposit_team *t, const deposit_pair *fro
             deposit_team_add(t, at[i]);
 }
 
-OB_INLINE void deposit_team_stream(const deposit_team *t, const deposit_pair *from, deposit_pair *to,
-                                   const deposit_pair *velocities, int64_t pairs, int thread, int threads) {
-    const int loads = t->moves ? +DEPOSIT_MOVING_LOADS : +DEPOSIT_STILL_LOADS;
-    const int stride = t->teams / t->parts * threads;
-    int64_t pair = t->number / t->parts * threads + thread;
-    for (; pair + (loads - 1) * stride < pairs; pair += loads * stride)
-        deposit_team_pairs(t, from, to, velocities, pair, loads, stride);
-    for (; pair < pairs; pair += stride)
-        deposit_team_pairs(t, from, to, velocities, pair, 1, stride);
+// A team's whole work. `moves` and `parts` should be constants.
+OB_INLINE void sum_in_team(const deposit_private_step *s, ob_team team, uint32_t *words, bool moves,
+                           int parts) {
+    const deposit *d = &s->data.d;
+    const deposit_team t = {words, s->data.charge, (int)d->nx, (int)d->ny, d->boundary == DEPOSIT_WRAP,
+                            moves, parts,          team.number};
+    for (int word = team.thread; word < deposit_team_words(t.nx, t.ny, parts); word += team.threads)
+        words[word] = 0;
+    ob_team_barrier();
+
+    const deposit_pair *from = (const deposit_pair *)s->from,
+                       *velocities = (const deposit_pair *)s->data.velocities;
+    const int loads = moves ? +DEPOSIT_MOVING_LOADS : +DEPOSIT_STILL_LOADS,
+              stride = s->teams / parts * team.threads;
+    int64_t pair = team.number / parts * team.threads + team.thread;
+    for (; pair + (loads - 1) * stride < s->pairs; pair += loads * stride)
+        deposit_team_pairs(&t, from, (deposit_pair *)s->to, velocities, pair, loads, stride);
+    for (; pair < s->pairs; pair += stride)
+        deposit_team_pairs(&t, from, (deposit_pair *)s->to, velocities, pair, 1, stride);
+    ob_team_barrier();
+
+    for (int word = team.thread; word < deposit_team_words(t.nx, t.ny, parts); word += team.threads)
+        if (words[word])
+            ob_atomic_accumulate64(deposit_team_node(&t, (uint32_t)word), words[word]);
 }
 
-OB_INLINE void deposit_team_flush(const deposit_team *t, int thread, int threads) {
-    for (int word = thread; word < deposit_team_words(t->nx, t->ny, t->parts); word += threads)
-        if (t->words[word])
-            ob_atomic_add64(deposit_team_node(t, (uint32_t)word), t->words[word]);
+// The backends differ in how much team memory they have, so these are the including file's.
+static ob_status prepare(ob_run *run);
+static ob_status launch_teams(ob_run *run, deposit_private_step s);
+
+static ob_status advance(ob_run *run, int64_t steps) {
+    for (int64_t step = run->steps_done; step < run->steps_done + steps; step++) {
+        const deposit_private_step s = deposit_private_next(run, step);
+        OB_TRY(deposit_bear_on_gpu(run, step));
+        if (s.teams)
+            OB_TRY(launch_teams(run, s));
+        OB_TRY(add_rest(run, s.slots - 2 * s.pairs, s));
+        OB_TRY(deposit_yield_on_gpu(run, step, false));
+    }
+    run->passes += steps;
+    return OB_OK;
 }
 
-#endif
+const ob_variant OB_VARIANTS[] = {{"private", DEPOSIT_PRIVATE, advance, prepare, deposit_release}, {0}};

@@ -1,4 +1,4 @@
-// The CPU's `gather`. Each thread counts its particles by itself, so the sort has no atomic for each.
+// Each thread counts its particles by itself, so the sort has no atomic for each.
 // Each cell's particles are read once, for all four corners, and the nodes then gather those sums.
 #include "phases.h"
 #include "sorted.h"
@@ -108,16 +108,29 @@ static void sum_phase(const void *state, int64_t step, int thread, int threads) 
         sum_cells(s, cell, ob_min(cell + run, cells));
 }
 
-ob_status deposit_prepare_gather(ob_run *run) {
-    static deposit_phase *const sort[] = {count_phase, allot_phase, scatter_phase, NULL};
-    static deposit_phase *const gather[] = {sum_phase, deposit_keep_phase, NULL};
-    static deposit_phase *const both[] = {count_phase, allot_phase,        scatter_phase,
-                                          sum_phase,   deposit_keep_phase, NULL};
-    static const deposit_program programs[] = {
-        [DEPOSIT_STILL] = {{sort, gather}}, [DEPOSIT_MOVING] = {{[DEPOSIT_STEP] = both}}};
+static ob_status prepare(ob_run *run) {
     OB_TRY(deposit_sorted_open(run, sizeof(gather_state), deposit_workers(run), 4));
-    gather_state *own = run->state;
-    own->workers = deposit_workers(run);
-    deposit_install(run, &programs[own->sorted.data.d.move]);
+    ((gather_state *)run->state)->workers = deposit_workers(run);
+    deposit_zero_charge(run);
     return OB_OK;
 }
+
+// Particles that don't move are sorted once.
+static ob_status enter(ob_run *run) {
+    if (((const deposit *)run->problem)->move == DEPOSIT_STILL) {
+        deposit_run_phases(run, (deposit_phase *const[]){count_phase, allot_phase, scatter_phase, NULL}, -1,
+                           1);
+        run->passes++;
+    }
+    return OB_OK;
+}
+
+static ob_status gather(ob_run *run, int64_t steps) {
+    static deposit_phase *const still[] = {sum_phase, deposit_keep_phase, NULL};
+    static deposit_phase *const moving[] = {count_phase, allot_phase,        scatter_phase,
+                                            sum_phase,   deposit_keep_phase, NULL};
+    return deposit_run_steps(run, ((const deposit *)run->problem)->move == DEPOSIT_STILL ? still : moving,
+                             steps);
+}
+
+const ob_variant OB_VARIANTS[] = {{"gather", DEPOSIT_GATHER, gather, prepare, deposit_release, enter}, {0}};

@@ -1,4 +1,4 @@
-// `gather`: a counting sort of the positions by cell, after which each node sums its four cells by itself.
+// A counting sort of the positions by cell, after which each node sums its four cells by itself.
 // Cells are numbered like their first corners, and lie in any order, so no prefix sum is needed.
 #ifndef DEPOSIT_SORTED_H
 #define DEPOSIT_SORTED_H

@@ -1,8 +1,6 @@
-// The GPU's `gather`. A crowded cell is cut into pieces, and a team sums each piece for all four corners. A
+// A crowded cell is cut into pieces, and a team sums each piece for all four corners. A
 // thread for each node then gathers those sums, and the particles of its other cells.
-#ifndef DEPOSIT_TEAM_GATHER_H
-#define DEPOSIT_TEAM_GATHER_H
-
+#include "grid_gpu.h"
 #include "pairs.h"
 #include "sorted.h"
 
@@ -19,17 +17,14 @@ typedef struct deposit_gathering {
     uint32_t *ranks; // each slot's in its cell
     deposit_cell *pieces;
     deposit_piece_sums *sums; // of each piece
+    int64_t step;
 } deposit_gathering;
 
 static inline int64_t deposit_most_pieces(const deposit *d) {
     return ob_clamp(d->capacity / DEPOSIT_CROWD, 1, deposit_nodes(d) + d->capacity / DEPOSIT_PIECE);
 }
 
-static inline int deposit_gather_teams(const ob_run *run) {
-    return (int)ob_min(deposit_most_pieces((const deposit *)run->problem), 64 * run->multiprocessors);
-}
-
-static inline ob_status deposit_gathering_open(ob_run *run) {
+static ob_status prepare(ob_run *run) {
     OB_TRY(deposit_sorted_open(run, sizeof(deposit_gathering), 1, 0));
     deposit_gathering *g = (deposit_gathering *)run->state;
     const deposit *d = &g->sorted.data.d;
@@ -39,22 +34,24 @@ static inline ob_status deposit_gathering_open(ob_run *run) {
                             (void *)&g->sums);
 }
 
-OB_INLINE void deposit_sort_clear(const deposit_sorted *s, int64_t cell) {
+OB_RANGE_KERNEL(clear_cells, deposit_gathering, DEPOSIT_TEAM, 0)(const deposit_gathering *g, int64_t cell) {
+    const deposit_sorted *s = &g->sorted;
     s->counts[cell] = 0;
     if (cell == 0)
         s->tallies->placed = s->tallies->pieces = 0;
 }
 
-OB_INLINE void deposit_sort_count(const deposit_gathering *g, int64_t slot, int64_t step) {
+OB_RANGE_KERNEL(count_slots, deposit_gathering, DEPOSIT_TEAM, 0)(const deposit_gathering *g, int64_t slot) {
     const deposit_data *data = &g->sorted.data;
-    const ob_float2 at = deposit_advance(data, data->positions, data->positions, slot, step);
+    const ob_float2 at = deposit_advance(data, data->positions, data->positions, slot, g->step);
     if (at.x != DEPOSIT_GONE)
         g->ranks[slot] = ob_atomic_add(&g->sorted.counts[deposit_node(at, 0, (int)data->d.nx)], 1);
 }
 
 // A run of cells takes its places together.
-OB_INLINE void deposit_sort_allot(const deposit_sorted *s, int64_t run) {
-    const int64_t begin = run * DEPOSIT_CELL_RUN,
+OB_RANGE_KERNEL(allot_cells, deposit_gathering, DEPOSIT_TEAM, 0)(const deposit_gathering *g, int64_t number) {
+    const deposit_sorted *s = &g->sorted;
+    const int64_t begin = number * DEPOSIT_CELL_RUN,
                   end = ob_min(begin + DEPOSIT_CELL_RUN, deposit_nodes(&s->data.d));
     uint32_t total = 0;
     for (int64_t cell = begin; cell < end; cell++)
@@ -92,6 +89,13 @@ OB_INLINE void deposit_sort_cut(const deposit_gathering *g, int64_t cell) {
         rest.first += piece.count;
         rest.count -= piece.count;
     }
+}
+
+OB_RANGE_KERNEL(scatter_and_cut, deposit_gathering, DEPOSIT_TEAM, 0)(const deposit_gathering *g, int64_t i) {
+    if (i < deposit_slots(&g->sorted.data.d, g->step + 1))
+        deposit_sort_scatter(g, i);
+    if (i < deposit_nodes(&g->sorted.data.d))
+        deposit_sort_cut(g, i);
 }
 
 // To all corners but the first, which gets what they leave. So a particle at the origin adds nothing.
@@ -139,20 +143,28 @@ OB_INLINE void deposit_sum_part(const deposit_gathering *g, uint32_t number, dep
     parts[thread] = sums;
 }
 
-// After a barrier.
-OB_INLINE void deposit_sum_parts(const deposit_gathering *g, uint32_t number, const deposit_piece_sums *parts,
-                                 uint32_t thread, uint32_t threads) {
-    for (uint32_t corner = thread; corner < 4; corner += threads) {
-        uint64_t units = 0;
-        for (uint32_t part = 0; part < threads; part++)
-            units += parts[part].units[corner];
-        g->sums[number].units[corner] = units;
+typedef deposit_piece_sums team_parts[DEPOSIT_GATHER_TEAM];
+
+// Unless it is told that eight teams will do, nvcc saves registers by waiting for one load after another.
+OB_TEAM_KERNEL(sum_pieces, deposit_gathering, team_parts, DEPOSIT_GATHER_TEAM,
+               8)(const deposit_gathering *g, ob_team team, team_parts *parts) {
+    for (uint32_t piece = (uint32_t)team.number; piece < g->sorted.tallies->pieces;
+         piece += (uint32_t)team.count) {
+        deposit_sum_part(g, piece, *parts, (uint32_t)team.thread, (uint32_t)team.threads);
+        ob_team_barrier();
+        for (int corner = team.thread; corner < 4; corner += team.threads) {
+            uint64_t units = 0;
+            for (int part = 0; part < team.threads; part++)
+                units += (*parts)[part].units[corner];
+            g->sums[piece].units[corner] = units;
+        }
+        ob_team_barrier();
     }
 }
 
 // At the start of a row, the cell to the left is the last of the row before, whose particles are all on the
 // edge and give it nothing.
-OB_INLINE void deposit_gather_node(const deposit_gathering *g, int64_t node, int64_t step) {
+OB_RANGE_KERNEL(gather_nodes, deposit_gathering, DEPOSIT_TEAM, 0)(const deposit_gathering *g, int64_t node) {
     const deposit_sorted *s = &g->sorted;
     uint64_t units = 0;
     OB_UNROLL
@@ -163,9 +175,39 @@ OB_INLINE void deposit_gather_node(const deposit_gathering *g, int64_t node, int
         for (uint32_t i = 0; i < pieces; i++)
             units += g->sums[s->counts[number] + i].units[corner];
         for (uint32_t i = 0; pieces == 0 && i < cell.count; i++)
-            units += deposit_cloud_at(s->positions[cell.first + i]).weights[corner];
+            units += deposit_cloud_at(deposit_load(s->positions + cell.first + i)).weights[corner];
     }
-    deposit_yield(s->data.grid, s->data.history, node, step, deposit_charge(units));
+    deposit_yield(s->data.grid, s->data.history, node, g->step, deposit_charge(units));
 }
 
-#endif
+static ob_status move_and_sort(ob_run *run, deposit_gathering g) {
+    const int64_t cells = deposit_nodes(&g.sorted.data.d),
+                  slots = deposit_slots(&g.sorted.data.d, g.step + 1);
+    run->passes++;
+    OB_TRY(deposit_bear_on_gpu(run, g.step));
+    OB_TRY(clear_cells(run, cells, g));
+    OB_TRY(count_slots(run, slots, g));
+    OB_TRY(allot_cells(run, ob_pieces(cells, DEPOSIT_CELL_RUN), g));
+    return scatter_and_cut(run, ob_max(slots, cells), g);
+}
+
+// Particles that don't move are sorted once.
+static ob_status enter(ob_run *run) {
+    const deposit_gathering *g = (const deposit_gathering *)run->state;
+    return g->sorted.data.d.move == DEPOSIT_STILL ? move_and_sort(run, *g) : OB_OK;
+}
+
+static ob_status gather(ob_run *run, int64_t steps) {
+    deposit_gathering g = *(const deposit_gathering *)run->state;
+    const deposit *d = &g.sorted.data.d;
+    for (g.step = run->steps_done; g.step < run->steps_done + steps; g.step++) {
+        if (d->move == DEPOSIT_MOVING)
+            OB_TRY(move_and_sort(run, g));
+        OB_TRY(sum_pieces(run, ob_min(deposit_most_pieces(d), 64 * run->multiprocessors), g));
+        OB_TRY(gather_nodes(run, deposit_nodes(d), g));
+    }
+    run->passes += steps;
+    return OB_OK;
+}
+
+const ob_variant OB_VARIANTS[] = {{"gather", DEPOSIT_GATHER, gather, prepare, deposit_release, enter}, {0}};

@@ -1,12 +1,12 @@
-// The two parts of `tiles` that a GPU's teams do in team memory: pushing a span, and routing migrants.
-// A barrier belongs after each function here.
+// The two parts that a GPU's teams do in team memory: pushing a span, and routing migrants.
 #ifndef DEPOSIT_TEAM_TILES_H
 #define DEPOSIT_TEAM_TILES_H
 
 #include "pairs.h"
 #include "tiles.h"
 
-enum { DEPOSIT_PUSH_TEAM = 256 };
+#include <offbench/launch/team.h>
+
 enum { DEPOSIT_PUSH_LOADS = 4 }; // that a thread has in flight
 // Neighbouring threads add to different copies of the window. That spreads a beam over the banks of team
 // memory, and leaves each copy too few particles to overflow 32 bits.
@@ -20,19 +20,6 @@ typedef struct deposit_push_memory {
     deposit_exit exit;
     uint16_t leavers[DEPOSIT_LARGEST_SPAN];
 } deposit_push_memory;
-
-// Enough for one span each, unless the particles crowd.
-static inline int deposit_push_teams(const deposit_tiles *t) {
-    const int64_t capacity = t->data.d.capacity;
-    return (int)ob_max(ob_min(t->tiles, capacity) + (capacity >> t->chunk_bits) / DEPOSIT_SPAN_LINKS, 1);
-}
-
-OB_INLINE void deposit_push_clear(deposit_push_memory *m, uint32_t thread, uint32_t threads) {
-    for (uint32_t i = thread; i < DEPOSIT_WINDOW_NODES * DEPOSIT_WINDOWS; i += threads)
-        m->window[i] = 0;
-    if (thread == 0)
-        m->leaving = 0;
-}
 
 OB_INLINE void deposit_window_add(deposit_push_memory *m, const deposit_span *span, ob_float2 at,
                                   uint32_t turn) {
@@ -82,20 +69,16 @@ OB_INLINE void deposit_push_stream(deposit_push_memory *m, const deposit_span *s
     }
 }
 
-OB_INLINE void deposit_push_reserve(deposit_push_memory *m, const deposit_tiles *t, const deposit_span *span,
-                                    uint32_t thread) {
-    if (thread == 0 && m->leaving)
-        m->exit = deposit_reserve_exit(t, span, m->leaving);
-}
-
 // Only leavers can meet the boundary.
 OB_INLINE void deposit_push_leavers(deposit_push_memory *m, const deposit_tiles *t, const deposit_span *span,
                                     uint32_t thread, uint32_t threads) {
     for (uint32_t leaver = thread; leaver < m->leaving; leaver += threads) {
         const uint32_t index = m->leavers[leaver];
-        const ob_float2 at = deposit_bound(
-            deposit_box_of(&t->data.d), t->positions[deposit_pool_slot(span->links, t->chunk_bits, index)]);
-        deposit_evict(t, span, index, at, m->exit, leaver);
+        const ob_float2 at =
+            deposit_bound(deposit_box_of(&t->data.d),
+                          deposit_load(t->positions + deposit_pool_slot(span->links, t->chunk_bits, index)));
+        const deposit_exit first = m->exit;
+        deposit_evict(t, span, index, at, first, leaver);
         if (deposit_in_window(span, at))
             deposit_window_add(m, span, at, leaver);
         else
@@ -114,13 +97,40 @@ OB_INLINE void deposit_push_flush(const deposit_push_memory *m, const deposit_ti
         const int x = (int)span->low.x - 1 + (int)(node % DEPOSIT_WINDOW_SIDE);
         const int y = (int)span->low.y - 1 + (int)(node / DEPOSIT_WINDOW_SIDE);
         if (units)
-            ob_atomic_add64(&t->data.charge[y * t->data.d.nx + x], units);
+            ob_atomic_accumulate64(&t->data.charge[y * t->data.d.nx + x], units);
+    }
+}
+
+// The team's share of the spans. `moves` should be a constant.
+OB_INLINE void deposit_push(deposit_push_memory *m, const deposit_tiles *t, int64_t step, ob_team team,
+                            bool moves) {
+    const uint32_t thread = (uint32_t)team.thread, threads = (uint32_t)team.threads;
+    for (uint32_t number = (uint32_t)team.number; number < t->tallies->spans;
+         number += (uint32_t)team.count) {
+        const deposit_span span = deposit_span_at(t, step, number);
+        for (uint32_t i = thread; i < DEPOSIT_WINDOW_NODES * DEPOSIT_WINDOWS; i += threads)
+            m->window[i] = 0;
+        if (thread == 0)
+            m->leaving = 0;
+        ob_team_barrier();
+        deposit_push_stream(m, &span, (deposit_pair *)t->positions, (const deposit_pair *)t->velocities,
+                            t->chunk_bits, moves, thread, threads);
+        ob_team_barrier();
+        if (moves) {
+            if (thread == 0 && m->leaving)
+                m->exit = deposit_reserve_exit(t, &span, m->leaving);
+            ob_team_barrier();
+            deposit_push_leavers(m, t, &span, thread, threads);
+            ob_team_barrier();
+        }
+        deposit_push_flush(m, t, &span, thread, threads);
+        ob_team_barrier();
     }
 }
 
 // Millions of migrants may head for one tile. So a team counts a batch in a small hash table, and takes each
 // tile's ranks with one global atomic. A migrant whose entry is taken by another tile goes there itself.
-enum { DEPOSIT_ROUTE_TEAM = 256, DEPOSIT_ROUTE_BATCH = 512, DEPOSIT_ROUTE_ENTRIES = 251 };
+enum { DEPOSIT_ROUTE_BATCH = 512, DEPOSIT_ROUTE_ENTRIES = 251 };
 #define DEPOSIT_NO_TILE UINT32_MAX
 
 typedef struct deposit_route_memory {
@@ -128,14 +138,6 @@ typedef struct deposit_route_memory {
     uint32_t ranks[DEPOSIT_ROUTE_BATCH];
     uint8_t entries[DEPOSIT_ROUTE_BATCH]; // DEPOSIT_ROUTE_ENTRIES for none
 } deposit_route_memory;
-
-typedef enum deposit_route_phase {
-    DEPOSIT_ROUTE_CLEAR,
-    DEPOSIT_ROUTE_COUNT,
-    DEPOSIT_ROUTE_RESERVE,
-    DEPOSIT_ROUTE_RANK,
-    DEPOSIT_ROUTE_PHASES,
-} deposit_route_phase;
 
 OB_INLINE void deposit_route_count(deposit_route_memory *m, const deposit_tiles *t, ob_float2 at,
                                    uint32_t i) {
@@ -153,31 +155,26 @@ OB_INLINE void deposit_route_count(deposit_route_memory *m, const deposit_tiles 
     }
 }
 
-// For the batch that starts at migrant `first`.
-OB_INLINE void deposit_route(deposit_route_memory *m, const deposit_tiles *t, int phase, uint32_t first,
-                             uint32_t migrants, uint32_t thread, uint32_t threads) {
-    const bool by_entry = phase == DEPOSIT_ROUTE_CLEAR || phase == DEPOSIT_ROUTE_RESERVE;
-    const uint32_t items =
-        (uint32_t)(by_entry ? +DEPOSIT_ROUTE_ENTRIES : ob_min(migrants - first, DEPOSIT_ROUTE_BATCH));
-    for (uint32_t i = thread; i < items; i += threads) {
-        if (phase == DEPOSIT_ROUTE_CLEAR) {
-            m->tiles[i] = DEPOSIT_NO_TILE;
-            m->counts[i] = 0;
-        } else if (phase == DEPOSIT_ROUTE_COUNT) {
-            deposit_route_count(m, t, t->data.positions[first + i], i);
-        } else if (phase == DEPOSIT_ROUTE_RESERVE) {
-            if (m->counts[i])
-                m->counts[i] = ob_atomic_add(&t->tile[m->tiles[i]].arrived, m->counts[i]);
-        } else {
-            t->ranks[first + i] =
-                m->ranks[i] + (m->entries[i] < DEPOSIT_ROUTE_ENTRIES ? m->counts[m->entries[i]] : 0);
-        }
+// Ranks the `count` migrants from `first` on.
+OB_INLINE void deposit_route(deposit_route_memory *m, const deposit_tiles *t, uint32_t first, uint32_t count,
+                             ob_team team) {
+    const uint32_t thread = (uint32_t)team.thread, threads = (uint32_t)team.threads;
+    for (uint32_t i = thread; i < DEPOSIT_ROUTE_ENTRIES; i += threads) {
+        m->tiles[i] = DEPOSIT_NO_TILE;
+        m->counts[i] = 0;
     }
-}
-
-// How many threads share a list of up to `most` items, whose length only the device knows.
-static inline int deposit_lanes(const ob_run *run, int64_t most) {
-    return (int)ob_clamp(most, 1, 2048 * run->multiprocessors);
+    ob_team_barrier();
+    for (uint32_t i = thread; i < count; i += threads)
+        deposit_route_count(m, t, deposit_load(t->data.positions + first + i), i);
+    ob_team_barrier();
+    for (uint32_t i = thread; i < DEPOSIT_ROUTE_ENTRIES; i += threads)
+        if (m->counts[i])
+            m->counts[i] = ob_atomic_add(&t->tile[m->tiles[i]].arrived, m->counts[i]);
+    ob_team_barrier();
+    for (uint32_t i = thread; i < count; i += threads)
+        t->ranks[first + i] =
+            m->ranks[i] + (m->entries[i] < DEPOSIT_ROUTE_ENTRIES ? m->counts[m->entries[i]] : 0);
+    ob_team_barrier();
 }
 
 #endif

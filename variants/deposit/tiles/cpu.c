@@ -1,4 +1,4 @@
-// The CPU's `tiles`: a thread pushes a span in blocks, and counts arrivals in a table of its own.
+// A thread pushes a span in blocks, and counts arrivals in a table of its own.
 #include "blocks.h"
 #include "locked_charge.h"
 #include "phases.h"
@@ -155,19 +155,35 @@ static void unpack_phase(const void *state, int64_t step, int thread, int thread
     deposit_tiles_unpack(&t, step, (uint32_t)thread, (uint32_t)threads, 0, 1);
 }
 
-ob_status deposit_prepare_tiles(ob_run *run) {
-    static deposit_phase *const enter[] = {clear_phase, route_phase,  resize_phase,
-                                           link_phase,  append_phase, NULL};
-    static deposit_phase *const still[] = {push_phase, deposit_yield_phase, NULL};
-    static deposit_phase *const moving[] = {push_phase, deposit_yield_phase, route_phase, resize_phase,
-                                            link_phase, append_phase,        fill_phase,  NULL};
-    static deposit_phase *const leave[] = {allot_phase, unpack_phase, NULL};
-    static const deposit_program programs[] = {
-        [DEPOSIT_STILL] = {{enter, still}}, [DEPOSIT_MOVING] = {{enter, moving, leave}}};
+static ob_status prepare(ob_run *run) {
     OB_TRY(deposit_tiles_open(run, sizeof(thread_tiles)));
     thread_tiles *own = run->state;
-    deposit_install(run, &programs[own->tiles.data.d.move]);
+    deposit_zero_charge(run);
     OB_TRY(deposit_lock_charge(run, &own->charge));
     return deposit_allocate(run, (size_t)run->threads * own->tiles.tiles, sizeof *own->arrivals,
                             (void *)&own->arrivals);
 }
+
+static ob_status enter(ob_run *run) {
+    static deposit_phase *const phases[] = {clear_phase, route_phase,  resize_phase,
+                                            link_phase,  append_phase, NULL};
+    deposit_run_phases(run, phases, -1, 1);
+    run->passes++;
+    return OB_OK;
+}
+
+static ob_status advance(ob_run *run, int64_t steps) {
+    static deposit_phase *const still[] = {push_phase, deposit_yield_phase, NULL};
+    static deposit_phase *const moving[] = {push_phase, deposit_yield_phase, route_phase, resize_phase,
+                                            link_phase, append_phase,        fill_phase,  NULL};
+    return deposit_run_steps(run, ((const deposit *)run->problem)->move == DEPOSIT_STILL ? still : moving,
+                             steps);
+}
+
+static ob_status leave(ob_run *run) {
+    static deposit_phase *const phases[] = {allot_phase, unpack_phase, NULL};
+    return ((const deposit *)run->problem)->move == DEPOSIT_STILL ? OB_OK : deposit_run_steps(run, phases, 1);
+}
+
+const ob_variant OB_VARIANTS[] = {{"tiles", DEPOSIT_TILES, advance, prepare, deposit_release, enter, leave},
+                                  {0}};
