@@ -1,7 +1,7 @@
 // The rules round the moves: options, priority, the palette and the locks; and the shuffle and the checker.
 #include "scene.h"
 
-#include "../../variants/tasks/locks.h"
+#include "../../variants/tasks/locked/locks.h"
 #include "check.h"
 
 #include <pthread.h>

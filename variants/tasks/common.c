@@ -1,7 +1,5 @@
 #include "common.h"
 
-#include <offbench/host.h>
-
 #include <stdlib.h>
 
 ob_status tasks_allocate(ob_run *run, tasks_strategy strategy, tasks_memory *memory) {

@@ -5,7 +5,7 @@
 #include "arrays.h"
 #include "solver.h"
 
-#include <offbench/variant.h>
+#include <offbench/launch.h>
 
 #define TASKS_PLAIN_SUMMARY "tasks in generated order over the pointers, one switch"
 #define TASKS_BINNED_SUMMARY "tasks grouped by kind before they run"

@@ -10,17 +10,29 @@ extern "C" {
 
 enum { TASKS_TEAM = 256 };
 
-typedef struct tasks_kernels {
-    // Does s->phase for all of its items. `tally` is on the device, as are the solver's lists.
-    ob_status (*phase)(const ob_run *run, const tasks_solver *s, tasks_tally *tally);
-    // Gives the nodes of `count` applied tasks their new colours.
-    ob_status (*recolour)(const ob_run *run, const tasks_task *tasks, uint32_t count);
-} tasks_kernels;
+// A kernel's arguments. All its pointers are the device's.
+typedef struct tasks_launch {
+    tasks_solver s;
+    tasks_node *nodes;
+    uint16_t *colours;
+    tasks_tally *tally;
+} tasks_launch;
 
-ob_status tasks_driver_prepare(ob_run *run, tasks_strategy strategy, tasks_kernels kernels);
+// Does a.s.phase for all of its items.
+typedef ob_status tasks_launcher(ob_run *run, tasks_launch a);
+
+// `recolour` gives the nodes of the applied tasks their new colours, in `every-step`.
+ob_status tasks_driver_prepare(ob_run *run, tasks_strategy strategy, tasks_launcher *phase,
+                               tasks_launcher *recolour);
 ob_status tasks_driver_solve(ob_run *run, int64_t steps);
 
 #ifdef __cplusplus
 }
 #endif
+
+// plain/gpu.h defines these, in C for omp-target and in C++ for cuda, so each backend's files find their own.
+ob_status tasks_launch_phase(ob_run *run, tasks_launch a);
+ob_status tasks_launch_recolour(ob_run *run, tasks_launch a);
+ob_status tasks_relocate(ob_run *run); // mends the graph's pointers once it has been copied to the device
+
 #endif

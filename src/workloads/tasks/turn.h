@@ -38,7 +38,7 @@ OB_INLINE bool set_has(uint64_t set, uint32_t colour) {
     return set >> colour & 1;
 }
 OB_INLINE uint32_t set_size(uint64_t set) {
-#if defined(__CUDACC__) && defined(__CUDA_ARCH__)
+#ifdef OB_IN_CUDA
     return (uint32_t)__popcll(set);
 #else
     return (uint32_t)__builtin_popcountll(set);
@@ -46,7 +46,7 @@ OB_INLINE uint32_t set_size(uint64_t set) {
 }
 // The set isn't empty.
 OB_INLINE uint32_t set_lowest(uint64_t set) {
-#if defined(__CUDACC__) && defined(__CUDA_ARCH__)
+#ifdef OB_IN_CUDA
     return (uint32_t)__ffsll((long long)set) - 1;
 #else
     return (uint32_t)__builtin_ctzll(set);

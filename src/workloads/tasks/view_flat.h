@@ -12,7 +12,7 @@ typedef uint32_t tasks_ref;
 
 // TASKS_AHEAD is how many neighbours a scan loads before it looks at any; a CPU runs ahead by itself.
 // A place is as wide as each processor indexes fastest with.
-#if defined(__CUDACC__) || defined(__NVPTX__) || defined(__AMDGCN__)
+#if defined(OB_NVCC) || defined(OB_IN_GPU)
 enum { TASKS_AHEAD = 8 };
 typedef uint32_t tasks_place;
 #else

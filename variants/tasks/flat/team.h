@@ -1,12 +1,14 @@
-// One team's part in a solve on the device, over index arrays. The including file defines team_barrier().
+// One team's part in a solve on the device, over index arrays.
 #ifndef TASKS_TEAM_H
 #define TASKS_TEAM_H
 
 #include "view_flat.h"
 
-#include "bins.h"
+#include "binned/bins.h"
 #include "board.h"
 #include "kernel.h"
+
+#include <offbench/launch/team.h>
 
 // In team memory.
 typedef struct tasks_team {
@@ -21,15 +23,6 @@ typedef struct tasks_team {
     uint16_t hubs[TASKS_FLAT_TEAM];                            // places among the sights
     uint16_t order[TASKS_FLAT_CHUNK], heavy[TASKS_FLAT_CHUNK]; // places in the chunk
 } tasks_team;
-
-OB_INLINE void tasks_flatten_node(const tasks_node *nodes, uint32_t i, const tasks_arrays *a,
-                                  tasks_board *b) {
-    const tasks_span span = {ob_atomic_add(&b->flattened, nodes[i].degree), nodes[i].degree};
-    uint32_t *to = a->neighbours + span.begin;
-    a->spans[i] = span;
-    for (const tasks_edge *edge = nodes[i].edges; edge; edge = edge->next)
-        *to++ = (uint32_t)(edge->to - nodes);
-}
 
 // One thread's job, as is the next. The phase can't move on while this team holds one of its tickets.
 OB_INLINE void team_take_chunk(tasks_team *t, tasks_board *b) {
@@ -65,13 +58,13 @@ OB_INLINE void team_order_by_kind(tasks_team *t, uint32_t thread, uint32_t threa
     const tasks_task *tasks = t->tasks + t->begin;
     for (uint32_t i = thread; i < t->count; i += threads)
         ob_atomic_add(&t->bins[tasks[i].kind], 1);
-    team_barrier();
+    ob_team_barrier();
     if (thread == 0)
         tasks_bins_open(t->bins, 0);
-    team_barrier();
+    ob_team_barrier();
     for (uint32_t i = thread; i < t->count; i += threads)
         t->order[ob_atomic_add(&t->bins[tasks[i].kind], 1)] = (uint16_t)i;
-    team_barrier();
+    ob_team_barrier();
 }
 
 // Looks at `count` of the heavy items, from the `first` on: a few threads at each, and all at a hub.
@@ -83,7 +76,7 @@ OB_INLINE void team_look_together(const tasks_view *g, tasks_team *t, tasks_phas
     t->sights[thread] = nothing;
     if (thread == 0)
         t->hub_count = 0;
-    team_barrier();
+    ob_team_barrier();
     for (int hubs = 0; hubs < 2; hubs++) {
         const uint32_t end = hubs ? t->hub_count : thread < groups * few ? count : 0;
         for (uint32_t i = hubs ? 0 : thread / few; i < end; i += hubs ? 1 : groups) {
@@ -95,7 +88,7 @@ OB_INLINE void team_look_together(const tasks_view *g, tasks_team *t, tasks_phas
             else if (part == 0)
                 t->hubs[ob_atomic_add(&t->hub_count, 1)] = (uint16_t)slot;
         }
-        team_barrier();
+        ob_team_barrier();
     }
 }
 
@@ -111,7 +104,7 @@ OB_INLINE void team_work(const tasks_view *g, tasks_team *t, tasks_board *b, tas
         const bool heavy = turn >= t->count;
         const uint32_t first = heavy ? turn - (t->count + threads - 1) / threads * threads : turn;
         if (heavy)
-            team_barrier();
+            ob_team_barrier();
         const uint32_t end = heavy ? t->heavy_count : t->count;
         if (first >= end)
             return;
@@ -141,7 +134,7 @@ OB_INLINE void tasks_team_solve(const tasks_view *g, tasks_team *t, tasks_board 
     for (;;) {
         if (thread == 0)
             team_take_chunk(t, b);
-        team_barrier();
+        ob_team_barrier();
         switch (t->phase) {
         case TASKS_START:
             for (uint32_t i = thread; i < t->count; i += threads)
@@ -153,7 +146,7 @@ OB_INLINE void tasks_team_solve(const tasks_view *g, tasks_team *t, tasks_board 
         case TASKS_GENERATE: team_work(g, t, b, TASKS_GENERATE, thread, threads); break;
         default: return;
         }
-        team_barrier();
+        ob_team_barrier();
         if (thread == 0)
             team_hand_in_chunk(t, b);
     }

@@ -6,9 +6,6 @@
 
 #include <offbench/atomic.h>
 
-// What one GPU team groups: enough that few warps straddle two kinds.
-enum { TASKS_BIN_STRETCH = 8192, TASKS_BIN_TEAM = 1024 };
-
 // Turns each kind's count into the place of its first task.
 OB_INLINE void tasks_bins_open(uint32_t *bins, uint32_t first) {
     for (int kind = 0; kind < TASKS_KINDS; kind++) {

@@ -1,17 +1,13 @@
-// The state of a solve that runs wholly on the device, and the host's part in it.
+// The state of a solve that runs wholly on the device.
 //
 // Teams draw numbered tickets, and each phase owns the next so many: one for each chunk of its items. A team
 // whose ticket belongs to a later phase waits until the team that finishes the last chunk has opened that.
-// So a team only ever waits for teams that are running, and unlike a barrier across the grid this is safe
-// however few of them the device runs at once.
+// So a team only ever waits for teams that are running, however few of them the device runs at once.
+// And unlike at a barrier, it never waits for one that has no chunk.
 #ifndef TASKS_BOARD_H
 #define TASKS_BOARD_H
 
 #include "common.h"
-
-#ifdef __cplusplus
-extern "C" {
-#endif
 
 enum {
     TASKS_FLAT_TEAM = 256,
@@ -47,20 +43,4 @@ OB_INLINE uint32_t tasks_board_cut(tasks_board *b) {
     return b->first_ticket + (b->s.items + b->chunk_items - 1) / b->chunk_items;
 }
 
-// A `flat` GPU variant's run->state.
-typedef struct tasks_flat {
-    tasks_memory memory;
-    tasks_board *board;
-    uint32_t teams;
-} tasks_flat;
-
-ob_status tasks_board_prepare(ob_run *run);
-
-// Before and after the one kernel of a solve. The first also readies the board for flattening.
-ob_status tasks_board_open(ob_run *run);
-ob_status tasks_board_close(ob_run *run);
-
-#ifdef __cplusplus
-}
-#endif
 #endif

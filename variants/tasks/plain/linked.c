@@ -1,18 +1,8 @@
 // The phases over the pointer structure, on the CPU.
 #include "view_linked.h"
 
-#include "bins.h"
-#include "cpu.h"
+#include "chunks.h"
 #include "kernel.h"
-
-static void bin(const tasks_solver *s, uint32_t begin, uint32_t end) {
-    uint32_t bins[TASKS_KINDS] = {0};
-    for (uint32_t i = begin; i < end; i++)
-        bins[s->tasks[i].kind]++;
-    tasks_bins_open(bins, begin);
-    for (uint32_t i = begin; i < end; i++)
-        s->next[bins[s->tasks[i].kind]++] = s->tasks[i];
-}
 
 OB_INLINE void work(tasks_cpu *cpu, tasks_phase phase, uint32_t begin, uint32_t end) {
     const tasks_view g = {cpu->nodes, false};
@@ -32,7 +22,6 @@ void tasks_linked_work(tasks_cpu *cpu, uint32_t begin, uint32_t end) {
             tasks_start(&g, &cpu->s.rules, i);
         break;
     case TASKS_DETECT: work(cpu, TASKS_DETECT, begin, end); break;
-    case TASKS_BIN: bin(&cpu->s, begin, end); break;
     case TASKS_RUN: work(cpu, TASKS_RUN, begin, end); break;
     case TASKS_APPLY: work(cpu, TASKS_APPLY, begin, end); break;
     case TASKS_GENERATE: work(cpu, TASKS_GENERATE, begin, end); break;
@@ -40,4 +29,8 @@ void tasks_linked_work(tasks_cpu *cpu, uint32_t begin, uint32_t end) {
         for (uint32_t i = begin; i < end; i++)
             cpu->colours[i] = (uint16_t)cpu->nodes[i].colour;
     }
+}
+
+ob_status tasks_prepare_plain(ob_run *run) {
+    return tasks_cpu_prepare(run, sizeof(tasks_cpu), TASKS_PLAIN, tasks_linked_work);
 }

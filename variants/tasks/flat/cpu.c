@@ -2,31 +2,33 @@
 #define TASKS_SMALL_DEGREES
 #include "view_flat.h"
 
-#include "cpu.h"
+#include "chunks.h"
 #include "kernel.h"
 
-#include <offbench/host.h>
+enum { HEAVY = 16384 }; // the degree from which a scan takes long enough to pay for a barrier
 
 typedef struct tasks_heavy {
     tasks_sight sight;
     uint32_t item, arrived;
 } tasks_heavy;
 
-ob_status tasks_flat_prepare(ob_run *run, tasks_cpu *cpu) {
-    const tasks_problem *p = run->problem;
-    OB_TRY(ob_scratch(run, (size_t)p->nodes, (void **)&cpu->memory.arrays.small_degrees));
-    return ob_scratch(run, p->edge_ends / TASKS_CPU_HEAVY * sizeof(tasks_heavy), (void **)&cpu->heavy);
-}
+typedef struct flat_cpu {
+    tasks_cpu cpu;
+    bool sharing;       // whether any node is heavy, and there are threads to share it
+    tasks_heavy *heavy; // the items of this phase that are left for all threads to share
+    alignas(128) uint32_t heavy_count;
+    uint32_t flattened; // edge ends that have a place
+} flat_cpu;
 
 // Walks many lists in turn, so that their cache misses overlap.
-void tasks_cpu_flatten(tasks_cpu *cpu, uint32_t begin, uint32_t end) {
+static void flatten_nodes(flat_cpu *own, uint32_t begin, uint32_t end) {
     enum { WALKS = 32 };
-    const tasks_arrays *a = &cpu->memory.arrays;
-    const tasks_node *nodes = cpu->nodes;
+    const tasks_arrays *a = &own->cpu.memory.arrays;
+    const tasks_node *nodes = own->cpu.nodes;
     uint32_t ends = 0;
     for (uint32_t i = begin; i < end; i++)
         ends += nodes[i].degree;
-    uint32_t place = ob_atomic_add(&cpu->flattened, ends);
+    uint32_t place = ob_atomic_add(&own->flattened, ends);
     const tasks_edge *edge[WALKS];
     uint32_t *to[WALKS];
     for (int walks = 0; begin < end || walks > 0;) {
@@ -78,7 +80,8 @@ OB_INLINE void prefetch(const tasks_view *g, tasks_phase phase, const tasks_task
 OB_INLINE void work(tasks_cpu *cpu, tasks_phase phase, uint32_t begin, uint32_t end) {
     const tasks_view g = cpu->memory.arrays;
     const tasks_rules rules = cpu->s.rules;
-    const uint32_t heavy = cpu->sharing ? TASKS_CPU_HEAVY : UINT32_MAX;
+    flat_cpu *own = (flat_cpu *)cpu;
+    const uint32_t heavy = own->sharing ? HEAVY : UINT32_MAX;
     tasks_task *tasks = cpu->s.tasks, held[TASKS_HELD];
     tasks_list list = {cpu->s.next, &cpu->tally.listed, held};
     for (uint32_t i = begin; i < end; i++) {
@@ -86,7 +89,7 @@ OB_INLINE void work(tasks_cpu *cpu, tasks_phase phase, uint32_t begin, uint32_t 
             prefetch(&g, phase, &tasks[i], end - i);
         const tasks_task task = tasks_item(phase, tasks, i);
         if (tasks_looks(phase, task) && degree_of(&g, task.node) >= heavy)
-            cpu->heavy[ob_atomic_add(&cpu->heavy_count, 1)] = (tasks_heavy){.item = i};
+            own->heavy[ob_atomic_add(&own->heavy_count, 1)] = (tasks_heavy){.item = i};
         else
             tasks_do(&g, &rules, phase, tasks, i, &list);
     }
@@ -103,7 +106,7 @@ OB_VECTORISED static void dispatch(tasks_cpu *cpu, uint32_t begin, uint32_t end)
     }
 }
 
-void tasks_flat_work(tasks_cpu *cpu, uint32_t begin, uint32_t end) {
+static void flat_work(tasks_cpu *cpu, uint32_t begin, uint32_t end) {
     if (cpu->s.phase == TASKS_START)
         for (uint32_t i = begin; i < end; i++)
             tasks_start(&cpu->memory.arrays, &cpu->s.rules, i);
@@ -112,11 +115,12 @@ void tasks_flat_work(tasks_cpu *cpu, uint32_t begin, uint32_t end) {
 }
 
 // Every thread looks at its part of each heavy node's edges, and the last to finish acts.
-void tasks_cpu_share(tasks_cpu *cpu, int thread, int threads) {
+static void share_heavy(flat_cpu *own, int thread, int threads) {
+    tasks_cpu *cpu = &own->cpu;
     const tasks_solver *s = &cpu->s;
     const tasks_view *g = &cpu->memory.arrays;
     tasks_list list = {s->next, &cpu->tally.listed};
-    for (tasks_heavy *h = cpu->heavy; h < cpu->heavy + cpu->heavy_count; h++) {
+    for (tasks_heavy *h = own->heavy; h < own->heavy + own->heavy_count; h++) {
         const tasks_task task = tasks_item(s->phase, s->tasks, h->item);
         tasks_merge(&h->sight,
                     tasks_look(g, &s->rules, s->phase, task, (uint32_t)thread, (uint32_t)threads, &list));
@@ -124,3 +128,51 @@ void tasks_cpu_share(tasks_cpu *cpu, int thread, int threads) {
             tasks_conclude(g, &s->rules, s->phase, s->tasks, h->item, h->sight, &list);
     }
 }
+
+static ob_status prepare(ob_run *run) {
+    const tasks_problem *p = run->problem;
+    OB_TRY(tasks_cpu_prepare(run, sizeof(flat_cpu), TASKS_FLAT, flat_work));
+    flat_cpu *own = run->state;
+    own->sharing = run->threads > 1 && p->highest_degree >= HEAVY;
+    OB_TRY(ob_scratch(run, (size_t)p->nodes, (void **)&own->cpu.memory.arrays.small_degrees));
+    return ob_scratch(run, p->edge_ends / HEAVY * sizeof(tasks_heavy), (void **)&own->heavy);
+}
+
+static void flatten_share(ob_thread *self, const void *problem) {
+    const int64_t nodes = ((const tasks_problem *)problem)->nodes;
+    flat_cpu *own = self->run->state;
+    for (uint32_t first = 0; (first = ob_atomic_add(&own->cpu.ticket, TASKS_CPU_CHUNK)) < nodes;)
+        flatten_nodes(own, first, (uint32_t)ob_min(first + TASKS_CPU_CHUNK, nodes));
+}
+
+static ob_status flatten(ob_run *run) {
+    flat_cpu *own = run->state;
+    own->flattened = own->cpu.ticket = 0;
+    ob_parallel(run, flatten_share, run->problem);
+    return OB_OK;
+}
+
+static void solve_share(ob_thread *self, const void *unused) {
+    (void)unused;
+    flat_cpu *own = self->run->state;
+    while (own->cpu.s.phase != TASKS_DONE) {
+        tasks_cpu_take_chunks(&own->cpu);
+        ob_barrier(self);
+        if (own->sharing) {
+            share_heavy(own, self->number, self->count);
+            ob_barrier(self);
+        }
+        if (self->number == 0) {
+            tasks_cpu_advance(&own->cpu);
+            own->heavy_count = 0;
+        }
+        ob_barrier(self);
+    }
+}
+
+static ob_status solve(ob_run *run, int64_t steps) {
+    return tasks_cpu_solve_with(run, steps, solve_share);
+}
+
+const ob_variant OB_VARIANTS[] = {
+    {"flat", TASKS_FLAT_SUMMARY, solve, prepare, tasks_release, flatten, .solves = true}, {0}};

@@ -15,7 +15,7 @@
 
 // On a GPU one fence after all the locks are taken, and one before they are given back, order the task's
 // work. On the CPU each change of a lock does, which costs no more and which thread checkers understand.
-#if defined(__CUDACC__) || defined(_OPENMP)
+#if defined(OB_NVCC) || defined(_OPENMP)
 OB_INLINE uint32_t lock_add(tasks_node *node, uint32_t claim) {
     return ob_atomic_add(&node->lock, claim);
 }
