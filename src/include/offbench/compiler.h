@@ -41,7 +41,7 @@
 #endif
 
 // A pragma within a macro.
-#define OB_PRAGMA(...) _Pragma(#__VA_ARGS__)
+#define OB_PRAGMA(words) _Pragma(#words)
 
 // Unrolls the next loop whole, which keeps the small arrays that it indexes in registers.
 #if defined(OB_IN_CUDA) || defined(__clang__)
