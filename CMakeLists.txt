@@ -28,6 +28,12 @@ include(scripts/cmake/Install.cmake)
 add_executable(offbench-auto bench/auto.c)
 offbench_add_procedure(offbench-auto bench/auto_procedure.h mix_first_word)
 
+add_executable(offbench-resident bench/resident/main.c)
+offbench_add_backend_source(offbench-resident omp-target "${PROJECT_SOURCE_DIR}/bench/resident/omp_target.c")
+offbench_add_backend_source(offbench-resident cuda "${PROJECT_SOURCE_DIR}/bench/resident/cuda.cu")
+target_link_libraries(offbench-resident PRIVATE offbench_base offbench::offbench)
+set_property(TARGET offbench-resident PROPERTY LINKER_LANGUAGE C)
+
 if(OFFBENCH_TESTS)
   add_subdirectory(examples)
   add_subdirectory(tests)

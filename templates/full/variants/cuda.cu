@@ -1,14 +1,13 @@
 #include "kernel.h"
 
-#include <offbench/cuda.cuh>
-#include <offbench/variant.h>
+#include <offbench/launch_gpu.h>
 
 enum { TEAM = 256 };
 
 // range[0] is the highest pixel and range[1] the complement of the lowest, so that both start at zero.
 static __global__ void range_kernel(const uint16_t *pixels, int64_t count, int *range) {
     int high = 0, not_low = 0;
-    for (int64_t i = int64_t{blockIdx.x} * TEAM + threadIdx.x; i < count; i += int64_t{gridDim.x} * TEAM) {
+    for (int64_t i = ob_cuda_item(); i < count; i += int64_t{gridDim.x} * TEAM) {
         high = max(high, int{pixels[i]});
         not_low = max(not_low, UINT16_MAX - pixels[i]);
     }
@@ -18,7 +17,7 @@ static __global__ void range_kernel(const uint16_t *pixels, int64_t count, int *
 
 static __global__ void stretch_kernel(const uint16_t *pixels, uint8_t *stretched, int64_t count,
                                       const int *range) {
-    const int64_t i = int64_t{blockIdx.x} * TEAM + threadIdx.x;
+    const int64_t i = ob_cuda_item();
     if (i < count)
         stretched[i] = stretch(pixels[i], UINT16_MAX - range[1], range[0]);
 }
@@ -31,23 +30,18 @@ static ob_status plain(ob_run *run, int64_t steps) {
     const int64_t count = static_cast<const problem *>(run->problem)->count;
     const auto *pixels = static_cast<const uint16_t *>(run->buffers[PIXELS]);
     auto *range = static_cast<int *>(run->state);
-    const auto blocks = static_cast<unsigned>(ob_pieces(count, TEAM));
+    const unsigned blocks = ob_cuda_blocks(count, TEAM),
+                   few_blocks = ob_min(blocks, 8 * run->multiprocessors);
     for (int64_t step = 0; step < steps; step++) {
-        OB_TRY(OB_CUDA(cudaMemsetAsync(range, 0, sizeof(int[2]))));
-        range_kernel<<<static_cast<unsigned>(ob_min(blocks, 8 * run->multiprocessors)), TEAM>>>(pixels, count,
-                                                                                                range);
+        OB_TRY(ob_gpu_zero(run, range, sizeof(int[2])));
+        range_kernel<<<few_blocks, TEAM>>>(pixels, count, range);
+        OB_TRY(ob_launched(run));
         stretch_kernel<<<blocks, TEAM>>>(pixels, static_cast<uint8_t *>(run->buffers[STRETCHED]), count,
                                          range);
+        OB_TRY(ob_launched(run));
     }
     run->passes += steps;
-    run->launches += 3 * steps;
-    return ob_cuda_launched();
+    return OB_OK;
 }
 
-const ob_variant OB_VARIANTS[] = {
-    {.strategy = "plain",
-     .summary = "atomic maxima, then a thread a pixel",
-     .step = plain,
-     .prepare = prepare},
-    {},
-};
+const ob_variant OB_VARIANTS[] = {{"plain", "atomic maxima, then a thread a pixel", plain, prepare}, {}};

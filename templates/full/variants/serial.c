@@ -1,4 +1,5 @@
-// Another strategy is another function, and another entry in the array at the end.
+// Another strategy is another folder beside this one, with a file for each backend that it has. One cpu.c
+// that uses <offbench/launch.h>, as pthreads.c does, serves serial, pthreads and omp at once.
 #include "kernel.h"
 
 #include <offbench/variant.h>

@@ -1,0 +1,1 @@
+#error "a folder that defines no variants must not be compiled"
