@@ -1,6 +1,7 @@
 """The generator behind `offbench report`.
 
-Arguments: PAGE PLOT_FOLDER, of which the second may be empty. Standard input has the runs as one JSON array.
+Standard input has the runs as one JSON array, and standard output gets the page. The one argument is the folder for
+the plots, and may be empty. Exit code 3 says that this Python lacks a module.
 """
 
 import json
@@ -10,21 +11,21 @@ from pathlib import Path
 
 def main() -> int:
     try:
-        from page import write_page
-    except ModuleNotFoundError as error:
-        advice = "install python3-matplotlib and python3-jinja2, or name a Python that has them in OFFBENCH_PYTHON"
-        print(f"offbench: {sys.executable} has no module {error.name}; {advice}", file=sys.stderr)
-        return 2
-    page, plots = sys.argv[1:]
+        from page import make_page
+    except ModuleNotFoundError:
+        return 3
+    (plots,) = sys.argv[1:]
     try:
-        write_page(json.load(sys.stdin.buffer), Path(page), Path(plots) if plots else None)
+        page = make_page(json.load(sys.stdin.buffer), Path(plots) if plots else None)
+        # Not sys.stdout, which may be unbuffered and then write only a part.
+        with open(sys.stdout.fileno(), "wb", closefd=False) as output:
+            output.write(page.encode())
     except KeyError as error:
         print(f"offbench: a result file lacks the key {error}", file=sys.stderr)
         return 2
     except OSError as error:
         print(f"offbench: {error}", file=sys.stderr)
         return 2
-    print(f"Report: {page}")
     return 0
 
 

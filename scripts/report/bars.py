@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter, MaxNLocator
 from study import Entry, Study, fastest, point_of
 from style import COLOURS, OTHER_COLOURS, colour, make_logarithmic, new_axes
-from words import seconds_text
+from words import nearest_ceiling, seconds_text
 
 PHASES = dict(zip(["copy_in", "convert", "compute", "copy_out"], OTHER_COLOURS))
 
@@ -69,9 +69,9 @@ def ceiling_share(study: Study) -> Iterator[tuple[str, Figure]]:
     figure, axes = bars(study, cases)
     shares = [100 * (case["ceiling_share"] or 0) for case in cases]
     drawn = axes.barh(range(len(cases)), shares, color=[colour(case["variant"]) for case in cases])
-    axes.bar_label(drawn, [c["bound_by"] if s >= 10 else "none binds" for c, s in zip(cases, shares)], padding=3)
+    axes.bar_label(drawn, [nearest_ceiling(c) if s >= 50 else "none binds" for c, s in zip(cases, shares)], padding=3)
     axes.set(xlim=(0, 1.3 * max(100, *shares)), xlabel="share of the ceiling (%)")
-    yield "Share of the ceiling that binds.", figure
+    yield "Share of the ceiling that each comes nearest to. One binds only from 50%.", figure
 
 
 def omp_target_against_cuda(study: Study) -> Iterator[tuple[str, Figure]]:

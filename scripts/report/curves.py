@@ -25,7 +25,7 @@ def draw_times(
 
 
 def broad_cases(study: Study) -> list[Entry]:
-    """Without the points that only narrow a bracket, where few variants ran."""
+    """Without the points that only fix a threshold, where few variants ran."""
     return [case for case in study.timed if case.get("searched") not in ("narrowing", "filling")]
 
 

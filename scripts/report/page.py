@@ -2,6 +2,7 @@
 
 import base64
 import io
+import os
 import re
 import warnings
 from collections import defaultdict
@@ -36,6 +37,16 @@ FIGURES = [
 warnings.filterwarnings("ignore", "Glyph .* missing")
 
 
+def replace(path: Path, content: bytes) -> None:
+    """A full disk leaves the earlier file as it was."""
+    draft = path.with_name(f".{path.name}.{os.getpid()}")
+    try:
+        draft.write_bytes(content)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
 def render(figures: Iterable[tuple[str, Figure]], stem: str, plots: Optional[Path]) -> list[Entry]:
     drawn = []
     for number, (caption, figure) in enumerate(figures, 1):
@@ -44,8 +55,10 @@ def render(figures: Iterable[tuple[str, Figure]], stem: str, plots: Optional[Pat
         drawn.append({"caption": caption, "svg": base64.b64encode(image.getvalue()).decode()})
         if plots:
             name = re.sub(r"\W", "-", stem if number == 1 else f"{stem}-{number}")
-            (plots / f"{name}.svg").write_bytes(image.getvalue())
-            figure.savefig(plots / f"{name}.png", dpi=150)
+            replace(plots / f"{name}.svg", image.getvalue())
+            pixels = io.BytesIO()
+            figure.savefig(pixels, format="png", dpi=150)
+            replace(plots / f"{name}.png", pixels.getvalue())
     return drawn
 
 
@@ -72,7 +85,7 @@ def make_section(study: Study, number: int, plots: Optional[Path]) -> Entry:
     }
 
 
-def write_page(runs: list[Entry], page: Path, plots: Optional[Path]) -> None:
+def make_page(runs: list[Entry], plots: Optional[Path]) -> str:
     by_workload: dict[str, list[Study]] = defaultdict(list)
     for run in runs:
         for study in list_studies(run):
@@ -85,5 +98,4 @@ def write_page(runs: list[Entry], page: Path, plots: Optional[Path]) -> None:
             sections.append(make_section(study, len(sections) + 1, plots))
         sections[-len(studies)]["comparisons"] = render(curves.runs_side_by_side(studies), f"{workload}-runs", plots)
     templates = jinja2.Environment(loader=jinja2.FileSystemLoader(Path(__file__).parent), autoescape=True)
-    text = templates.get_template("page.html").render(sections=sections, runs=runs, setting_text=setting_text)
-    page.write_text(text, encoding="utf-8")
+    return str(templates.get_template("page.html").render(sections=sections, runs=runs, setting_text=setting_text))

@@ -1,23 +1,24 @@
 """Writes the docs' tables from the recorded GPU run, or with --check fails if any differs.
 
-Usage: python3 scripts/report/tables.py [--check]
+Usage: python3 scripts/report/tables.py OFFBENCH [--check]
 
 A table stands between `<!-- table KIND ARGUMENTS | HEADING: KEY=VALUE ... | ... -->` and `<!-- end -->`. The keys
 pick cases by their parameters, scenario or host memory, and `show` names a metric instead of the time.
 """
 
-import gzip
 import json
 import re
 import statistics
+import subprocess
 import sys
+import tempfile
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from fnmatch import fnmatch
 from pathlib import Path
 
 from study import SETTINGS, Entry, Study, list_studies, point_of, setting_text
-from words import factor_text, needs, seconds_text, start_of
+from words import factor_text, nearest_ceiling, needs, seconds_text, start_of, time_text
 
 ROOT = Path(__file__).resolve().parents[2]
 HEADLINE = SETTINGS[0]
@@ -45,7 +46,7 @@ def pick_cases(study: Study, wanted: dict[str, str]) -> list[Entry]:
 
 def cell_text(case: Entry, show: str) -> str:
     if show == "time":
-        return seconds_text(case["median_s"]) + (" (inexact)" if case["status"] == "inexact" else "")
+        return time_text(case) + (" (inexact)" if case["status"] == "inexact" else "")
     return f"{case['items_per_s'] / 1e6:,.1f}" if show == "rate" else f"{case['metrics'].get(show, 0):,.0f}"
 
 
@@ -119,11 +120,18 @@ def kernels(studies: dict[str, Study], _: list[str], picks: Picks) -> Rows:
     for heading, wanted in picks:
         cases = pick_cases(studies[heading.partition(",")[0]], wanted)
         cuda, target, cpu = (
-            "".join(f"{seconds_text(case['median_s'])}, `{case['variant']}`" for case in best_of(cases, *backends))
+            "".join(f"{time_text(case)}, `{case['variant']}`" for case in best_of(cases, *backends))
             for backends in (["cuda"], ["omp-target"], ["serial", "pthreads", "omp"])
         )
         best = best_of(cases, "cuda")[0]
-        yield [heading, cuda, f"{best['ceiling_share']:.0%} of {best['bound_by']}", target, target_share(cases), cpu]
+        yield [
+            heading,
+            cuda,
+            f"{best['ceiling_share']:.0%} of {nearest_ceiling(best)}",
+            target,
+            target_share(cases),
+            cpu,
+        ]
 
 
 def peers(studies: dict[str, Study], _: list[str], __: Picks) -> Rows:
@@ -153,7 +161,11 @@ def make_table(studies: dict[str, Study], recipe: str) -> str:
 
 
 def main() -> int:
-    run = json.loads(gzip.decompress((ROOT / "results" / "gpu.json.gz").read_bytes()))
+    # Merging it with nothing has the program work its thresholds out.
+    with tempfile.TemporaryDirectory() as folder:
+        command = [sys.argv[1], "merge", str(ROOT / "results" / "gpu.json.gz"), "--out", f"{folder}/run.json"]
+        subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+        run = json.loads(Path(folder, "run.json").read_bytes())
     studies = {study.workload: study for study in list_studies(run)}
     stale = []
     for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]:
@@ -164,7 +176,7 @@ def main() -> int:
         elif new != old:
             path.write_text(new, encoding="utf-8")
     if stale:
-        print(f"{', '.join(stale)}: tables differ from results/; run python3 scripts/report/tables.py", file=sys.stderr)
+        print(f"{', '.join(stale)}: tables differ from results/; run this without --check", file=sys.stderr)
     return bool(stale)
 
 

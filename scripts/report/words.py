@@ -17,6 +17,15 @@ def seconds_text(seconds: float) -> str:
     return f"{seconds / scale:.{2 - (seconds >= 10 * scale) - (seconds >= 100 * scale)}f} {unit}"
 
 
+def time_text(case: Entry) -> str:
+    """A time from one or two samples is marked as rough."""
+    return ("~" if case["samples"] < 3 else "") + seconds_text(case["median_s"])
+
+
+def nearest_ceiling(case: Entry) -> str:
+    return str(case.get("nearest_ceiling", case["bound_by"]))
+
+
 def lasting_win(line: Entry) -> Optional[Entry]:
     """The measured end from which the GPU wins for good, if it does."""
     if line["outcome"] == "always":
@@ -24,14 +33,17 @@ def lasting_win(line: Entry) -> Optional[Entry]:
     return dict(line["crossings"][-1]["above"]) if line["crossings"] and line["crossings"][-1]["to"] == "gpu" else None
 
 
-def bracket_text(line: Entry) -> str:
-    """Where the GPU wins from: "8–11", "3", "up to 64" or "never"."""
+def threshold_text(line: Entry, unit: str = "") -> str:
+    """Where the GPU wins from: "about 9 (8 to 11)", "3", "below 64" or "not up to 512"."""
+    if line["outcome"] == "always":
+        return f"{line['first_win']['text']}{unit}"
     if not line["crossings"]:
-        return str(line["first_win"]["text"] if line["outcome"] == "always" else line["outcome"])
-    below, above = (line["crossings"][-1][end] for end in ("below", "above"))
+        return f"not up to {line['last']['text']}{unit}" if line["outcome"] == "never" else "no clear winner"
+    crossing = line["crossings"][-1]
+    place, interval = f"{crossing['threshold_text']}{unit}", crossing["threshold_ci95_text"]
     if not lasting_win(line):
-        return f"up to {below['text']}"
-    return str(above["text"]) if above["at"] == below["at"] + 1 else f"{below['text']}–{above['text']}"
+        return f"below {place}"
+    return f"about {place} ({interval})" if interval else place
 
 
 def needs(study: Study) -> dict[str, dict[str, list[str]]]:
@@ -42,7 +54,7 @@ def needs(study: Study) -> dict[str, dict[str, list[str]]]:
         lines = [line for setting in settings for line in study.lines(setting, axis) if axis != "size"]
         for line in sorted(lines, key=study.place):
             row = tables[axis].setdefault(study.size_text(line), [""] * len(settings))
-            row[settings.index(setting_of(line))] = bracket_text(line)
+            row[settings.index(setting_of(line))] = threshold_text(line)
     return tables
 
 
@@ -52,14 +64,16 @@ def start_of(study: Study, setting: Setting) -> Optional[tuple[str, Entry]]:
         if win := lasting_win(line):
             names = study.axes["size"]
             unit = f" {names[0]}" if len(names) == 1 and names[0] != "count" else ""
-            return f"from {bracket_text(line)}{unit}", win
+            return f"from {threshold_text(line, unit)}", win
     ways: dict[str, list[str]] = {}  # by size
     wins = []
     for axis in (axis for axis in study.axes if axis != "size"):
         lines = [(line, win) for line in study.lines(setting, axis) if (win := lasting_win(line))]
         if lines:
             line, win = min(lines, key=lambda pair: (pair[1]["at"], study.place(pair[0])))
-            ways.setdefault(study.size_text(line), []).append(f"{axis}={bracket_text(line)}")
+            ways.setdefault(study.size_text(line), []).append(
+                threshold_text(line, " steps" if axis == "steps" else f" of {axis}")
+            )
             wins.append(win)
     text = " or ".join(f"{' or '.join(starts)} at {size}" for size, starts in ways.items())
     return (f"from {text}", wins[0]) if wins else None
@@ -77,7 +91,7 @@ def sentence(study: Study) -> str:
     wins = sum(verdict["winner"] == "gpu" for verdict in verdicts)
     if start := start_of(study, setting):
         never = any(line["outcome"] == "never" for line in study.lines(setting, "size"))
-        opening = f"{'Size alone never makes the GPU win; it' if never else 'The GPU'} wins {start[0]}"
+        opening = f"{'In the range measured, size alone does not make the GPU win; it' if never else 'The GPU'} wins {start[0]}"
     else:
         opening = f"The GPU wins at {wins or 'none'} of the {len(verdicts)} points measured"
     return (

@@ -1,89 +1,136 @@
 // offbench check
 #include "cli/cli.h"
 
-#include "core/json.h"
-#include "core/params.h"
-#include "run/progress.h"
-
-#include <stdio.h>
+#include "cli/terminal.h"
+#include "measure/progress.h"
 
 // One failure says most of what its variant's others would, and a hang or a crash costs time.
 enum { FAILURES_EACH = 3 };
 
-static ob_status check_case(ob_session *session, const json_t *point, const json_t *record) {
-    json_auto_t *first = NULL;
-    json_auto_t *second = NULL;
+// One variant's cases.
+typedef struct tally {
+    const char *title, *last_skip;
+    long long counts[OB_OUTCOMES];
+} tally;
+
+// Whether a workload has had a point whose reference proves something, or else why not.
+typedef struct proof {
+    bool found;
+    const char *lacking;
+} proof;
+
+typedef struct checker {
+    ob_job job;
+    ob_progress progress;
+    tally *tallies;
+    proof *proofs;
+    ob_index *by_title, *by_workload;
+} checker;
+
+static long long count_failed(const long long *counts) {
+    return counts[OB_CASE_WRONG] + counts[OB_CASE_CRASHED] + counts[OB_CASE_TIMEOUT];
+}
+
+static ob_status check_case(ob_session *session, const ob_parameter_point *point, ob_scenario scenario,
+                            const ob_case *c) {
     OB_TRY(ob_session_use_point(session, point));
-    OB_TRY(ob_session_begin(session, record, 0, &first));
-    return ob_session_call(session, json_pack("{ss si}", "op", "finish", "slot", 0), &second);
+    OB_TRY(ob_session_call(session, (ob_request){OB_BEGIN, .scenario = scenario, .candidate = c->candidate},
+                           NULL));
+    return ob_session_call(session, (ob_request){OB_FINISH}, NULL);
 }
 
-// `tallies` has an object for each variant, which counts its statuses.
-static void check_cases(ob_job *job, const json_t *point, int scenario, json_t *tallies,
-                        ob_progress *progress) {
-    json_auto_t *records = ob_list_cases(job, point, scenario);
-    size_t i = 0;
-    json_t *record = NULL;
-    json_array_foreach(records, i, record) {
-        ob_progress_show(progress, record);
-        progress->done++;
-        const ob_text key = ob_format("%-10s%-24s%-14s", ob_text_at(record, "workload"),
-                                      ob_text_at(record, "variant"), ob_text_at(record, "device"));
-        json_t *tally = ob_json_section(tallies, key.s);
-        if (ob_count_at(tally, "wrong") + ob_count_at(tally, "crashed") + ob_count_at(tally, "timeout") >=
-            FAILURES_EACH)
+// `readied` and `why` are what came of making the point's input.
+static void check_cases(checker *k, const ob_planned_point *point, ob_scenario scenario, ob_status readied,
+                        const char *why) {
+    ob_case *cases = ob_list_cases(&k->job, point, scenario);
+    OB_EACH(c, cases) {
+        ob_progress_show(&k->progress, point->point.workload, c->candidate.variant);
+        k->progress.done++;
+        const ob_text title = ob_format("%-9s %-23s %-14s", point->point.workload, c->candidate.variant,
+                                        ob_place_names[c->candidate.device]);
+        const size_t place = ob_place_in(&k->by_title, title.s);
+        if (place == arrlenu(k->tallies))
+            arrput(k->tallies, (tally){ob_intern(title.s)});
+        tally *t = &k->tallies[place];
+        if (count_failed(t->counts) >= FAILURES_EACH)
             continue;
-        ob_record_status(record, check_case(&job->session, point, record));
-        const char *status = ob_text_at(record, "status");
-        json_object_set_new(tally, status, json_integer(ob_count_at(tally, status) + 1));
-        if (ob_is(record, "status", "skipped"))
-            json_object_set(tally, "reason", json_object_get(record, "reason"));
-        if (ob_record_failed(record)) {
+        ob_case_set_status(c, readied == OB_OK ? check_case(&k->job.session, &point->point, scenario, c)
+                                               : ob_fail(readied, "%s", why));
+        t->counts[c->outcome]++;
+        t->last_skip = c->outcome == OB_CASE_SKIPPED ? c->reason : t->last_skip;
+        if (ob_case_failed(c)) {
             ob_progress_clear();
-            ob_print_failure(job->options, record);
+            ob_print_failure(k->job.options, &point->point, scenario, c);
         }
     }
+    arrfree(cases);
 }
 
-static ob_status report(json_t *tallies) {
-    static const char *const statuses[] = {"ok", "inexact", "wrong", "crashed", "timeout", "skipped"};
-    long long totals[6] = {0};
-    const char *key = NULL;
-    json_t *tally = NULL;
-    json_object_foreach(tallies, key, tally) {
-        const char *separator = key;
-        for (size_t i = 0; i < 6; i++) {
-            const long long count = ob_count_at(tally, statuses[i]);
-            totals[i] += count;
-            if (count) {
-                printf("%s%lld %s", separator, count, statuses[i]);
-                separator = ", ";
-            }
-        }
-        printf(ob_count_at(tally, "skipped") ? " (%s)\n" : "%s\n", ob_text_at(tally, "reason"));
+// A workload that refuses its input, or finds a fault in the user's code, ends the check.
+static ob_status check_point(checker *k, const ob_planned_point *point) {
+    ob_session *session = &k->job.session;
+    const ob_status readied = point->refusal ? ob_fail(OB_TOO_BIG, "%s", point->refusal)
+                                             : ob_session_use_point(session, &point->point);
+    if (readied == OB_WRONG || readied == OB_BAD_INPUT)
+        return readied;
+    const size_t place = ob_place_in(&k->by_workload, point->point.workload);
+    if (place == arrlenu(k->proofs))
+        arrput(k->proofs, (proof){false});
+    if (readied == OB_OK)
+        k->proofs[place] = (proof){k->proofs[place].found || !session->unproven, session->unproven};
+    const char *why = ob_intern(ob_message());
+    OB_EACH_SCENARIO(scenario, point->scenarios) {
+        check_cases(k, point, scenario, readied, why);
     }
-    const long long passed = totals[0] + totals[1], failed = totals[2] + totals[3] + totals[4];
-    if (failed)
-        return ob_fail(OB_WRONG, "%lld of %lld cases failed", failed, passed + failed);
-    if (!passed)
-        return ob_fail(OB_BAD_INPUT, "no case was left to check");
-    printf("All %lld cases passed.\n", passed);
     return OB_OK;
 }
 
-ob_status ob_check_command(ob_options *options) {
-    ob_job job;
-    ob_status status = ob_job_open(&job, options, OB_FOR_CHECK);
-    if (status == OB_OK) {
-        printf("Checking with --seed %lld\n", (long long)ob_seed(options));
-        json_auto_t *tallies = json_object();
-        ob_progress progress = ob_progress_start(&job);
-        for (size_t i = 0; i < json_array_size(job.points); i++)
-            for (int scenario = 0; ob_scenario_names[scenario]; scenario++)
-                check_cases(&job, json_array_get(job.points, i), scenario, tallies, &progress);
-        ob_progress_clear();
-        status = report(tallies);
+static ob_status report(const checker *k) {
+    long long totals[OB_OUTCOMES] = {0};
+    OB_EACH(t, k->tallies) {
+        ob_text counts = {""};
+        for (int i = 0; i < OB_OUTCOMES; i++) {
+            totals[i] += t->counts[i];
+            if (t->counts[i])
+                ob_append(&counts, ", ", "%lld %s", t->counts[i], ob_outcome_names[i]);
+        }
+        if (t->last_skip)
+            ob_append(&counts, " ", "(%s)", t->last_skip);
+        ob_print_line("%s%s", t->title, counts.s);
     }
-    ob_job_close(&job);
+    const long long passed = totals[OB_CASE_OK] + totals[OB_CASE_INEXACT], failed = count_failed(totals);
+    if (failed)
+        return ob_fail(OB_WRONG, "%lld of %lld cases failed", failed, passed + failed);
+    OB_EACH(p, k->proofs) {
+        if (!p->found && p->lacking)
+            return ob_fail(OB_BAD_INPUT, "this check of %s proves nothing: %s",
+                           k->by_workload[p - k->proofs].key, p->lacking);
+    }
+    if (!passed)
+        return ob_fail(OB_BAD_INPUT, "no case was left to check");
+    ob_print_line("All %lld cases passed.", passed);
+    return OB_OK;
+}
+
+static ob_status check(checker *k, const ob_options *options) {
+    OB_TRY(ob_job_open(&k->job, options, OB_FOR_CHECK));
+    ob_print_line("Checking with --seed %lld", (long long)ob_seed(&options->selection));
+    k->progress = ob_progress_start(&k->job);
+    ob_status status = OB_OK;
+    OB_EACH(point, k->job.points) {
+        status = status == OB_OK ? check_point(k, point) : status;
+    }
+    ob_progress_clear();
+    return status == OB_OK ? report(k) : status;
+}
+
+ob_status ob_check_command(ob_options *options) {
+    checker k = {.tallies = NULL};
+    const ob_status status = check(&k, options);
+    ob_job_close(&k.job);
+    arrfree(k.tallies);
+    arrfree(k.proofs);
+    shfree(k.by_title);
+    shfree(k.by_workload);
     return status;
 }

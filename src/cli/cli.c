@@ -2,13 +2,10 @@
 #include "cli/cli.h"
 
 #include "build_info.h"
-#include "core/json.h"
 #include "host/machine.h"
-#include "run/session.h"
+#include "measure/session.h"
 
-#include <errno.h>
 #include <stdio.h>
-#include <unistd.h>
 
 static const ob_command commands[] = {
     {"list", OB_LIST, NULL, "Workloads, parameters and variants, and why any is unavailable.",
@@ -40,14 +37,6 @@ static void print_usage(FILE *file, const char *program) {
     (void)fprintf(file, "\n`%s COMMAND --help` lists a command's options.\n", program);
 }
 
-// The worker program has the whole command line too, and keeps argv[0] for its messages.
-static ob_status become_worker(char **argv) {
-    ob_text program;
-    OB_TRY(ob_worker_program(&program));
-    execv(program.s, argv);
-    return ob_fail(OB_FAILED, "can't run %s: %s", program.s, strerror(errno));
-}
-
 static ob_status dispatch(ob_options *options) {
     const char *program = ob_base_name(options->argv[0]), *name = options->argc > 1 ? options->argv[1] : "";
     if (strcmp(name, "--version") == 0) {
@@ -67,28 +56,27 @@ static ob_status dispatch(ob_options *options) {
     OB_TRY(ob_parse_options(&commands[index], options, &helped));
     if (helped)
         return OB_OK;
+    // The worker program has the whole command line too, and keeps argv[0] for its messages.
     if (options->in_process && !options->handler)
-        return become_worker(options->argv);
+        return ob_become_worker(options, options->argv);
     OB_TRY(ob_machine_open());
     return commands[index].perform(options);
 }
 
 int ob_cli_main(int argc, char **argv, ob_handler *handler) {
-    ob_json_start();
-    ob_options options = {.selection = json_object(),
-                          .required_backends = json_array(),
-                          .argc = argc,
-                          .argv = argv,
-                          .handler = handler};
+    ob_options options = {.argc = argc, .argv = argv, .handler = handler};
     ob_status status = dispatch(&options);
-    json_decref(options.selection);
-    json_decref(options.required_backends);
+    ob_selection_free(&options.selection);
+    ob_study_free(&options.repeated);
+    arrfree(options.arguments);
+    arrfree(options.required_backends);
     if ((fflush(stdout) != 0 || ferror(stdout)) && status == OB_OK)
         status = ob_fail(OB_FAILED, "can't write to standard output");
     if (status == OB_OK)
         return 0;
     ob_note("%s", ob_message());
-    return status == OB_UNAVAILABLE                                                 ? 3
+    return status == OB_UNDECIDED                                                   ? 4
+           : status == OB_UNAVAILABLE                                               ? 3
            : status == OB_BAD_INPUT || status == OB_TOO_BIG || status == OB_SKIPPED ? 2
                                                                                     : 1;
 }

@@ -2,9 +2,7 @@
 #ifndef OB_CLI_CLI_H
 #define OB_CLI_CLI_H
 
-#include "run/options.h"
-
-#include <offbench/status.h>
+#include "measure/options.h"
 
 // Returns the exit code. `handler` is NULL but in the worker program.
 int ob_cli_main(int argc, char **argv, ob_handler *handler);
@@ -43,7 +41,7 @@ ob_status ob_compare_command(ob_options *options);
 ob_status ob_merge_command(ob_options *options);
 ob_status ob_new_command(ob_options *options);
 
-// Refuses, before the work, an output file that can't be written, or that is an input or another output.
-ob_status ob_check_outputs(const ob_options *options);
+// What a command returns for exit code 4, which no status stands for.
+#define OB_UNDECIDED OB_INEXACT
 
 #endif

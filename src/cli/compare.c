@@ -1,157 +1,160 @@
 // offbench compare
 #include "cli/cli.h"
 
-#include "core/json.h"
-#include "results/comparison.h"
-#include "results/terminal.h"
+#include "answers/causes.h"
+#include "answers/compare.h"
+#include "cli/terminal.h"
+#include "codec/result_file.h"
 
 #include <ctype.h>
 #include <stdio.h>
-#include <stdlib.h>
 
-// The first three fail the gate.
-enum { OUTCOMES = 7, BAD_OUTCOMES = 3, SHOWN_OUTCOMES = 4, MOST_MARKDOWN_ROWS = 50 };
-static const char *const outcomes[OUTCOMES] = {"failed",  "vanished", "slower", "faster",
-                                               "unclear", "new",      "same"};
+enum { MOST_MARKDOWN_ROWS = 50 };
+static const char *const outcomes[OB_COMPARISON_OUTCOMES] = {"failed", "vanished", "slower", "not judged",
+                                                             "faster", "unclear",  "new",    "same"};
 
-static ob_text name_of(const json_t *entry) {
-    const json_t *params = json_object_get(entry, "params");
-    const char *copy = ob_text_at(json_object_get(entry, "ratio") ? entry : params, "copy");
-    const ob_text threads = ob_is(entry, "device", "cpu")
-                                ? ob_format(", threads=%lld", (long long)ob_count_at(params, "threads"))
-                                : (ob_text){""};
-    return ob_format("%s, %s%s, %s%s%s%s", ob_point_title(entry).s, ob_text_at(entry, "variant"),
-                     ob_text_at(entry, "strategy"), ob_setting_text(entry).s, *copy ? ", " : "", copy,
-                     threads.s);
+static ob_text name_of(ob_compared e) {
+    const ob_candidate c =
+        e.c ? e.c->candidate : (ob_candidate){e.ratio->strategy, OB_ON_GPU, e.ratio->memory, e.ratio->copy};
+    ob_text name = ob_format("%s, %s, %s", ob_point_title(&e.contest->point).s, c.variant,
+                             ob_setting_text(e.contest->scenario, c.memory, c.device != OB_ON_CPU).s);
+    if (c.copy != OB_NO_COPY)
+        ob_append(&name, ", ", "%s", ob_copy_names[c.copy]);
+    if (c.device == OB_ON_CPU)
+        ob_append(&name, ", ", "threads=%d", c.threads);
+    return name;
 }
 
-static ob_text value_text(const json_t *row, const char *key) {
-    if (!json_object_get(row, key))
+static ob_text value_text(ob_compared e) {
+    if (ob_compared_value(e) <= 0)
         return (ob_text){""};
-    return json_object_get(json_object_get(row, "entry"), "ratio")
-               ? ob_format("%.0f%%", 100 * ob_real_at(row, key))
-               : ob_seconds_text(ob_real_at(row, key));
-}
-
-static ob_text change_text(const json_t *row) {
-    return json_object_get(row, "change") ? ob_format("%+.0f%%", 100 * (ob_real_at(row, "change") - 1))
-                                          : (ob_text){""};
+    return e.ratio ? ob_format("%.0f%%", 100 * e.ratio->ratio.value) : ob_time_text(e.c, "~");
 }
 
 // In a code span nothing is a link, a mention or HTML. Only a backtick or a bar could end it.
-static void print_verbatim(const char *text, bool markdown) {
-    printf("%s", markdown ? "`" : "");
-    for (; *text; text++)
-        printf("%c", iscntrl((unsigned char)*text) || (markdown && strchr("`|", *text)) ? ' ' : *text);
-    printf("%s", markdown ? "`" : "");
+static void print_verbatim(ob_text text, bool markdown) {
+    for (char *c = text.s; *c; c++)
+        if (iscntrl((unsigned char)*c) || (markdown && strchr("`|", *c)))
+            *c = ' ';
+    ob_print(markdown ? "`%s`" : "%s", text.s);
 }
 
-static void print_row(const json_t *row, bool markdown) {
-    const ob_text cells[] = {value_text(row, "old"), value_text(row, "new"), change_text(row)};
-    printf(markdown ? "| %s" : "%-9s", ob_text_at(row, "outcome"));
+static void print_row(const ob_comparison *row, bool markdown) {
+    const ob_text cells[] = {value_text(row->before), value_text(row->after),
+                             row->change > 0 ? ob_format("%+.0f%%", 100 * (row->change - 1)) : (ob_text){""}};
+    printf(markdown ? "| %s" : "%-10s", outcomes[row->outcome]);
     for (int i = 0; i < 3; i++) {
         printf("%s", markdown ? " | " : "");
         ob_print_cell(cells[i].s, markdown ? 0 : 10);
     }
     printf("%s", markdown ? " | " : "  ");
-    const char *reason = ob_text_at(row, "reason");
-    print_verbatim(
-        ob_format("%s%s%s", name_of(json_object_get(row, "entry")).s, *reason ? ": " : "", reason).s,
-        markdown);
+    ob_text name = name_of(row->after.contest ? row->after : row->before);
+    if (row->reason && *row->reason)
+        ob_append(&name, ": ", "%s", row->reason);
+    print_verbatim(name, markdown);
     printf("%s\n", markdown ? " |" : "");
 }
 
 // A comment on a pull request has only so much room.
-static void print_rows(const json_t *sorted, int first, int end, bool markdown) {
+static void print_rows(const ob_comparison *rows, ob_comparison_outcome first, ob_comparison_outcome end,
+                       bool markdown) {
     size_t count = 0;
-    for (int outcome = first; outcome < end; outcome++) {
-        size_t i = 0;
-        json_t *row = NULL;
-        json_array_foreach(json_object_get(sorted, outcomes[outcome]), i, row) {
+    for (ob_comparison_outcome outcome = first; outcome < end; outcome++)
+        OB_EACH(row, rows) {
+            if (row->outcome != outcome)
+                continue;
             if (count++ == 0)
                 printf(markdown ? "\n| | old | new | time | case |\n|---|--:|--:|--:|---|\n"
-                                : "                old       new      time\n");
+                                : "                 old       new      time\n");
             if (!markdown || count <= MOST_MARKDOWN_ROWS)
                 print_row(row, markdown);
         }
-    }
     if (markdown && count > MOST_MARKDOWN_ROWS)
         printf("\nAnd %zu more.\n", count - MOST_MARKDOWN_ROWS);
 }
 
-static ob_text count_text(const json_t *sorted, int end) {
+static ob_text count_text(const ob_comparison *rows, ob_comparison_outcome end) {
+    size_t counts[OB_COMPARISON_OUTCOMES] = {0};
+    OB_EACH(row, rows) {
+        counts[row->outcome]++;
+    }
     ob_text text = {""};
-    for (int i = 0; i < end; i++)
-        if (json_object_get(sorted, outcomes[i]))
-            text = ob_format("%s%s%zu %s", text.s, *text.s ? ", " : "",
-                             json_array_size(json_object_get(sorted, outcomes[i])), outcomes[i]);
+    for (ob_comparison_outcome outcome = 0; outcome < end; outcome++)
+        if (counts[outcome])
+            ob_append(&text, ", ", "%zu %s", counts[outcome], outcomes[outcome]);
     return text;
 }
 
-static ob_text sensitivity_text(const json_t *rows) {
-    double *limits = calloc(json_array_size(rows), sizeof *limits);
-    size_t count = 0;
-    for (; limits && json_object_get(json_array_get(rows, count), "limit"); count++)
-        limits[count] = ob_real_at(json_array_get(rows, count), "limit");
-    const double limit = count ? ob_estimate_median(limits, count).value : 0;
-    free(limits);
-    if (!count)
+static ob_text sensitivity_text(const ob_comparison *rows) {
+    double *limits = NULL;
+    OB_EACH(row, rows) {
+        if (row->limit > 0)
+            arrput(limits, row->limit);
+    }
+    const double limit = limits ? ob_quantile(limits, arrlenu(limits), 0.5) : 0;
+    arrfree(limits);
+    if (limit == 0)
         return (ob_text){""};
     return ob_format(" With this noise, a typical variant counts as slower from +%.0f%%%s.",
                      100 * (limit - 1), limit > 1.4 ? "; more --rounds in both runs would lower that" : "");
 }
 
-static ob_status print_comparison(const json_t *rows, const char *unlike, bool markdown) {
-    json_auto_t *sorted = json_object();
-    for (size_t i = 0; i < json_array_size(rows); i++)
-        json_array_append(ob_json_list(sorted, ob_text_at(json_array_get(rows, i), "outcome")),
-                          json_array_get(rows, i));
-    const ob_text bad = count_text(sorted, BAD_OUTCOMES);
+static ob_status print_comparison(const ob_comparison *rows, const char *unlike, bool markdown) {
+    const ob_text bad = count_text(rows, OB_NOT_JUDGED), not_good = count_text(rows, OB_FASTER);
     if (markdown) {
-        printf("### offbench: %s\n\n", *bad.s ? bad.s : "no slow-down");
+        printf("### offbench: %s\n\n", *not_good.s ? not_good.s : "no slow-down");
         if (unlike)
             printf("**The two runs' machines differ in their %s.**\n\n", unlike);
     } else {
-        print_rows(sorted, 0, OUTCOMES, false);
+        print_rows(rows, 0, OB_COMPARISON_OUTCOMES, false);
     }
-    printf("%s.%s\n", count_text(sorted, OUTCOMES).s, sensitivity_text(rows).s);
+    printf("%s.%s\n", count_text(rows, OB_COMPARISON_OUTCOMES).s, sensitivity_text(rows).s);
     if (markdown) {
-        print_rows(sorted, 0, SHOWN_OUTCOMES, true);
+        print_rows(rows, 0, OB_UNCLEAR, true);
         printf("\n<details><summary>The other cases</summary>\n");
-        print_rows(sorted, SHOWN_OUTCOMES, OUTCOMES, true);
+        print_rows(rows, OB_UNCLEAR, OB_COMPARISON_OUTCOMES, true);
         printf("\n</details>\n");
     }
-    return *bad.s ? ob_fail(OB_WRONG, "%s", bad.s) : OB_OK;
+    if (*bad.s)
+        return ob_fail(OB_WRONG, "%s", not_good.s);
+    return *not_good.s
+               ? ob_fail(OB_UNDECIDED, "%s: they took longer, but the machine was disturbed; run it again",
+                         not_good.s)
+               : OB_OK;
 }
 
-static ob_status compare(const ob_options *options, ob_results *old, ob_results *new) {
-    const json_t *files = json_object_get(options->selection, "workloads");
-    if (json_array_size(files) != 2)
+static ob_status compare(const ob_options *options, ob_study *old, ob_study *new, ob_comparison **rows) {
+    const char **files = options->arguments;
+    if (arrlen(files) != 2)
         return ob_fail(OB_BAD_INPUT, "`compare` takes two result files: the old one, then the new");
-    OB_TRY(ob_results_read(ob_text_in(files, 0), old));
-    OB_TRY(ob_results_read(ob_text_in(files, 1), new));
-    if (options->ratios && json_array_size(old->ratios) == 0)
-        return ob_fail(OB_BAD_INPUT, "%s has no ratios: they need omp-target and cuda on a GPU",
-                       ob_text_in(files, 0));
-    const char *unlike = ob_unlike_machines(old->context, new->context);
+    OB_TRY(ob_study_read(files[0], old));
+    OB_TRY(ob_study_read(files[1], new));
+    bool has_ratios = false, any = false;
+    OB_EACH(contest, old->contests) {
+        has_ratios |= (*contest)->ratios != NULL;
+    }
+    if (options->ratios && !has_ratios)
+        return ob_fail(OB_BAD_INPUT, "%s has no ratios: they need omp-target and cuda on a GPU", files[0]);
+    const char *unlike = ob_unlike_machines(&old->context, &new->context);
     if (unlike)
         ob_note("warning: the two runs' machines differ in their %s, so a change may not be the code's",
                 unlike);
-    json_auto_t *rows = NULL;
     OB_TRY(ob_compare(old, new, (options->threshold > 0 ? options->threshold : 10) / 100, options->ratios,
-                      &rows));
-    bool any = false;
-    for (size_t i = 0; i < json_array_size(rows); i++)
-        any |= !ob_is(json_array_get(rows, i), "outcome", "new");
+                      rows));
+    OB_EACH(row, *rows) {
+        any |= row->outcome != OB_NEW_CASE;
+    }
     if (!any)
-        return ob_fail(OB_BAD_INPUT, "%s has no timed case to compare with", ob_text_in(files, 0));
-    return print_comparison(rows, unlike, options->markdown);
+        return ob_fail(OB_BAD_INPUT, "%s has no timed case to compare with", files[0]);
+    return print_comparison(*rows, unlike, options->markdown);
 }
 
 ob_status ob_compare_command(ob_options *options) {
-    ob_results old = {0}, new = {0};
-    const ob_status status = compare(options, &old, &new);
-    ob_results_free(&old);
-    ob_results_free(&new);
+    ob_study old = {0}, new = {0};
+    ob_comparison *rows = NULL;
+    const ob_status status = compare(options, &old, &new, &rows);
+    arrfree(rows);
+    ob_study_free(&old);
+    ob_study_free(&new);
     return status;
 }

@@ -1,9 +1,8 @@
 // offbench new
 #include "cli/cli.h"
 
-#include "core/json.h"
 #include "host/text.h"
-#include "run/session.h"
+#include "measure/session.h"
 #include <offbench/file.h>
 
 #include <ctype.h>
@@ -84,10 +83,9 @@ static ob_status check_name(const char *name) {
 
 ob_status ob_new_command(ob_options *options) {
     static const char *const examples[] = {"pricing", "nbody", "spmv", NULL};
-    const json_t *words = json_object_get(options->selection, "workloads");
-    if (json_array_size(words) != 1 || (options->full && options->example))
+    if (arrlen(options->arguments) != 1 || (options->full && options->example))
         return ob_fail(OB_BAD_INPUT, "`new` takes one name, and --full or --from but not both");
-    project p = {.folder = json_string_value(json_array_get(words, 0))};
+    project p = {.folder = options->arguments[0]};
     ob_text name = ob_format("%s", ob_base_name(p.folder));
     int index = 0;
     OB_TRY(check_name(name.s));
@@ -107,10 +105,12 @@ ob_status ob_new_command(ob_options *options) {
                          options->example ? ob_format("examples/loops/%s.h", options->example).s
                                           : "templates/loop/kernel.h",
                          "kernel.h"));
-    printf("Wrote %s, which runs as it stands. Your work goes in %s. To build and run it:\n\n", p.folder,
-           options->full ? "workload/ and variants/" : "kernel.h");
-    printf("  cd %s\n  cmake -B build %s\n  cmake --build build -j\n  build/%s check\n  build/%s run\n",
-           ob_shell_word(p.folder).s,
-           ob_shell_word(ob_format("-Doffbench_DIR=%s/scripts/cmake", p.share.s).s).s, p.name, p.name);
+    ob_print_line("Wrote %s, which runs as it stands. Your work goes in %s. To build and run it:", p.folder,
+                  options->full ? "workload/ and variants/" : "kernel.h");
+    ob_end_line();
+    ob_print_line("  cd %s", ob_shell_word(p.folder).s);
+    ob_print_line("  cmake -B build %s",
+                  ob_shell_word(ob_format("-Doffbench_DIR=%s/scripts/cmake", p.share.s).s).s);
+    printf("  cmake --build build -j\n  build/%s check\n  build/%s run\n", p.name, p.name);
     return OB_OK;
 }

@@ -1,11 +1,9 @@
 // The options of all subcommands.
 #include "cli/cli.h"
 
-#include "core/json.h"
-#include "core/params.h"
-#include "results/results.h"
-
-#include <offbench/registry.h>
+#include "codec/texts.h"
+#include "host/backend_names.h"
+#include "model/registry.h"
 
 #include <argp.h>
 #include <stdlib.h>
@@ -30,6 +28,7 @@ enum {
     CSV,
     LABEL,
     RESUME,
+    PICTURE,
     WAIT,
     OUTPUT,
     FULL,
@@ -63,7 +62,7 @@ static const struct {
     {CASES | OB_DOCTOR, "threads", THREADS, "N", "CPU threads (default: all that this process may use)"},
     {ALL, "device", DEVICE, "N", "which GPU, as CUDA counts them (default 0)"},
     {CASES, "seed", SEED, "N", "for generated data (default 1)"},
-    {CASES, "require-gpu", REQUIRE_GPU, NULL, "exit 3 if a selected GPU backend has no GPU"},
+    {CASES, "require-gpu", REQUIRE_GPU, NULL, "exit 3 without a GPU, or if `run` would share it"},
     {CASES, "require-backend", REQUIRE_BACKEND, "NAME", "exit 3 unless this backend is built; repeatable"},
     {CASES, "in-process", IN_PROCESS, NULL, "no separate worker, for debuggers and profilers"},
     {CASES, "timeout", TIMEOUT, "SECONDS", "when a case counts as hung (default: from the size of the work)"},
@@ -74,13 +73,14 @@ static const struct {
     {OB_RUN, "suite", SUITE, "NAME", "quick (default) or full"},
     {OB_RUN, "sweep", SWEEP, "KEY=VALUES", "A,B,C, or LO..HI by doubling; repeatable"},
     {OB_RUN, "budget", BUDGET, "SECONDS", "start no case after this long"},
-    {OB_RUN, "no-search", NO_SEARCH, NULL, "only the suite's own points, without the break-even search"},
+    {OB_RUN, "no-search", NO_SEARCH, NULL, "only the suite's own points, without the search for thresholds"},
     {OB_RUN, "cases-from", CASES_FROM, "OLD.json", "repeat that run's cases, for `compare`"},
-    {OB_RUN, "rounds", ROUNDS, "N", "measure the suite N times over, which shows `compare` the noise"},
+    {OB_RUN, "rounds", ROUNDS, "N", "at least N rounds of each case, which shows `compare` the noise"},
     {OB_RUN, "shard", SHARD, "I/N", "only part I, from 1, of N; `merge` joins them"},
     {OB_RUN, "out", OUT, "FILE.json", "the result file (default: a new one in results/local)"},
     {OB_RUN, "csv", CSV, "FILE", "also write the cases as CSV"},
     {OB_RUN, "label", LABEL, "TEXT", "a name for this run, kept in the result file"},
+    {OB_RUN, "picture", PICTURE, NULL, "keep a small picture of the result even with --input"},
     {OB_RUN, "resume", RESUME, NULL, "complete the run in the file of --out"},
     {OB_RUN | OB_DOCTOR, "wait", WAIT, "POLICY", "how the host waits for the GPU: spin (default) or block"},
     {OB_SOLVE, "output", OUTPUT, "FILE", "where the answer goes"},
@@ -91,6 +91,7 @@ static const struct {
     {OB_COMPARE, "ratios", RATIOS, NULL, "gate on omp-target against cuda, instead of on times"},
     {OB_COMPARE, "markdown", MARKDOWN, NULL, "as Markdown, for a pull request"},
     {OB_MERGE, "out", OUT, "FILE.json", "the joined file"},
+    {OB_MERGE, "csv", CSV, "FILE", "also write its cases as CSV"},
     {OB_ADVISE, "link-gbs", LINK_GBS, "X", "what if the link moved X GB/s each way"},
     {OB_NEW, "full", FULL, NULL, "a complete workload with hand-written variants"},
     {OB_NEW, "from", FROM, "EXAMPLE", "start from pricing, nbody or spmv"},
@@ -106,27 +107,32 @@ typedef struct parse {
     bool helped;
 } parse;
 
-// `names` is NULL where anything goes.
-static ob_status add_name(json_t *list, const char *what, const char *text, const char *const *names) {
-    int index = 0;
-    if (names)
-        OB_TRY(ob_choose(what, text, names, &index));
-    json_array_append_new(list, ob_json_text(text));
+static ob_status add_flag(unsigned *flags, const char *what, const char *text, const char *const *names) {
+    int bit = 0;
+    OB_TRY(ob_choose(what, text, names, &bit));
+    *flags |= 1U << bit;
     return OB_OK;
 }
 
-static ob_status set_name(json_t *selection, const char *key, const char *text, const char *const *names) {
+// The first of the names stands for none given.
+static ob_status set_choice(unsigned *choice, const char *what, const char *text, const char *const *names) {
     int index = 0;
-    OB_TRY(ob_choose(key, text, names, &index));
-    json_object_set_new(selection, key, json_string(text));
+    OB_TRY(ob_choose(what, text, names + 1, &index));
+    *choice = (unsigned)index + 1;
     return OB_OK;
 }
 
-static ob_status set_count(json_t *selection, const char *key, const char *text, int64_t most) {
-    int64_t count = 0;
-    OB_TRY(ob_parse_count(key, text, &count));
-    json_object_set_new(selection, key, json_integer(count));
-    return count <= most ? OB_OK : ob_fail(OB_BAD_INPUT, "%s: %s is too large", key, text);
+static ob_status set_count(ob_optional *count, const char *what, const char *text, int64_t most) {
+    OB_TRY(ob_parse_count(what, text, &count->value));
+    count->given = true;
+    return count->value <= most ? OB_OK : ob_fail(OB_BAD_INPUT, "%s: %s is too large", what, text);
+}
+
+static ob_status require_backend(ob_options *o, const char *name) {
+    int index = 0;
+    OB_TRY(ob_choose("backend", name, ob_backend_names, &index));
+    arrput(o->required_backends, name);
+    return OB_OK;
 }
 
 static ob_status set_positive(const char *what, const char *text, double *number) {
@@ -136,11 +142,13 @@ static ob_status set_positive(const char *what, const char *text, double *number
 
 static ob_status set_shard(ob_options *o, const char *text) {
     const char *slash = strchr(text, '/');
-    if (!slash || ob_parse_count("", ob_format("%.*s", (int)(slash - text), text).s, &o->shard) != OB_OK ||
-        ob_parse_count("", slash + 1, &o->shards) != OB_OK || o->shard < 1 || o->shard > o->shards ||
-        o->shards > OB_MAX_SHARDS)
+    int64_t number = 0, count = 0;
+    if (!slash || ob_parse_count("", ob_format("%.*s", (int)(slash - text), text).s, &number) != OB_OK ||
+        ob_parse_count("", slash + 1, &count) != OB_OK || number < 1 || number > count ||
+        count > OB_MAX_SHARDS)
         return ob_fail(OB_BAD_INPUT, "--shard takes I/N, with I from 1 to N and N up to %d, not '%s'",
                        OB_MAX_SHARDS, text);
+    o->shard = (ob_shard){(int)number, (int)count};
     return OB_OK;
 }
 
@@ -155,33 +163,33 @@ static ob_status set_threshold(ob_options *o, const char *text) {
     return OB_OK;
 }
 
-static ob_status add_pair(json_t *selection, const char *key, const char *text) {
+static ob_status add_pair(ob_pair **pairs, const char *option, const char *text) {
     const char *equals = strchr(text, '=');
     if (!equals || equals == text)
-        return ob_fail(OB_BAD_INPUT, "--%s takes KEY=VALUE, not '%s'", key, text);
-    json_auto_t *name = ob_json_text(ob_format("%.*s", (int)(equals - text), text).s);
-    json_object_set_new(ob_json_section(selection, key), json_string_value(name), ob_json_text(equals + 1));
+        return ob_fail(OB_BAD_INPUT, "--%s takes KEY=VALUE, not '%s'", option, text);
+    ob_set_pair(pairs, ob_as_recorded(ob_format("%.*s", (int)(equals - text), text).s),
+                ob_as_recorded(equals + 1));
     return OB_OK;
 }
 
 static ob_status apply(ob_options *o, int key, const char *text) {
-    static const char *const backends[] = {"serial", "pthreads", "omp", "omp-target", "cuda", NULL};
-    static const char *const suites[] = {"quick", "full", NULL}, *const waits[] = {"spin", "block", NULL};
-    json_t *s = o->selection;
+    ob_selection *s = &o->selection;
     switch (key) {
-    case ARGP_KEY_ARG: return add_name(ob_json_list(s, "workloads"), "workload", text, NULL);
-    case VARIANT: return add_name(ob_json_list(s, "variants"), "variant", text, NULL);
-    case SCENARIO: return add_name(ob_json_list(s, "scenarios"), "scenario", text, ob_scenario_names);
-    case HOST_MEMORY:
-        return add_name(ob_json_list(s, "host_memory"), "host memory", text, ob_host_memory_names);
-    case REQUIRE_BACKEND: return add_name(o->required_backends, "backend", text, backends);
-    case SET: return add_pair(s, "set", text);
-    case SWEEP: return add_pair(s, "sweep", text);
-    case THREADS: return add_pair(s, "set", ob_format("threads=%s", text).s);
-    case DEVICE: return set_count(s, "device", text, 1023);
-    case SEED: return set_count(s, "seed", text, INT64_MAX);
-    case SUITE: return set_name(s, "suite", text, suites);
-    case WAIT: return set_name(s, "wait", text, waits);
+    case ARGP_KEY_ARG:
+        arrput(o->arguments, text);
+        arrput(s->workloads, ob_as_recorded(text));
+        break;
+    case VARIANT: arrput(s->variants, ob_as_recorded(text)); break;
+    case SCENARIO: return add_flag(&s->scenarios, "scenario", text, ob_scenario_names);
+    case HOST_MEMORY: return add_flag(&s->memories, "host memory", text, ob_host_memory_names);
+    case REQUIRE_BACKEND: return require_backend(o, text);
+    case SET: return add_pair(&s->set, "set", text);
+    case SWEEP: return add_pair(&s->sweep, "sweep", text);
+    case THREADS: return add_pair(&s->set, "set", ob_format("threads=%s", text).s);
+    case DEVICE: return set_count(&s->device, "device", text, OB_MAX_DEVICE);
+    case SEED: return set_count(&s->seed, "seed", text, INT64_MAX);
+    case SUITE: return set_choice(&s->suite, "suite", text, ob_suite_names);
+    case WAIT: return set_choice(&s->wait, "wait", text, ob_wait_names);
     case BUDGET: return set_positive("budget", text, &o->budget_s);
     case TIMEOUT: return set_positive("timeout", text, &o->timeout_s);
     case INPUT: o->input.main = text; break;
@@ -189,12 +197,12 @@ static ob_status apply(ob_options *o, int key, const char *text) {
     case OUT: o->out = text; break;
     case CSV: o->csv = text; break;
     case LINK_GBS: return set_positive("link-gbs", text, &o->link_gbs);
-    case NO_SEARCH: json_object_set_new(s, "no_search", json_true()); break;
+    case NO_SEARCH: s->no_search = true; break;
     case CASES_FROM:
         o->cases_from = text;
-        json_object_set_new(s, "cases_from", ob_json_text(ob_base_name(text)));
+        s->cases_from = ob_as_recorded(ob_base_name(text));
         break;
-    case ROUNDS: return set_count(s, "rounds", text, 16);
+    case ROUNDS: return set_count(&s->rounds, "rounds", text, OB_MAX_ROUNDS_ASKED);
     case SHARD: return set_shard(o, text);
     case GPU_FROM: o->gpu_from = text; break;
     case THRESHOLD: return set_threshold(o, text);
@@ -205,6 +213,7 @@ static ob_status apply(ob_options *o, int key, const char *text) {
         o->require_gpu |= key == REQUIRE_GPU;
         o->in_process |= key == IN_PROCESS;
         o->resume |= key == RESUME;
+        o->picture |= key == PICTURE;
         o->full |= key == FULL;
         o->ratios |= key == RATIOS;
         o->markdown |= key == MARKDOWN;
@@ -214,7 +223,7 @@ static ob_status apply(ob_options *o, int key, const char *text) {
 }
 
 static ob_file_option own_option(int key) {
-    const ob_workload *workload = ob_workloads[(key - OWN) / 2];
+    const ob_workload *workload = ob_known_workloads()[(key - OWN) / 2];
     return key % 2 ? workload->second_output : workload->second_input;
 }
 
@@ -224,7 +233,8 @@ static void apply_own(ob_options *o, int key, const char *path) {
 }
 
 static ob_status refuse(const ob_command *command, const char *word) {
-    json_auto_t *known = json_array();
+    const char *known[OPTIONS];
+    size_t count = 0;
     const ob_text name = ob_format("%.*s", (int)strcspn(word, "="), word);
     for (int i = 0; i < OPTIONS; i++) {
         const ob_text option = ob_format("--%s", table[i].name);
@@ -234,9 +244,9 @@ static ob_status refuse(const ob_command *command, const char *word) {
             return ob_fail(OB_BAD_INPUT, "%s takes %s", name.s,
                            table[i].argument ? table[i].argument : "no value");
         if (table[i].commands & command->bit)
-            json_array_append_new(known, json_string(option.s));
+            known[count++] = ob_intern(option.s);
     }
-    return ob_unknown("option", name.s, known);
+    return ob_unknown_among("option", name.s, known, count);
 }
 
 static error_t parse_one(int key, char *text, struct argp_state *state) {
@@ -258,8 +268,9 @@ static error_t parse_one(int key, char *text, struct argp_state *state) {
 
 ob_status ob_parse_options(const ob_command *command, ob_options *options, bool *helped) {
     struct argp_option offered[OPTIONS + MOST_OWN + 1] = {{0}};
+    const ob_workload **workloads = ob_known_workloads();
     int count = 0;
-    for (int key = OWN; key < OWN + MOST_OWN && ob_workloads[(key - OWN) / 2]; key++)
+    for (int key = OWN; key < OWN + MOST_OWN && (key - OWN) / 2 < arrlen(workloads); key++)
         if (own_option(key).name && command->bit & (unsigned)(key % 2 ? OB_SOLVE : (int)CASES))
             offered[count++] =
                 (struct argp_option){own_option(key).name, key, "FILE", 0, own_option(key).help, 0};

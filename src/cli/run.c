@@ -1,19 +1,29 @@
 // offbench run
 #include "cli/cli.h"
 
-#include "core/json.h"
+#include "answers/thresholds.h"
+#include "cli/output.h"
+#include "cli/terminal.h"
+#include "codec/result_file.h"
 #include "host/machine.h"
-#include "results/break_evens.h"
-#include "results/summary.h"
-#include "run/context.h"
-#include "run/search.h"
+#include "measure/context.h"
+#include "measure/repeat.h"
+#include "measure/search.h"
+#include "measure/suite.h"
 
 #include <errno.h>
 #include <math.h>
-#include <stdio.h>
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
+
+typedef struct run {
+    ob_options *options;
+    ob_job job;
+    ob_study study;
+    ob_queue queue;
+    ob_claim claims[2]; // of --out and --csv
+} run;
 
 static ob_status name_new_file(ob_text *path) {
     if ((mkdir("results", 0777) != 0 && errno != EEXIST) ||
@@ -30,87 +40,117 @@ static ob_status name_new_file(ob_text *path) {
 }
 
 // With no selection of its own, a resumed run takes the file's. Without a file yet, it just starts.
-static ob_status read_earlier(ob_options *options, ob_results *results) {
+static ob_status read_earlier(ob_options *options, ob_study *study) {
     if (!options->out)
         return ob_fail(OB_BAD_INPUT, "--resume needs the file to complete: give it with --out");
     if (access(options->out, F_OK) != 0)
         return OB_OK;
-    OB_TRY(ob_results_read(options->out, results));
-    if (json_object_size(options->selection) == 0)
-        json_object_update(options->selection, json_object_get(results->context, "selection"));
-    if (json_object_get(options->selection, "cases_from") && !options->cases_from)
+    OB_TRY(ob_study_read(options->out, study));
+    study->context.source = OB_FROM_RESUMED_RUN;
+    if (ob_selections_equal(&options->selection, &(ob_selection){0}))
+        options->selection = ob_selection_copy(&study->context.selection);
+    if (options->selection.cases_from && !options->cases_from)
         return ob_fail(OB_BAD_INPUT, "to resume %s, give --cases-from again", options->out);
     return OB_OK;
 }
 
-static ob_status start_results(ob_job *job, ob_results *results) {
-    json_auto_t *context = NULL;
-    OB_TRY(ob_make_context(job, &context));
-    if (results->context)
-        return ob_check_same_run(results->context, context, job->options->out);
-    json_t *ceilings = NULL;
-    OB_TRY(ob_session_ceilings(&job->session, ob_job_uses_gpu(job), &ceilings));
-    json_object_set_new(context, "ceilings", ceilings);
-    *results = ob_results_new(json_incref(context));
-    return OB_OK;
+// Older files are set aside last, when nothing can refuse the run any more.
+static ob_status start_study(run *r) {
+    if (r->study.context.source != OB_FROM_RESUMED_RUN) {
+        OB_TRY(ob_start_study(&r->job, &r->study));
+        return ob_set_aside(r->options->out);
+    }
+    ob_study now = {0};
+    ob_status status = ob_start_study(&r->job, &now);
+    if (status == OB_OK)
+        status = ob_check_same_run(&r->study.context, &now.context, r->options->out);
+    ob_study_free(&now);
+    return status;
 }
 
-static ob_status conclude(const ob_job *job, const ob_results *results, const char *path) {
-    ob_print_summary(results);
-    printf("\n");
+static ob_status conclude(const run *r) {
+    const ob_study *study = &r->study;
+    ob_break_even *break_evens = ob_find_break_evens(study);
+    ob_print_tables(study);
+    ob_print_break_evens(study, break_evens);
+    ob_break_evens_free(&break_evens);
+    ob_print_dropped(study);
+    ob_end_line();
     size_t failed = 0, timed = 0;
     bool on_gpu = false;
-    const char *name = NULL;
-    json_t *record = NULL;
-    json_object_foreach(results->cases, name, record) {
-        timed += json_object_get(record, "median_s") != NULL;
-        on_gpu |= ob_is(record, "device", "gpu") && ob_is(record, "status", "ok");
-        if (ob_record_failed(record)) {
-            failed++;
-            ob_print_failure(job->options, record);
+    const char *first_skip = NULL;
+    OB_EACH(contest, study->contests) {
+        OB_EACH(c, (*contest)->cases) {
+            timed += ob_case_timed(c);
+            failed += ob_case_failed(c);
+            on_gpu |= c->candidate.device == OB_ON_GPU && c->outcome == OB_CASE_OK;
+            first_skip = first_skip || c->outcome != OB_CASE_SKIPPED ? first_skip : c->reason;
+            if (ob_case_failed(c))
+                ob_print_failure(r->options, &(*contest)->point, (*contest)->scenario, c);
         }
     }
     if (!on_gpu && timed)
-        printf("No GPU was measured, so this only ranks the CPU variants.\n");
-    printf("Results: %s\n", path);
-    if (job->options->csv)
-        OB_TRY(ob_results_write_csv(results, job->options->csv));
+        ob_print_line("No GPU was measured, so this only ranks the CPU variants.");
+    ob_print_line("Results: %s", r->queue.path);
+    if (r->options->csv) {
+        OB_TRY(ob_set_aside(r->options->csv));
+        OB_TRY(ob_study_write_csv(r->options->csv, study));
+    }
     if (failed)
         return ob_fail(OB_WRONG, "%zu of %zu cases failed", failed, failed + timed);
-    const bool empty_share = json_array_size(job->points) == 0; // of a --shard
-    return timed || empty_share ? OB_OK : ob_fail(OB_BAD_INPUT, "no case was left to measure");
+    if (timed || arrlen(r->job.points) == 0) // as a --shard may have none
+        return OB_OK;
+    return ob_fail(OB_BAD_INPUT, "no case was left to measure%s%s", first_skip ? ": " : "",
+                   first_skip ? first_skip : "");
 }
 
-static ob_status run(ob_options *options, ob_job *job, ob_results *results) {
-    const double deadline_s = options->budget_s > 0 ? ob_now_s() + options->budget_s : INFINITY;
+// What was measured before a failure stays in the file.
+static ob_status measure(run *r) {
+    ob_status status = ob_run_suite(&r->queue);
+    if (status == OB_OK)
+        status = ob_run_searches(&r->queue);
+    ob_progress_clear();
+    const char *cause = ob_intern(ob_message());
+    ob_judge_all(&r->queue);
+    r->study.context.finished = status == OB_OK;
+    OB_TRY(ob_write_results(&r->queue));
+    return status == OB_OK ? OB_OK : ob_fail(status, "%s", cause);
+}
+
+static ob_status carry_out(run *r) {
+    ob_options *options = r->options;
+    r->queue = (ob_queue){&r->job, &r->study, options->out,
+                          options->budget_s > 0 ? ob_now_s() + options->budget_s : INFINITY};
     OB_TRY(ob_check_outputs(options));
+    OB_TRY(ob_check_result_name(options->out));
+    OB_TRY(ob_claim_file(options->out, &r->claims[0]));
+    OB_TRY(ob_claim_file(options->csv, &r->claims[1]));
     if (options->resume)
-        OB_TRY(read_earlier(options, results));
-    OB_TRY(ob_job_open(job, options, OB_FOR_RUN));
-    ob_text made = {""};
-    if (!options->out)
+        OB_TRY(read_earlier(options, &r->study));
+    if (options->cases_from)
+        OB_TRY(ob_read_repeated_run(options));
+    OB_TRY(ob_job_open(&r->job, options, OB_FOR_RUN));
+    OB_TRY(ob_check_outputs(options));
+    if (!options->out) {
+        ob_text made;
         OB_TRY(name_new_file(&made));
-    const char *path = options->out ? options->out : made.s;
-    OB_TRY(start_results(job, results));
-    json_object_set_new(results->context, "finished", json_false());
-    OB_TRY(ob_results_write(results, path));
-    if (!options->out)
-        ob_note("writing %s as cases finish", path);
-    json_auto_t *second_looks = json_array();
-    ob_suite suite = {job, results, path, deadline_s, second_looks};
-    OB_TRY(ob_run_suite(&suite));
-    OB_TRY(ob_run_searches(&suite));
-    ob_find_break_evens(results);
-    json_object_set_new(results->context, "finished", json_true());
-    OB_TRY(ob_results_write(results, path));
-    return conclude(job, results, path);
+        r->queue.path = ob_intern(made.s);
+        ob_note("writing %s as cases finish", made.s);
+    }
+    OB_TRY(start_study(r));
+    r->study.context.finished = false;
+    OB_TRY(ob_write_results(&r->queue));
+    OB_TRY(measure(r));
+    return conclude(r);
 }
 
 ob_status ob_run_command(ob_options *options) {
-    ob_job job = {0};
-    ob_results results = {0};
-    const ob_status status = run(options, &job, &results);
-    ob_results_free(&results);
-    ob_job_close(&job);
+    run r = {options};
+    const ob_status status = carry_out(&r);
+    arrfree(r.queue.waiting);
+    ob_study_free(&r.study);
+    ob_job_close(&r.job);
+    ob_release_claim(&r.claims[0]);
+    ob_release_claim(&r.claims[1]);
     return status;
 }

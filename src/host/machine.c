@@ -162,25 +162,3 @@ ob_status ob_machine_bind(int thread) {
 ob_status ob_machine_unbind(void) {
     return atomic_load(&machine.never_binds) ? OB_OK : set_affinity(&machine.mask);
 }
-
-double ob_machine_others_s(void) {
-    FILE *file = fopen("/proc/stat", "re");
-    if (!file)
-        return NAN;
-    enum { IDLE = 3, IO_WAIT = 4, COLUMNS = 8 };
-    double ticks = 0;
-    char line[512];
-    while (fgets(line, sizeof line, file) && strncmp(line, "cpu", 3) == 0) {
-        char *next = NULL;
-        const size_t cpu = strtoul(line + 3, &next, 10);
-        if (line[3] == ' ' || cpu >= CPU_SETSIZE || !CPU_ISSET(cpu, &machine.mask))
-            continue;
-        for (int column = 0; column < COLUMNS; column++) {
-            const double value = strtod(next, &next);
-            if (column != IDLE && column != IO_WAIT)
-                ticks += value;
-        }
-    }
-    (void)fclose(file);
-    return ticks / (double)sysconf(_SC_CLK_TCK) - clock_s(CLOCK_PROCESS_CPUTIME_ID);
-}

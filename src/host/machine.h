@@ -34,7 +34,4 @@ int ob_machine_cpu_of(int thread);
 // and the others may use the whole mask.
 void ob_machine_never_bind(void);
 
-// CPU seconds that other processes, and other guests of the hypervisor, have had on our CPUs so far.
-double ob_machine_others_s(void);
-
 #endif

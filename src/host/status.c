@@ -1,5 +1,7 @@
 #include <offbench/status.h>
 
+#include "host/text.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -32,5 +34,6 @@ void ob_note(const char *format, ...) {
     va_start(arguments, format);
     (void)vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
+    ob_replace_controls(text, "\n\t");
     (void)fprintf(stderr, "offbench: %s\n", text);
 }

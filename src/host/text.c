@@ -64,7 +64,7 @@ ob_status ob_unknown_among(const char *what, const char *name, const char *const
     for (size_t i = 0; i < count; i++) {
         if (i == 0 || distance(name, known[i]) < distance(name, nearest))
             nearest = known[i];
-        all = ob_format("%s%s%s", all.s, i ? ", " : "", known[i]);
+        ob_append(&all, ", ", "%s", known[i]);
     }
     if (count > 12)
         return ob_fail(OB_BAD_INPUT, "unknown %s '%s'; did you mean '%s'?", what, name, nearest);
@@ -89,6 +89,51 @@ ob_text ob_format(const char *format, ...) {
     (void)vsnprintf(text.s, sizeof text.s, format, arguments);
     va_end(arguments);
     return text;
+}
+
+void ob_append(ob_text *text, const char *separator, const char *format, ...) {
+    size_t length = strlen(text->s);
+    (void)snprintf(text->s + length, sizeof text->s - length, "%s", length ? separator : "");
+    length = strlen(text->s);
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(text->s + length, sizeof text->s - length, format, arguments);
+    va_end(arguments);
+}
+
+double ob_six_digits(double value) {
+    return strtod(ob_format("%.6g", value).s, NULL);
+}
+
+ob_text ob_exact_text(double value) {
+    ob_text text = ob_format("%.15g", isnan(value) ? NAN : value);
+    for (int digits = 16; digits <= 17 && isfinite(value) && strtod(text.s, NULL) != value; digits++)
+        text = ob_format("%.*g", digits, value);
+    return text;
+}
+
+// In UTF-8 the second set of control characters is 0xC2 and then 0x80 to 0x9F.
+void ob_replace_controls(char *text, const char *kept) {
+    for (unsigned char *c = (unsigned char *)text; *c; c++)
+        if (*c == 0xC2 && c[1] >= 0x80 && c[1] <= 0x9F)
+            c[0] = c[1] = '?';
+        else if ((*c < ' ' || *c == 0x7F) && !strchr(kept, *c))
+            *c = '?';
+}
+
+// The stream keeps its error flag, which the program looks at before it exits.
+void ob_print(const char *format, ...) {
+    char text[8 * sizeof(ob_text)];
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    ob_replace_controls(text, "");
+    (void)fputs(text, stdout);
+}
+
+void ob_end_line(void) {
+    (void)fputc('\n', stdout);
 }
 
 ob_text ob_figure_text(double value) {

@@ -25,6 +25,16 @@ typedef struct ob_text {
 
 ob_text ob_format(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
+// Adds to the text, after `separator` unless the text is empty.
+void ob_append(ob_text *text, const char *separator, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+
+// Rounded to the six significant digits that result files keep of a measurement.
+double ob_six_digits(double value);
+
+// The fewest digits that read back as the same number.
+ob_text ob_exact_text(double value);
+
 // Three significant digits and a unit: "1.25 ms".
 ob_text ob_seconds_text(double seconds);
 
@@ -33,6 +43,14 @@ ob_text ob_figure_text(double value);
 
 // With commas between the thousands: "65,536". `count` isn't negative.
 ob_text ob_grouped_text(int64_t count);
+
+// Replaces with '?' each control character that isn't among `kept`, so that no name can steer a terminal.
+void ob_replace_controls(char *text, const char *kept);
+
+// printf without control characters. The second ends the line.
+void ob_print(const char *format, ...) __attribute__((format(printf, 1, 2)));
+#define ob_print_line(...) (ob_print(__VA_ARGS__), ob_end_line())
+void ob_end_line(void);
 
 // The text as one word for a shell, quoted if it needs to be.
 ob_text ob_shell_word(const char *text);

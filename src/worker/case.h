@@ -6,7 +6,7 @@
 #include "backends/backends.h"
 #include "backends/pipeline.h"
 #include "backends/staging.h"
-#include "core/problem.h"
+#include "model/problem.h"
 #include "worker/block.h"
 
 #include <offbench/variant.h>

@@ -3,6 +3,7 @@
 #include <benchmark/benchmark.h>
 
 #include <sstream>
+#include <string>
 #include <vector>
 
 namespace {
@@ -60,15 +61,17 @@ ob_status ob_gbench_time(const ob_timed_loop *loop, double *real_s, double *cpu_
     return OB_OK;
 }
 
-json_t *ob_gbench_context(void) {
+const char *ob_gbench_empty_report(void) {
+    static std::string kept;
     std::ostringstream text;
     benchmark::JSONReporter reporter;
     reporter.SetOutputStream(&text);
     reporter.ReportContext(benchmark::BenchmarkReporter::Context());
     reporter.Finalize();
-    json_t *file = json_loads(text.str().c_str(), 0, nullptr);
-    json_t *context = json_object();
-    json_object_update(context, json_object_get(file, "context"));
-    json_decref(file);
-    return context;
+    kept = text.str();
+    return kept.c_str();
+}
+
+bool ob_gbench_clock_scales(void) {
+    return benchmark::CPUInfo::Get().scaling == benchmark::CPUInfo::Scaling::ENABLED;
 }

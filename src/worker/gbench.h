@@ -5,7 +5,6 @@
 
 #include <offbench/status.h>
 
-#include <jansson.h>
 #include <stdint.h>
 
 #ifdef __cplusplus
@@ -23,8 +22,11 @@ typedef struct ob_timed_loop {
 // One repetition. Gives the mean wall time, and the calling thread's mean CPU time, of an iteration.
 ob_status ob_gbench_time(const ob_timed_loop *loop, double *real_s, double *cpu_s);
 
-// A new object with the keys that the library writes under "context".
-json_t *ob_gbench_context(void);
+// The JSON that the library writes for no benchmarks, which has its context. It lasts until the next call.
+const char *ob_gbench_empty_report(void);
+
+// Whether the CPU's clock scales with its load.
+bool ob_gbench_clock_scales(void);
 
 #ifdef __cplusplus
 }

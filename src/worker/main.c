@@ -1,28 +1,32 @@
 // The worker program. It serves the command over a socket; or, for --in-process, is the command itself.
 #include "cli/cli.h"
-#include "core/json.h"
-#include "core/protocol.h"
-#include "host/machine.h"
+#include "host/worker_start.h"
 #include "worker/worker.h"
 
-#include <math.h>
-
-static int serve(void) {
-    ob_json_start();
-    ob_status status = ob_machine_open();
-    while (status == OB_OK) {
-        json_auto_t *request = NULL;
-        if (ob_receive(OB_WORKER_FD, INFINITY, &request) != OB_OK)
-            return 0;
-        json_auto_t *reply = ob_worker_handle(request);
-        status = ob_send(OB_WORKER_FD, reply);
+// Until the command closes the socket.
+static ob_status serve(void) {
+    for (ob_status status = OB_OK;;) {
+        ob_request request = {0};
+        ob_reply reply = {0};
+        const bool asked = ob_receive_request(OB_WORKER_FD, &request) == OB_OK;
+        if (asked) {
+            ob_worker_handle(&request, &reply);
+            status = ob_send_reply(OB_WORKER_FD, &reply);
+        }
+        ob_request_free(&request);
+        ob_reply_free(&reply);
+        if (!asked || status != OB_OK)
+            return status;
     }
-    ob_note("worker: %s", ob_message());
-    return 1;
 }
 
 int main(int argc, char **argv) {
-    if (argc == 2 && strcmp(argv[1], OB_SERVE_ARGUMENT) == 0)
-        return serve();
-    return ob_cli_main(argc, argv, ob_worker_handle);
+    ob_status status = ob_worker_machine_open();
+    if (status == OB_OK && (argc != 2 || strcmp(argv[1], OB_SERVE_ARGUMENT) != 0))
+        return ob_cli_main(argc, argv, ob_worker_handle);
+    if (status == OB_OK)
+        status = serve();
+    if (status != OB_OK)
+        ob_note("worker: %s", ob_message());
+    return status != OB_OK;
 }

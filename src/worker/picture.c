@@ -1,9 +1,10 @@
 // A workload's picture of a result, as two hexadecimal digits a pixel.
 #include "worker/trial.h"
 
-#include "core/json.h"
+#include "model/containers.h"
 
 #include <math.h>
+#include <stdio.h>
 
 enum { TOP = 254, BLANK = 255 };
 
@@ -15,7 +16,7 @@ static int shade(const ob_picture *picture, double value, double low, double hig
     return high > low ? (int)lround(TOP * (value - low) / (high - low)) : 0;
 }
 
-json_t *ob_draw_result(const ob_case *c) {
+void ob_draw_result(const ob_case *c, ob_drawing *drawing) {
     static ob_picture picture;
     picture = (ob_picture){.caption = ""};
     c->problem->workload->draw(c->problem->state, c->problem->input, ob_case_result(c), &picture);
@@ -27,14 +28,15 @@ json_t *ob_draw_result(const ob_case *c) {
         low = isfinite(value) ? fmin(low, value) : low;
         high = isfinite(value) ? fmax(high, value) : high;
     }
-    json_t *rows = json_array();
+    *drawing = (ob_drawing){.caption = ob_intern(picture.caption),
+                            .labels = picture.labels,
+                            .low = low <= high ? ob_six_digits(low) : 0,
+                            .high = low <= high ? ob_six_digits(high) : 0};
     for (int y = 0; y < height; y++) {
         char row[2 * OB_PICTURE_SIDE + 1] = "";
         for (size_t x = 0; x < (size_t)width; x++)
             (void)snprintf(row + 2 * x, 3, "%02x",
                            (unsigned char)shade(&picture, picture.pixels[y][x], low, high));
-        json_array_append_new(rows, json_string(row));
+        arrput(drawing->rows, ob_intern(row));
     }
-    return json_pack("{so sb so so so}", "caption", ob_json_text(picture.caption), "labels", picture.labels,
-                     "low", ob_json_figure(low), "high", ob_json_figure(high), "rows", rows);
 }

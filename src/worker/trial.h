@@ -2,7 +2,10 @@
 #ifndef OB_WORKER_TRIAL_H
 #define OB_WORKER_TRIAL_H
 
+#include "codec/protocol.h"
 #include "worker/case.h"
+
+enum { OB_MAX_SAMPLES = 16 };
 
 typedef struct ob_trial {
     ob_case c;
@@ -13,22 +16,23 @@ typedef struct ob_trial {
     int64_t iterations;
     double phase_sum_s[OB_PHASES];
     ob_timing last;
-    ob_run counted;             // as the last timed run left it
-    double sampled_s, others_s; // wall time spent sampling, and other processes' CPU time meanwhile
-    double fork_join_sum_s;     // one reading for each call that samples
-    int samples, throttled_samples;
+    ob_run counted; // as the last timed run left it
+    ob_round samples[OB_MAX_SAMPLES];
+    int sample_count;
+    double fork_join_s;
+    unsigned flags; // of OB_DISTURBED
 } ob_trial;
 
-// Each adds its findings to `reply`. The trial's case has its caller's fields set, and the rest is zero.
-ob_status ob_trial_begin(ob_trial *trial, json_t *reply);
+// The trial's case has its caller's fields set, and the rest is zero. The report gets the findings so far.
+ob_status ob_trial_begin(ob_trial *trial, ob_round_report *report);
 
-// Takes `count` samples through Google Benchmark, each the mean of the iterations that fit in `sample_s`.
-ob_status ob_trial_sample(ob_trial *trial, int count, double sample_s, json_t *reply);
+// Takes the samples through Google Benchmark.
+ob_status ob_trial_sample(ob_trial *trial, ob_sampling sampling);
 
 // Checks the last timed run's result; or, if nothing was timed, that of a second run.
-ob_status ob_trial_finish(ob_trial *trial, json_t *reply);
+ob_status ob_trial_finish(ob_trial *trial, ob_round_report *report);
 
-// A new object with the workload's picture of the case's checked result, as the result file has it.
-json_t *ob_draw_result(const ob_case *c);
+// The workload's picture of the case's checked result.
+void ob_draw_result(const ob_case *c, ob_drawing *drawing);
 
 #endif

@@ -1,138 +1,137 @@
 #include "worker/worker.h"
 
 #include "backends/ceilings/ceilings.h"
-#include "core/json.h"
-#include "core/params.h"
-#include "core/protocol.h"
-#include "host/machine.h"
-#include "host/pool.h"
+#include "backends/meters/meters.h"
+#include "model/containers.h"
+#include "worker/problems.h"
 #include "worker/trial.h"
 
-#include <offbench/registry.h>
+#include <math.h>
 
-static ob_problem problem;
 static int pool_threads;
-static ob_trial trials[2];
+static ob_trial trial;
 
-static ob_status close_trial(ob_trial *trial) {
-    const ob_status status = ob_case_close(&trial->c);
-    *trial = (ob_trial){0};
+static ob_status close_trial(void) {
+    const ob_status status = ob_case_close(&trial.c);
+    trial = (ob_trial){0};
     return status;
 }
 
-static ob_status close_all(void) {
-    OB_TRY(close_trial(&trials[0]));
-    OB_TRY(close_trial(&trials[1]));
-    ob_problem_close(&problem);
-    return OB_OK;
-}
-
-static ob_status open_problem(const json_t *request, json_t *reply) {
-    const ob_workload *workload = NULL;
-    char room[2][PATH_MAX];
-    OB_TRY(close_all());
-    OB_TRY(ob_workload_named(ob_text_at(request, "workload"), &workload));
-    pool_threads = (int)ob_count_at(request, "threads");
-    ob_status status = ob_pool_wake(pool_threads);
-    ob_mute_notes(true); // the command has read the input already
-    if (status == OB_OK)
-        status = ob_problem_plan(&problem, workload, json_object_get(request, "params"),
-                                 ob_json_paths(json_object_get(request, "input"), room), false);
-    ob_mute_notes(false);
-    const double start_s = ob_now_s();
-    if (status == OB_OK)
-        status = ob_problem_prepare(&problem, (uint64_t)ob_count_at(request, "seed"));
-    OB_TRY(ob_pool_rest());
-    OB_TRY(status);
-    json_object_set_new(reply, "reference_s", json_real(ob_now_s() - start_s));
-    return OB_OK;
-}
-
 static ob_status find_variant(const char *name, ob_case *c) {
-    for (const ob_variant_file *file = ob_variant_files; file->variants; file++)
-        for (const ob_variant *variant = file->variants; variant->strategy; variant++)
-            if (strcmp(file->workload, problem.workload->name) == 0 &&
-                strcmp(ob_format("%s/%s", file->backend, variant->strategy).s, name) == 0) {
-                c->variant = variant;
+    const ob_variant_file *files = ob_known_variant_files();
+    c->variant = NULL;
+    OB_EACH(file, files) {
+        for (const ob_variant *v = file->variants;
+             ob_same(file->workload, c->problem->workload->name) && v->strategy; v++)
+            if (ob_same(ob_format("%s/%s", file->backend, v->strategy).s, name)) {
+                c->variant = v;
                 c->entry = ob_backend_named(file->backend);
-                return c->entry->usable ? OB_OK : ob_fail(OB_FAILED, "%s", c->entry->reason);
             }
-    return ob_fail(OB_FAILED, "this worker has no variant %s", name);
+    }
+    if (!c->variant)
+        return ob_fail(OB_FAILED, "this worker has no variant %s", name);
+    return c->entry->usable ? OB_OK : ob_fail(OB_FAILED, "%s", c->entry->reason);
 }
 
-static ob_status begin(ob_trial *trial, const json_t *request, json_t *reply) {
-    ob_case *c = &trial->c;
-    int scenario = 0;
-    OB_TRY(close_trial(trial));
-    OB_TRY(find_variant(ob_text_at(request, "variant"), c));
-    OB_TRY(ob_choose("scenario", ob_text_at(request, "scenario"), ob_scenario_names, &scenario));
+static ob_status begin(const ob_request *request, ob_reply *reply) {
+    const ob_candidate *candidate = &request->candidate;
+    ob_case *c = &trial.c;
+    OB_TRY(close_trial());
+    c->problem = ob_current_problem();
+    if (!c->problem)
+        return ob_fail(OB_FAILED, "this worker has no input");
+    OB_TRY(find_variant(candidate->variant, c));
     // A fresh worker might find another device than the one whose label the case carries.
-    if (!ob_is(request, "device", ob_place_name(c->entry->device.place)))
+    if (candidate->device != c->entry->device.place)
         return ob_fail(OB_FAILED, "%s has lost its device: %s", c->entry->name, c->entry->reason);
-    c->problem = &problem;
-    c->run.scenario = (ob_scenario)(1 << scenario);
-    c->run.threads = (int)ob_count_at(request, "threads");
-    c->host_memory = ob_is(request, "host_memory", "pinned") ? OB_PINNED : OB_PAGEABLE;
-    c->staged = ob_is(request, "copy", "staged");
+    c->run.scenario = request->scenario;
+    c->run.threads = candidate->threads;
+    c->host_memory = candidate->memory == OB_PINNED_MEMORY ? OB_PINNED : OB_PAGEABLE;
+    c->staged = candidate->copy == OB_STAGED_COPY;
     c->pool_threads = pool_threads;
-    return ob_trial_begin(trial, reply);
+    return ob_trial_begin(&trial, &reply->report);
 }
 
-static ob_status finish(ob_trial *trial, const json_t *request, json_t *reply) {
-    OB_TRY(ob_trial_finish(trial, reply));
-    if (ob_true_at(request, "draw") && problem.workload->draw)
-        json_object_set_new(reply, "picture", ob_draw_result(&trial->c));
+static ob_status finish(const ob_request *request, ob_reply *reply) {
+    OB_TRY(ob_trial_finish(&trial, &reply->report));
+    if (request->draw && trial.c.problem->workload->draw)
+        ob_draw_result(&trial.c, &reply->drawing);
+    return close_trial();
+}
+
+static ob_status save(const ob_request *request) {
+    const ob_problem *problem = trial.c.problem;
+    if (trial.inexact)
+        return ob_fail(OB_WRONG, "%s", trial.inexact_reason);
+    OB_TRY(problem->workload->save(problem->state, ob_case_result(&trial.c), request->output));
+    return close_trial();
+}
+
+// The backend through which a ceiling is measured. Of a side's, the CPU's is the first with threads, and the
+// GPU's the last that runs on it.
+static const ob_backend_entry *find_gauge(const char *owner) {
+    const ob_backend_entry *found = ob_backend_named(owner);
+    for (int i = 0; i < OB_BACKEND_COUNT; i++)
+        if (ob_same(owner, OB_GPU_OWNER)
+                ? ob_backend_on_gpu(&ob_backends[i])
+                : !found && ob_backends[i].backend && ob_backends[i].backend->threaded)
+            found = ob_backend_open(i, 0, true);
+    return found;
+}
+
+// Size 0 stands for one that no cache holds.
+static ob_status measure_ceiling(const ob_ceiling *ceiling, double *value) {
+    const ob_backend_entry *entry = find_gauge(ceiling->owner);
+    if (!entry)
+        return ob_fail(OB_SKIPPED, "there is no %s to measure", ceiling->owner);
+    size_t bytes = (size_t)ceiling->bytes;
+    if (bytes == 0 && ceiling->kind <= OB_UPDATE_BANDWIDTH)
+        bytes =
+            entry->for_gpu ? 1 << 30 : (size_t)fmin(fmax(4 * (double)ob_host_cache_bytes(), 0x1p27), 0x1p30);
+    return ob_measure_ceiling(entry, ceiling->kind, ceiling->threads ? ceiling->threads : 1, bytes, value);
+}
+
+static ob_status describe(const ob_request *request, ob_reply *reply) {
+    ob_worker_describe(reply);
+    for (int i = 0; request->refuses_shared_gpu && i < OB_BACKEND_COUNT; i++)
+        if (ob_backend_on_gpu(&ob_backends[i]))
+            return ob_require_gpu_alone(&ob_backends[i]);
     return OB_OK;
 }
 
-static ob_status handle_trial(const json_t *request, json_t *reply) {
-    ob_trial *trial = &trials[ob_count_at(request, "slot") == 1];
-    ob_status status = OB_OK;
-    bool goes_on = true;
-    char room[2][PATH_MAX];
-    if (ob_is(request, "op", "begin")) {
-        status = begin(trial, request, reply);
-    } else if (ob_is(request, "op", "sample")) {
-        status = ob_trial_sample(trial, (int)ob_count_at(request, "count"), ob_real_at(request, "sample_s"),
-                                 reply);
-    } else {
-        goes_on = false;
-        if (ob_is(request, "op", "finish"))
-            status = finish(trial, request, reply);
-        else if (trial->inexact)
-            status = ob_fail(OB_WRONG, "%s", trial->inexact_reason);
-        else
-            status = problem.workload->save(problem.state, ob_case_result(&trial->c),
-                                            ob_json_paths(json_object_get(request, "output"), room));
+static ob_status carry_out(const ob_request *request, ob_reply *reply) {
+    switch (request->operation) {
+    case OB_DESCRIBE: return describe(request, reply);
+    case OB_CEILING: return measure_ceiling(&request->ceiling, &reply->ceiling_value);
+    case OB_OPEN:
+        pool_threads = request->threads;
+        OB_TRY(close_trial());
+        return ob_open_problem(request, reply);
+    case OB_BEGIN: return begin(request, reply);
+    case OB_SAMPLE: return ob_trial_sample(&trial, request->sampling);
+    case OB_FINISH: return finish(request, reply);
+    case OB_SAVE: return save(request);
+    default:
+        OB_TRY(close_trial());
+        ob_close_problems(true);
+        return ob_release_ceilings();
     }
-    if (status == OB_OK)
-        return goes_on ? OB_OK : close_trial(trial);
-    const ob_text cause = ob_format("%s", ob_message());
-    (void)close_trial(trial); // the first failure is the one to report
-    return ob_fail(status, "%s", cause.s);
 }
 
-static ob_status handle(const json_t *request, json_t *reply) {
-    ob_backends_open((int)ob_count_at(request, "gpu"), ob_true_at(request, "spin"));
-    if (ob_is(request, "op", "describe")) {
-        ob_worker_describe(reply);
-        return OB_OK;
+// What is kept only to save time gives way to what is needed.
+void ob_worker_handle(const ob_request *request, ob_reply *reply) {
+    OB_EACH(name, request->backends) {
+        (void)ob_backend_open(ob_backend_index(*name), request->gpu, request->spin);
     }
-    if (ob_is(request, "op", "ceilings"))
-        return ob_measure_ceilings((int)ob_count_at(request, "threads"), ob_true_at(request, "with_gpu"),
-                                   reply);
-    if (ob_is(request, "op", "open"))
-        return open_problem(request, reply);
-    if (ob_is(request, "op", "close"))
-        return close_all();
-    return handle_trial(request, reply);
-}
-
-json_t *ob_worker_handle(const json_t *request) {
-    json_t *reply = json_object();
-    const ob_status status = handle(request, reply);
-    json_object_set_new(reply, "status", json_integer(status));
+    ob_status status = carry_out(request, reply);
+    if (status == OB_TOO_BIG && request->operation <= OB_BEGIN && close_trial() == OB_OK &&
+        ob_release_ceilings() == OB_OK) {
+        ob_close_problems(false);
+        ob_reply_free(reply);
+        status = carry_out(request, reply);
+    }
+    reply->status = status;
+    reply->message = ob_intern(status == OB_OK ? "" : ob_message());
     if (status != OB_OK)
-        json_object_set_new(reply, "message", ob_json_text(ob_message()));
-    return reply;
+        (void)close_trial(); // the first failure is the one to report
 }

@@ -39,6 +39,13 @@ class Advise(CommandTest):
         self.assertIn("The CPU wins", self.advise(*question))
         self.assertIn("the GPU wins", self.advise(*question, "--link-gbs", 450))
 
+    def test_a_gpu_whose_memory_cannot_hold_the_problem_is_not_advised(self):
+        self.assertIn("Predicted: the GPU wins", self.advise(height=50000, width=50000, steps=500))
+        advice = self.advise(height=200000, width=200000, steps=500)
+        self.assertRegex(advice, r"the CPU wins, since the problem needs \d+ GiB of GPU memory")
+        advice = json.loads(self.advise("--json", height=200000, width=200000, steps=500))
+        self.assertEqual((advice["winner"], advice["gpu"]), ("cpu", None))
+
     def test_refusals(self):
         self.refused("advise", "run.json", "records", saying="no case of records")
         self.refused("advise", "run.json", "stencil", "--set", "stepz=2", saying="did you mean 'steps'?")

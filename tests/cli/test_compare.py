@@ -50,6 +50,29 @@ class Compare(CommandTest):
         self.assertTrue(all("cuda/fused" in line for line in slower))
         self.compare("--threshold", 150)
 
+    def test_slow_downs_of_different_sizes_do_not_excuse_each_other(self):
+        self.old["cases"], self.new["cases"] = self.old["cases"][:3], self.timed[:3]
+        for case, factor in zip(self.timed, (10, 100, 1000)):
+            scale(case, "median_s", "ci95_s", factor)
+        self.assertEqual(len(self.lines("slower", code=1)), 3)
+
+    def test_one_doubled_case_never_passes_however_noisy_its_samples(self):
+        case = self.timed[5]
+        case["median_s"] = 2 * self.old["cases"][5]["median_s"]
+        case["ci95_s"] = [case["median_s"] / 3, case["median_s"] * 3]
+        self.assertEqual(len(self.lines("slower", code=1)), 1)
+        case["flags"].append("busy")
+        self.assertIn("busy", *self.lines("not judged", code=4))
+        self.assertIn("### offbench: 1 not judged", self.compare("--markdown", code=4).stdout)
+
+    def test_where_many_cases_were_disturbed_none_is_judged_but_a_failure(self):
+        self.change("omp/plain", 3)
+        for case in self.timed[::3]:
+            case["flags"] += ["busy"] * (case["variant"] != "omp/plain")
+        self.assertEqual(self.lines("slower", code=4), [])
+        self.timed[1].update(status="wrong")
+        self.compare(code=1)
+
     def test_a_faster_variant_passes(self):
         self.change("cuda/fused", 0.5)
         self.assertTrue(self.lines("faster"))
@@ -65,7 +88,8 @@ class Compare(CommandTest):
         self.change("omp/plain", 2.5)
         self.assertTrue(all("omp/plain" in line for line in self.lines("slower", code=1)))
         self.change("pthreads/plain", 2.5)
-        self.assertTrue(any("cores had moved" in line and "omp/plain" in line for line in self.lines("unclear")))
+        undecided = self.lines("not judged", code=4)
+        self.assertTrue(any("cores had moved" in line and "omp/plain" in line for line in undecided))
         self.old, self.new = self.new, self.old
         self.assertEqual(self.lines("faster"), [])
         self.old, self.new = self.new, self.old

@@ -59,7 +59,9 @@ class Report(CommandTest):
             entry["params"]["input"] = "$\\frac{<b>$.png"
         run["cases"][0].update(status="wrong", reason="cell <3> is off")
         page = self.report(self.save("run.json", run))
-        self.assertRegex(page, r"frontier</a>: The GPU wins from [\d×]+–[\d×]+ \(round-trip, pageable\)")
+        self.assertRegex(
+            page, r"frontier</a>: The GPU wins from about [\d×]+ \([\d×]+ to [\d×]+\) \(round-trip, pageable\)"
+        )
         for caption in ("Pay-off by size", "Time against size", "Where the time goes", "Share of the ceiling"):
             self.assertIn(f"<figcaption>{caption}", page)
         for caption in ("omp-target against cuda", "Against the peers", "The active share", "The result"):

@@ -2,24 +2,56 @@
 
 import gzip
 import json
+import re
 import subprocess
 import unittest
 from pathlib import Path
 
-from support import RELEASED, CommandTest, load_results, python_with
+from support import RECORDED, RELEASED, CommandTest, load_results, python_with
 
 COMPARE_PY = Path("/usr/share/benchmark/compare.py")
 
 
 class ResultFiles(CommandTest):
     def test_a_released_file_opens_whole(self):
-        (self.folder / "old.json").write_bytes(gzip.decompress(RELEASED.read_bytes()))
-        self.offbench("merge", "old.json", "--out", "new.json")
-        old, new = load_results(RELEASED), load_results(self.folder / "new.json")
-        for key in ("cases", "benchmarks", "verdicts", "ratios"):
-            self.assertEqual(len(new[key]), len(old[key]))
-            self.assertEqual(sorted(map(json.dumps, new[key])), sorted(map(json.dumps, old[key])))
-        self.assertEqual({key: new["context"][key] for key in old["context"]}, old["context"])
+        for path in (RELEASED, RECORDED):
+            self.offbench("merge", path, "--out", "new.json")
+            old, new = load_results(path), load_results(self.folder / "new.json")
+            for key in ("cases", "benchmarks", "verdicts", "ratios", "peers"):
+                self.assertEqual(sorted(map(json.dumps, new[key])), sorted(map(json.dumps, old.get(key, []))))
+            self.assertEqual({key: new["context"][key] for key in old["context"]}, old["context"])
+            self.assertEqual(new["pictures"], old.get("pictures", {}))
+        crossings = [crossing for line in new["break_evens"] for crossing in line["crossings"]]
+        self.assertEqual(len(crossings), sum(len(line["crossings"]) for line in old["break_evens"]))
+        for c in crossings:
+            low, high = c["threshold_ci95"]
+            self.assertTrue(c["below"]["at"] <= low <= c["threshold"] <= high <= c["above"]["at"])
+
+    def test_a_damaged_value_is_refused_with_its_place(self):
+        for place, value in [
+            ("cases[0].params.width", "text"),
+            ("cases[1].params.threads", 0),
+            ("cases[2].phases_s.compute", -1),
+            ("cases[0].ci95_s", [2, 1]),
+            ("verdicts[0].host_memory", "text"),
+            ("verdicts[0].speedup", "fast"),
+            ("ratios[0].scenario", None),
+            ("context.selection.workloads[0]", 0),
+            ("context.shard", [3, 2]),
+        ]:
+            run = parent = load_results(RELEASED)
+            run["benchmarks"] = []
+            *path, last = (int(key) if key.isdigit() else key for key in re.findall(r"\w+", place))
+            for key in path:
+                parent = parent[key]
+            parent[last] = value
+            self.save("bad.json", run)
+            for command in (
+                ["advise", "bad.json", "stencil"],
+                ["report", "bad.json"],
+                ["run", "--resume", "--out=bad.json"],
+            ):
+                self.refused(*command, saying=f"bad.json is damaged: {place} ")
 
     def test_line_ends_do_not_matter_and_another_encoding_is_named(self):
         text = gzip.decompress(RELEASED.read_bytes()).decode()

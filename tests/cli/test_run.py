@@ -3,6 +3,7 @@
 import contextlib
 import csv
 import os
+import signal
 import socket
 import statistics
 import subprocess
@@ -47,7 +48,7 @@ class Run(CommandTest):
         results = load_results(path)
         self.assertEqual(results["schema_version"], 1)
         self.assertEqual(results["context"]["environment"]["OMP_TARGET_OFFLOAD"], "disabled")
-        self.assertGreater(results["context"]["ceilings"]["cpu"]["triad_gbs"], 0)
+        self.assertGreater(results["context"]["ceilings"]["cpu"]["gflops"], 0)
         self.assertEqual({case["device"] for case in results["cases"]}, {"cpu"})
         cases = {case["name"]: case for case in results["cases"]}
         for name, case in cases.items():
@@ -108,6 +109,34 @@ class Run(CommandTest):
         self.assertEqual((row["input"], row["label"], row["height"]), ("'" + source.name, "'@sum", "4"))
         self.assertEqual(float(row["median_s"]), results["cases"][0]["median_s"])
 
+    def test_a_picture_of_the_users_data_is_kept_only_on_request(self):
+        write_npy(self.folder / "grid.npy", (4, 5), range(20))
+        arguments = ["stencil", "--set=steps=1", "--variant=serial/plain", "--scenario=resident"]
+        self.assertEqual(self.results(*arguments, "--input=grid.npy")["pictures"], {})
+        self.assertEqual(
+            len(self.results(*arguments, "--input=grid.npy", "--picture")["pictures"]["stencil"]["rows"]), 4
+        )
+        self.assertIn("stencil", self.results(*arguments, "--sweep=width=8")["pictures"])
+
+    def test_control_characters_in_names_do_not_reach_the_terminal(self):
+        name = "a\033[2J\a\r\x9b"
+        write_npy(self.folder / f"{name}.npy", (4, 5), range(20))
+        arguments = ["stencil", "--set=steps=1", "--variant=serial/plain", "--input", f"{name}.npy"]
+        for command, code in [
+            (["run", *arguments, "--out", f"{name}.json"], 0),
+            (["solve", *arguments, "--output", f"{name}2.npy"], 0),
+            (["compare", f"{name}.json", f"{name}.json"], 0),
+            (["merge", f"{name}.json", "--out", f"{name}2.json"], 0),
+            (["advise", f"{name}.json", "stencil"], 0),
+            (["run", name], 2),
+        ]:
+            done = self.offbench(*command, code=code)
+            self.assertIn("a?[2J???" if command[0] != "compare" else "[2J", done.stdout + done.stderr)
+            self.assertNotRegex(done.stdout + done.stderr, "[\033\a\x9b]")
+
+    def test_a_limit_on_openmps_threads_costs_only_its_own_cases(self):
+        self.results(*SMALL, "--variant=serial/plain", "--threads=2", env={"OMP_THREAD_LIMIT": "1"})
+
     def test_a_spent_budget_skips_and_resume_completes(self):
         arguments = [*SMALL, "--variant", "serial", "--scenario", "resident"]
         results = self.results(*arguments, "--budget", 1e-3, code=2)
@@ -144,8 +173,22 @@ class Killed(CommandTest):
 
         results = self.results(*arguments, "--resume")
         self.assertEqual([case["status"] for case in results["cases"]], ["ok"] * 6)
-        self.assertEqual(results["cases"][0], first)
+        self.assertEqual(results["cases"][0]["medians_s"][: len(first["medians_s"])], first["medians_s"])
         self.assertEqual(len(results["verdicts"]), 3)
+
+    def test_a_stopped_run_records_no_time_out(self):
+        arguments = ["stencil", "--sweep=width=20", "--set=height=9", "--variant=serial/sleeps", "--timeout=2"]
+        command = [self.program, "run", *arguments, "--rounds=6", "--out", self.folder / "run.json"]
+        with subprocess.Popen(command, stdout=subprocess.DEVNULL, start_new_session=True) as run:
+            wait_for(lambda: (self.folder / "run.json").exists())
+            time.sleep(0.05)
+            os.killpg(run.pid, signal.SIGSTOP)
+            self.assertIsNone(run.poll())
+            self.refused("run", *arguments, "--out", "run.json", saying="another offbench is writing")
+            time.sleep(2.5)
+            os.killpg(run.pid, signal.SIGCONT)
+        self.assertEqual(run.returncode, 0)
+        self.assertLess(max(max(case["medians_s"]) for case in load_results(self.folder / "run.json")["cases"]), 0.5)
 
     def test_a_hung_worker_dies_with_the_command(self):
         command = [self.program, "check", "stencil", "--variant=serial/hangs"]

@@ -35,6 +35,7 @@ class Usage(CommandTest):
             (["run", "--sweep", "steps=1,2", "--set", "steps=1"], "both set and swept"),
             (["run", "stencil", *[f"--sweep={key}=1..1e9" for key in ("steps", "height", "width")]], "more than 4096"),
             (["run", "--resume"], "--out"),
+            (["run", "stencil", "--set", "header=yes"], "needs --input"),
             (["run", "--out", "a", "--csv", "./a"], "both --out and --csv"),
             (["check", "--suite", "full"], "`check` takes no --suite"),
             (["list", "stencil"], "takes no argument"),

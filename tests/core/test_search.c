@@ -1,207 +1,206 @@
-// `run` against made-up machines whose break-evens are known.
+// The search against made-up machines whose thresholds are known.
 #include "made_up_machine.h"
 
-#include "cli/cli.h"
-#include "results/results.h"
-
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stdlib.h>
-#include <unistd.h>
-
-#include <cmocka.h>
-
-static const made_up_machine usual = {.cpu_cell_s = 1e-10,
-                                      .cliff_cells = INFINITY,
-                                      .gpu_cell_s = 3e-12,
-                                      .gpu_start_s = 7e-6,
-                                      .gpu_step_s = 3e-6,
-                                      .pageable_cell_s = 2.5e-9,
-                                      .pinned_cell_s = 8e-10,
-                                      .noise = 0.03};
-static ob_results results;
-
-static int forget(void **state) {
-    (void)state;
-    ob_results_free(&results);
-    machine = usual;
-    return 0;
-}
-
-// The budget is never reached. It only keeps a slow test machine from cutting the search short.
-static void run(const char *options) {
-    char path[] = "search-XXXXXX";
-    assert_int_equal(close(mkstemp(path)), 0);
-    if (strstr(options, "--resume"))
-        assert_int_equal(ob_results_write(&results, path), OB_OK);
-    ob_text words =
-        ob_format("offbench run stencil --budget 1e5 --set copy=direct --out %s %s", path, options);
-    char *argv[32] = {NULL}, *rest = NULL;
-    int argc = 0;
-    for (char *word = strtok_r(words.s, " ", &rest); word; word = strtok_r(NULL, " ", &rest))
-        argv[argc++] = word;
-    assert_int_equal(ob_cli_main(argc, argv, made_up_worker), 0);
-    ob_results_free(&results);
-    assert_int_equal(ob_results_read(path, &results), OB_OK);
-    assert_int_equal(unlink(path), 0);
-}
+#define SIZES "--scenario resident --set steps=1"
 
 // Along the size for side 0, and otherwise along the steps.
-static const json_t *find(const char *scenario, const char *memory, int side) {
-    for (size_t i = 0; i < json_array_size(results.break_evens); i++) {
-        const json_t *entry = json_array_get(results.break_evens, i),
-                     *params = json_object_get(entry, "params");
-        if (ob_is(entry, "scenario", scenario) && ob_is(entry, "host_memory", memory) &&
-            ob_count_at(params, "height") == side)
-            return entry;
+static const ob_break_even *find(ob_scenario scenario, ob_host_memory memory, int side) {
+    OB_EACH(e, break_evens) {
+        if (e->scenario == scenario && e->memory == memory &&
+            ob_params_count(&e->point.params, "height") == side)
+            return e;
     }
-    fail_msg("no break-even for %s, %s, %d", scenario, memory, side);
+    fail_msg("no break-even for %s, %s, %d", ob_scenario_name(scenario), ob_host_memory_names[memory], side);
     return NULL;
 }
 
-static double true_speedup(const json_t *entry, double at) {
-    const double side = ob_real_at(json_object_get(entry, "params"), "height");
+static const ob_break_even *along_size(void) {
+    return find(OB_RESIDENT, OB_PAGEABLE_MEMORY, 0);
+}
+
+static double true_speedup(const ob_break_even *e, double at) {
+    const double side = (double)ob_params_count(&e->point.params, "height");
     const double cells = side > 0 ? side * side : at, steps = side > 0 ? at : 1;
-    return cpu_time_s(cells, steps) /
-           gpu_time_s(cells, steps, ob_text_at(entry, "scenario"), ob_text_at(entry, "host_memory"));
+    return cpu_time_s(cells, steps) / gpu_time_s(cells, steps, e->scenario, e->memory);
 }
 
-static double end_at(const json_t *crossing, const char *end) {
-    return ob_real_at(json_object_get(crossing, end), "at");
+static bool holds_truth(const ob_break_even *e, const ob_crossing *c) {
+    return (true_speedup(e, c->threshold.low) <= 1) == (c->to == OB_GPU_WINS) &&
+           (true_speedup(e, c->threshold.high) >= 1) == (c->to == OB_GPU_WINS);
 }
 
-static void assert_brackets(const json_t *entry, size_t count, double widest) {
-    const json_t *crossings = json_object_get(entry, "crossings");
-    assert_int_equal(json_array_size(crossings), count);
-    for (size_t i = 0; i < count; i++) {
-        const json_t *c = json_array_get(crossings, i);
-        const double below = end_at(c, "below"), above = end_at(c, "above");
-        assert_int_equal(true_speedup(entry, below) < 1, ob_is(c, "to", "gpu"));
-        assert_int_equal(true_speedup(entry, above) > 1, ob_is(c, "to", "gpu"));
-        assert_true(above <= widest * below || above == below + 1);
+static void assert_thresholds(const ob_break_even *e, int count, double widest) {
+    assert_int_equal(arrlen(e->crossings), count);
+    OB_EACH(c, e->crossings) {
+        assert_true(holds_truth(e, c));
+        assert_true(c->threshold.high <= widest * c->threshold.low);
     }
 }
 
-static void assert_says(const json_t *entry, const char *outcome, const char *words) {
-    assert_string_equal(ob_text_at(entry, "outcome"), outcome);
-    assert_non_null(strstr(ob_text_at(entry, "reason"), words));
+static void assert_says(const ob_break_even *e, ob_line_outcome outcome, const char *words) {
+    assert_int_equal(e->outcome, outcome);
+    if (!strstr(e->reason, words))
+        fail_msg("\"%s\" lacks \"%s\"", e->reason, words);
 }
 
-static void brackets_hold_the_true_crossings(void **state) {
+static void thresholds_hold_the_true_crossings(void **state) {
     (void)state;
-    for (machine.seed = 0; machine.seed < 3; machine.seed++) {
-        machine.cpu_cell_s *= 1.37;
-        run("");
-        assert_brackets(find("resident", "pageable", 0), 1, 1.5);
-        assert_brackets(find("round-trip", "pageable", 1024), 1, 1.5);
-        assert_brackets(find("round-trip", "pinned", 2048), 1, 1.5);
-        assert_says(find("resident", "pageable", 2048), "always", "from steps=1");
-        assert_says(find("round-trip", "pageable", 0), "never", "It isn't gaining");
-        assert_says(find("every-step", "pinned", 1024), "never", "bound by the link");
+    run("");
+    assert_thresholds(along_size(), 1, 1.4);
+    assert_thresholds(find(OB_ROUND_TRIP, OB_PAGEABLE_MEMORY, 1024), 1, 1.4);
+    assert_thresholds(find(OB_ROUND_TRIP, OB_PINNED_MEMORY, 2048), 1, 1.4);
+    assert_says(along_size(), OB_CROSSES, "The GPU wins from about 3");
+    assert_says(find(OB_RESIDENT, OB_PAGEABLE_MEMORY, 2048), OB_ALWAYS, "from steps=1");
+    assert_says(find(OB_ROUND_TRIP, OB_PAGEABLE_MEMORY, 0), OB_NEVER,
+                "doesn't win up to 4,096×4,096. It isn't gaining");
+    assert_says(find(OB_EVERY_STEP, OB_PINNED_MEMORY, 1024), OB_NEVER, "bound by the link");
+
+    const ob_crossing *c = along_size()->crossings;
+    const double true_cost = fmax(1 / true_speedup(along_size(), c->threshold.low),
+                                  true_speedup(along_size(), c->threshold.high)) -
+                             1;
+    assert_true(c->cost > true_cost / 2 && c->cost < 0.25);
+    const ob_repayment r = along_size()->repayment;
+    const double runs = 0.3 / (cpu_time_s(r.at, 1) - gpu_time_s(r.at, 1, OB_RESIDENT, OB_PAGEABLE_MEMORY));
+    assert_true(fabs((double)r.runs / runs - 1) < 0.1);
+}
+
+static void on_a_noisy_machine_nine_intervals_in_ten_hold_the_truth(void **state) {
+    (void)state;
+    double *widths = NULL;
+    int held = 0;
+    machine.cpu = noisy;
+    machine.twin_factor = 1.03;
+    for (machine.seed = 0; machine.seed < 16; machine.seed++) {
+        machine.cpu_cell_s *= 1.05;
+        run("--scenario resident --scenario round-trip");
+        OB_EACH(e, break_evens) {
+            assert_true(arrlen(e->crossings) <= 1);
+            OB_EACH(c, e->crossings) {
+                held += holds_truth(e, c);
+                arrput(widths, c->threshold.high / c->threshold.low);
+            }
+        }
     }
-    const json_t *repayment = json_object_get(find("resident", "pageable", 0), "repayment");
-    const double cells = ob_real_at(repayment, "at");
-    const double runs = 0.3 / (cpu_time_s(cells, 1) - gpu_time_s(cells, 1, "resident", "pageable"));
-    assert_true(fabs(ob_real_at(repayment, "runs") / runs - 1) < 0.1);
+    const double width = ob_quantile(widths, arrlenu(widths), 0.5);
+    print_message("%d of %td intervals hold the truth; the median one spans %.2f\n", held, arrlen(widths),
+                  width);
+    assert_true(arrlen(widths) > 100 && held >= 0.9 * (double)arrlen(widths) && width < 1.5);
+    arrfree(widths);
 }
 
 static void a_cliff_makes_a_second_crossing(void **state) {
     (void)state;
     machine.cliff_cells = 1.7e6;
     machine.cliff_factor = 0.01;
-    run("--scenario resident --set steps=1");
-    assert_brackets(find("resident", "pageable", 0), 2, 1.5);
-    assert_says(find("resident", "pageable", 0), "bracket", "The CPU takes the lead between");
+    run(SIZES);
+    assert_thresholds(along_size(), 2, 1.5);
+    assert_says(along_size(), OB_CROSSES, "The CPU wins from about 1,");
 }
 
-static void ties_widen_a_bracket_and_never_end_it(void **state) {
+static void a_flat_line_has_a_wide_interval_and_a_low_cost(void **state) {
     (void)state;
-    machine.gpu_cell_s = 0.85 * machine.cpu_cell_s;
-    machine.noise = 0.06;
-    run("--scenario resident --set steps=1 --suite full");
-    assert_brackets(find("resident", "pageable", 0), 1, 8);
-    assert_says(find("resident", "pageable", 0), "bracket", "with ties between");
+    machine.gpu_cell_s = 0.75 * machine.cpu_cell_s;
+    machine.cpu.round = 0.06;
+    run(SIZES " --suite full");
+    assert_thresholds(along_size(), 1, 4);
+    assert_true(along_size()->crossings->ties > 0 && along_size()->crossings->cost < 0.2);
     machine.gpu_cell_s = machine.cpu_cell_s;
     machine.gpu_start_s = machine.gpu_step_s = 0;
-    machine.noise = 0.01;
-    run("--scenario resident --set steps=1");
-    assert_says(find("resident", "pageable", 0), "tie", "level from 16×16");
+    run(SIZES);
+    assert_says(along_size(), OB_ALL_TIES, "no clear winner from 16×16");
 }
 
-static void a_crossing_beyond_the_range_is_only_foreseen(void **state) {
+static void the_search_follows_a_trend_past_its_usual_range(void **state) {
     (void)state;
     machine.gpu_start_s = 0.002;
-    run("--scenario resident --set steps=1");
-    assert_says(find("resident", "pageable", 0), "never", "It is gaining");
+    run(SIZES);
+    assert_thresholds(along_size(), 1, 1.5);
+    assert_true(along_size()->crossings->threshold.value > 4096 * 4096);
+    machine.gpu_start_s = 7e-6;
+    machine.pageable_cell_s = 2e-7;
+    machine.gpu_step_s = 0;
+    run("--scenario round-trip --host-memory pageable --set height=100 --set width=100");
+    assert_thresholds(find(OB_ROUND_TRIP, OB_PAGEABLE_MEMORY, 100), 1, 1.5);
+    assert_true(find(OB_ROUND_TRIP, OB_PAGEABLE_MEMORY, 100)->crossings->threshold.value > 2000);
 }
 
-static void a_fixed_size_is_searched_along_its_steps(void **state) {
+static void a_crossing_far_beyond_the_range_is_only_foreseen(void **state) {
     (void)state;
-    run("--scenario round-trip --set height=700 --set width=700");
-    assert_brackets(find("round-trip", "pageable", 700), 1, 1.5);
+    machine.cpu = machine.gpu = (side_noise){0};
+    machine.gpu_start_s = 0.11;
+    run(SIZES);
+    assert_says(along_size(), OB_NEVER, "would draw level at about 34,000×34,000");
+}
+
+static void without_the_search_there_are_only_the_suites_points(void **state) {
+    (void)state;
     run("--no-search");
-    for (size_t i = 0; i < json_array_size(results.verdicts); i++)
-        assert_null(json_object_get(json_array_get(results.verdicts, i), "searched"));
+    OB_EACH(contest, study.contests) {
+        assert_false(ob_contest_searched(*contest));
+    }
 }
 
 static void a_tie_at_few_steps_does_not_stop_the_narrowing(void **state) {
     (void)state;
     const char *options = "--scenario round-trip --set height=700 --set width=700";
-    machine.cpu_cell_s = gpu_time_s(700 * 700, 2, "round-trip", "pageable") / (2 * 700 * 700);
+    machine.cpu_cell_s = gpu_time_s(700 * 700, 2, OB_ROUND_TRIP, OB_PAGEABLE_MEMORY) / (2 * 700 * 700);
     run(options);
-    assert_says(find("round-trip", "pageable", 700), "bracket", "between steps=1 and steps=3");
+    assert_thresholds(find(OB_ROUND_TRIP, OB_PAGEABLE_MEMORY, 700), 1, 1.4);
     machine.cpu_cell_s *= 2;
     run(options);
-    assert_says(find("round-trip", "pageable", 700), "always", "from steps=2,");
-    assert_true(end_at(find("round-trip", "pageable", 700), "first_win") == 2);
+    assert_says(find(OB_ROUND_TRIP, OB_PAGEABLE_MEMORY, 700), OB_ALWAYS, "from steps=2,");
 }
 
 static void only_the_hopeless_are_dropped(void **state) {
     (void)state;
-    run("--scenario resident --set steps=1");
+    run(SIZES);
     int dropped = 0;
-    const char *name = NULL;
-    json_t *record = NULL;
-    json_object_foreach(results.cases, name, record) {
-        if (!ob_true_at(record, "dropped"))
-            continue;
-        dropped++;
-        assert_string_equal(ob_text_at(record, "variant"), "serial/slow");
-        assert_string_equal(ob_text_at(record, "status"), "skipped");
-        assert_non_null(strstr(ob_text_at(record, "reason"), "times as long as serial/plain"));
+    OB_EACH(contest, study.contests) {
+        OB_EACH(c, (*contest)->cases) {
+            if (!c->dropped)
+                continue;
+            dropped++;
+            assert_string_equal(c->candidate.variant, "serial/slow");
+            assert_int_equal(c->outcome, OB_CASE_SKIPPED);
+            assert_non_null(strstr(c->reason, "times as long as serial/plain"));
+        }
     }
     assert_true(dropped > 0);
 }
 
-// Just beyond its cliff, the model still expects serial/plain to be far ahead.
+static const char *cpu_variant(const ob_contest *contest) {
+    return ob_case_at(contest, contest->verdicts->cpu_case)->candidate.variant;
+}
+
+// Just beyond its cliff, serial/plain is still predicted to be far ahead.
 static void a_poor_prediction_does_not_cost_the_cpu_its_best(void **state) {
     (void)state;
     machine.cliff_cells = 3e5;
     machine.cliff_factor = 1000;
     machine.gpu_cell_s = 5 * machine.cpu_cell_s;
-    run("--scenario resident --set steps=1");
-    assert_brackets(find("resident", "pageable", 0), 1, 1.5);
-    for (size_t i = 0; i < json_array_size(results.verdicts); i++) {
-        const json_t *verdict = json_array_get(results.verdicts, i),
-                     *params = json_object_get(verdict, "params");
-        const bool beyond = ob_real_at(params, "height") * ob_real_at(params, "width") > machine.cliff_cells;
-        assert_string_equal(ob_text_at(verdict, "cpu_variant"), beyond ? "serial/slow" : "serial/plain");
+    run(SIZES);
+    assert_thresholds(along_size(), 1, 1.5);
+    OB_EACH(contest, study.contests) {
+        const ob_params *p = &(*contest)->point.params;
+        const bool beyond =
+            (double)(ob_params_count(p, "height") * ob_params_count(p, "width")) > machine.cliff_cells;
+        assert_string_equal(cpu_variant(*contest), beyond ? "serial/slow" : "serial/plain");
     }
 }
 
-// One step doesn't show that a cost comes only once, so the model expects the threads to stay far behind.
+// One step doesn't show that a cost comes only once, so the threads are predicted to stay far behind.
 static void threads_that_start_slowly_still_race_at_many_steps(void **state) {
     (void)state;
     machine.threads_start_s = 0.001;
-    run("--scenario round-trip --host-memory pageable --suite full");
+    run("--scenario round-trip --host-memory pageable --suite full --threads 2");
     int late = 0;
-    for (size_t i = 0; i < json_array_size(results.verdicts); i++) {
-        const json_t *verdict = json_array_get(results.verdicts, i),
-                     *params = json_object_get(verdict, "params");
-        if (ob_count_at(params, "height") != 1024 || ob_count_at(params, "steps") < 32)
+    OB_EACH(contest, study.contests) {
+        const ob_params *p = &(*contest)->point.params;
+        if (ob_params_count(p, "height") != 1024 || ob_params_count(p, "steps") < 32)
             continue;
         late++;
-        assert_string_equal(ob_text_at(verdict, "cpu_variant"), "pthreads/plain");
+        assert_string_equal(cpu_variant(*contest), "pthreads/plain");
     }
     assert_true(late > 0);
 }
@@ -210,121 +209,44 @@ static void the_full_suite_fills_gaps_off_the_lines(void **state) {
     (void)state;
     run("--scenario round-trip --host-memory pinned --suite full");
     int filled = 0;
-    for (size_t i = 0; i < json_array_size(results.verdicts); i++) {
-        const json_t *verdict = json_array_get(results.verdicts, i),
-                     *params = json_object_get(verdict, "params");
-        if (!ob_is(verdict, "searched", "filling"))
+    OB_EACH(contest, study.contests) {
+        if (!(*contest)->verdicts || (*contest)->verdicts->origin != OB_FILLING)
             continue;
-        const int64_t side = ob_count_at(params, "height");
+        const int64_t side = ob_params_count(&(*contest)->point.params, "height");
         filled += side > 64 && side < 256;
-        assert_true(ob_count_at(params, "steps") >= 8);
-        for (size_t k = 0; k < json_array_size(results.break_evens); k++) {
-            const json_t *rest = json_object_get(json_array_get(results.break_evens, k), "params");
-            assert_int_not_equal(ob_count_at(rest, "height"), side);
-            assert_true(ob_count_at(rest, "steps") <= 1);
+        assert_true(ob_params_count(&(*contest)->point.params, "steps") >= 8);
+        OB_EACH(e, break_evens) {
+            assert_int_not_equal(ob_params_count(&e->point.params, "height"), side);
+            assert_true(ob_params_count(&e->point.params, "steps") <= 1);
         }
     }
     assert_int_equal(filled, 2);
 }
 
-// The two sides are level everywhere, so every win is false.
-static void a_second_look_sees_through_a_drifting_cpu(void **state) {
+static void a_resumed_search_has_little_left_to_do(void **state) {
     (void)state;
-    machine.gpu_cell_s = machine.cpu_cell_s;
-    machine.gpu_start_s = machine.gpu_step_s = 0;
-    machine.drift = 0.3;
-    run("--scenario resident");
-    size_t ties = 0, i = 0;
-    const json_t *verdict = NULL;
-    json_array_foreach(results.verdicts, i, verdict) {
-        const json_t *medians = json_object_get(ob_finalist(&results, verdict, "cpu_case"), "medians_s");
-        const double gpu_s = ob_real_at(ob_finalist(&results, verdict, "gpu_case"), "median_s");
-        assert_int_equal(json_array_size(medians), 2);
-        const double first = json_number_value(json_array_get(medians, 0)) / gpu_s,
-                     second = json_number_value(json_array_get(medians, 1)) / gpu_s;
-        assert_string_not_equal(ob_text_at(verdict, "winner"), "gpu");
-        assert_true(!ob_is(verdict, "winner", "cpu") || fmax(first, second) < 1);
-        ties += ob_is(verdict, "winner", "tie");
-    }
-    assert_true(ties > json_array_size(results.verdicts) / 3);
-}
-
-static void a_resumed_run_takes_the_second_looks_that_are_owed(void **state) {
-    (void)state;
-    machine.gpu_cell_s = machine.cpu_cell_s / 2;
-    machine.gpu_start_s = machine.gpu_step_s = 0;
-    run("--scenario resident");
-    size_t i = 0;
-    const json_t *verdict = NULL;
-    json_array_foreach(results.verdicts, i, verdict) {
-        if (i % 3)
-            json_array_remove(json_object_get(ob_finalist(&results, verdict, "gpu_case"), "medians_s"), 1);
-    }
-    run("--scenario resident --resume");
-    bool seen[2] = {false, false};
-    json_array_foreach(results.verdicts, i, verdict) {
-        const json_t *gpu = ob_finalist(&results, verdict, "gpu_case");
-        assert_int_equal(json_array_size(json_object_get(gpu, "medians_s")), 2);
-        seen[json_object_get(gpu, "searched") != NULL] = true;
-    }
-    assert_true(seen[0] && seen[1]);
-}
-
-static const json_t *verdict_with_gpu_at(double times_the_cpu) {
-    machine.gpu_cell_s = times_the_cpu * machine.cpu_cell_s;
-    machine.gpu_start_s = machine.gpu_step_s = 0;
-    run("--scenario resident --set steps=1 --set height=700 --set width=700 --no-search");
-    return json_array_get(results.verdicts, 0);
-}
-
-static void a_lead_of_the_gpu_is_doubted_further_than_one_of_the_cpu(void **state) {
-    (void)state;
-    const struct {
-        double speedup;
-        size_t races;
-    } leads[] = {{0.5, 1}, {0.8, 2}, {2.5, 2}, {4, 1}};
-    for (size_t i = 0; i < sizeof leads / sizeof *leads; i++) {
-        const json_t *verdict = verdict_with_gpu_at(1 / leads[i].speedup);
-        const json_t *cpu = ob_finalist(&results, verdict, "cpu_case");
-        assert_int_equal(json_array_size(json_object_get(cpu, "medians_s")), leads[i].races);
-    }
-}
-
-static void a_disturbed_finalist_does_not_speak_for_its_side(void **state) {
-    (void)state;
-    machine.twin_factor = 1.1;
-    const struct {
-        double upset_factor, gpu_factor;
-        const char *cpu_variant, *winner;
-    } stories[] = {{1, 3, "serial/plain", "cpu"},
-                   {7, 3, "serial/twin", "cpu"},
-                   {7, 0.1, "serial/twin", "gpu"},
-                   {1.5, 1.3, "serial/twin", "cpu"}};
-    for (size_t i = 0; i < sizeof stories / sizeof *stories; i++) {
-        machine.upset_factor = stories[i].upset_factor;
-        const json_t *verdict = verdict_with_gpu_at(stories[i].gpu_factor);
-        assert_string_equal(ob_text_at(verdict, "cpu_variant"), stories[i].cpu_variant);
-        assert_string_equal(ob_text_at(verdict, "winner"), stories[i].winner);
-        assert_true(ob_true_at(ob_finalist(&results, verdict, "cpu_case"), "finalist"));
-    }
+    run("");
+    const int setups = machine.setups;
+    run("--resume");
+    assert_true(machine.setups < 1.1 * setups);
+    assert_thresholds(along_size(), 1, 1.4);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test_teardown(brackets_hold_the_true_crossings, forget),
+        cmocka_unit_test_teardown(thresholds_hold_the_true_crossings, forget),
+        cmocka_unit_test_teardown(on_a_noisy_machine_nine_intervals_in_ten_hold_the_truth, forget),
         cmocka_unit_test_teardown(a_cliff_makes_a_second_crossing, forget),
-        cmocka_unit_test_teardown(ties_widen_a_bracket_and_never_end_it, forget),
-        cmocka_unit_test_teardown(a_crossing_beyond_the_range_is_only_foreseen, forget),
-        cmocka_unit_test_teardown(a_fixed_size_is_searched_along_its_steps, forget),
+        cmocka_unit_test_teardown(a_flat_line_has_a_wide_interval_and_a_low_cost, forget),
+        cmocka_unit_test_teardown(the_search_follows_a_trend_past_its_usual_range, forget),
+        cmocka_unit_test_teardown(a_crossing_far_beyond_the_range_is_only_foreseen, forget),
+        cmocka_unit_test_teardown(without_the_search_there_are_only_the_suites_points, forget),
         cmocka_unit_test_teardown(a_tie_at_few_steps_does_not_stop_the_narrowing, forget),
         cmocka_unit_test_teardown(threads_that_start_slowly_still_race_at_many_steps, forget),
         cmocka_unit_test_teardown(a_poor_prediction_does_not_cost_the_cpu_its_best, forget),
         cmocka_unit_test_teardown(only_the_hopeless_are_dropped, forget),
         cmocka_unit_test_teardown(the_full_suite_fills_gaps_off_the_lines, forget),
-        cmocka_unit_test_teardown(a_second_look_sees_through_a_drifting_cpu, forget),
-        cmocka_unit_test_teardown(a_resumed_run_takes_the_second_looks_that_are_owed, forget),
-        cmocka_unit_test_teardown(a_lead_of_the_gpu_is_doubted_further_than_one_of_the_cpu, forget),
-        cmocka_unit_test_teardown(a_disturbed_finalist_does_not_speak_for_its_side, forget),
+        cmocka_unit_test_teardown(a_resumed_search_has_little_left_to_do, forget),
     };
     machine = usual;
     return cmocka_run_group_tests(tests, NULL, NULL);

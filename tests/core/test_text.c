@@ -1,5 +1,6 @@
 #include "host/text.h"
 
+#include <math.h>
 #include <setjmp.h>
 #include <stdarg.h>
 
@@ -50,10 +51,35 @@ static void shell_words_stay_one_word(void **state) {
     }
 }
 
+static void numbers_keep_every_digit_and_no_more(void **state) {
+    (void)state;
+    const struct {
+        double value;
+        const char *text;
+    } numbers[] = {{1234568, "1234568"},
+                   {0.1, "0.1"},
+                   {0.1 + 0.2, "0.30000000000000004"},
+                   {-NAN, "nan"},
+                   {-INFINITY, "-inf"}};
+    for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++) {
+        const ob_text text = ob_exact_text(numbers[i].value);
+        assert_string_equal(text.s, numbers[i].text);
+    }
+}
+
+static void control_characters_are_replaced(void **state) {
+    (void)state;
+    char text[] = "a\033[2J\r\n\x7f\xc2\x9bµ×";
+    ob_replace_controls(text, "\n");
+    assert_string_equal(text, "a?[2J?\n???µ×");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(counts_are_read_as_people_type_them),
         cmocka_unit_test(times_have_three_digits),
+        cmocka_unit_test(numbers_keep_every_digit_and_no_more),
+        cmocka_unit_test(control_characters_are_replaced),
         cmocka_unit_test(shell_words_stay_one_word),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

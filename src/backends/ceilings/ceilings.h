@@ -17,7 +17,4 @@ ob_status ob_measure_ceiling(const ob_backend_entry *entry, ob_ceiling_kind kind
 // Frees the memory that is kept from one measurement to the next: at most a few times the largest `bytes`.
 ob_status ob_release_ceilings(void);
 
-struct json_t;
-ob_status ob_measure_ceilings(int threads, bool with_gpu, struct json_t *reply);
-
 #endif

@@ -1,0 +1,11 @@
+// From which size, and from how many steps, the GPU wins. That follows from the verdicts and their rounds
+// alone, whoever chose the points.
+#ifndef OB_ANSWERS_THRESHOLDS_H
+#define OB_ANSWERS_THRESHOLDS_H
+
+#include "model/study.h"
+
+// A new list, for ob_break_evens_free.
+ob_break_even *ob_find_break_evens(const ob_study *study);
+
+#endif

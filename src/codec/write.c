@@ -1,0 +1,129 @@
+// Writing a result file. One entry a line keeps it small, and readable in a diff.
+#include "codec/result_file.h"
+
+#include "codec/layouts.h"
+
+#include <offbench/io.h>
+
+#include <stdlib.h>
+
+// The stream keeps its error flag, so its owner's one look at the end covers every write.
+typedef struct writer {
+    FILE *file;
+    bool has_entries; // in the list that is open
+} writer;
+
+static void start_list(writer *w, const char *key) {
+    (void)fprintf(w->file, ",\n\"%s\": [", key);
+    w->has_entries = false;
+}
+
+static void end_list(const writer *w) {
+    (void)fputs("\n]", w->file);
+}
+
+static void put_text(writer *w, const char *text) {
+    (void)fprintf(w->file, "%s\n%s", w->has_entries ? "," : "", text);
+    w->has_entries = true;
+}
+
+// Takes the value over.
+static void put(writer *w, json_t *value) {
+    char *line = ob_json_line(value, JSON_COMPACT);
+    put_text(w, line);
+    free(line);
+    json_decref(value);
+}
+
+static void put_verdicts(writer *w, const ob_contest *contest) {
+    OB_EACH(v, contest->verdicts) {
+        v->stored ? put_text(w, v->stored) : put(w, ob_encode_verdict(contest, v));
+    }
+}
+
+static void put_ratios(writer *w, const ob_contest *contest) {
+    OB_EACH(r, contest->ratios) {
+        r->stored ? put_text(w, r->stored) : put(w, ob_encode_ratio(contest, r));
+    }
+}
+
+static void put_cases(writer *w, const ob_contest *contest) {
+    OB_EACH(c, contest->cases) {
+        c->stored ? put_text(w, c->stored) : put(w, ob_encode_case(contest, c));
+    }
+}
+
+// An inexact case's rows would read as a speed-up to a tool that knows no statuses.
+static void put_rows(writer *w, const ob_contest *contest) {
+    OB_EACH(c, contest->cases) {
+        for (int i = 0;
+             c->outcome == OB_CASE_OK && i < (c->stored ? arrlen(c->stored_rows) : ob_case_rounds(c)); i++)
+            c->stored ? put_text(w, c->stored_rows[i]) : put(w, ob_encode_row(c, i));
+    }
+}
+
+static void put_contests(writer *w, const char *key, ob_contest *const *contests,
+                         void (*put_each)(writer *, const ob_contest *)) {
+    start_list(w, key);
+    OB_EACH(contest, contests) {
+        put_each(w, *contest);
+    }
+    end_list(w);
+}
+
+static void put_head(FILE *file, const ob_study *study) {
+    json_auto_t *context = ob_encode_context(&study->context);
+    json_auto_t *pictures = json_object();
+    OB_EACH(drawing, study->drawings) {
+        json_object_set_new(pictures, drawing->workload, ob_encode(&ob_drawing_layout, drawing));
+    }
+    (void)fprintf(file, "{\n\"schema_version\": %d,\n\"context\": {", OB_SCHEMA_VERSION);
+    const char *key = NULL, *separator = "";
+    json_t *value = NULL;
+    json_object_foreach(context, key, value) {
+        json_auto_t *member = json_pack("{sO}", key, value);
+        char *line = ob_json_line(member, JSON_EMBED);
+        (void)fprintf(file, "%s\n  %s", separator, line);
+        free(line);
+        separator = ",";
+    }
+    char *line = ob_json_line(pictures, JSON_COMPACT);
+    (void)fprintf(file, "\n},\n\"pictures\": %s", line);
+    free(line);
+}
+
+void ob_study_print(FILE *file, const ob_study *study, const ob_break_even *break_evens, bool with_rows) {
+    writer w = {file, false};
+    ob_json_start();
+    put_head(file, study);
+    start_list(&w, "break_evens");
+    OB_EACH(each, break_evens) {
+        put(&w, ob_encode_break_even(each));
+    }
+    end_list(&w);
+    put_contests(&w, "verdicts", study->contests, put_verdicts);
+    start_list(&w, "peers");
+    OB_EACH(peer, study->peers) {
+        put_text(&w, *peer);
+    }
+    end_list(&w);
+    put_contests(&w, "ratios", study->contests, put_ratios);
+    put_contests(&w, "cases", study->contests, put_cases);
+    put_contests(&w, "benchmarks", with_rows ? study->contests : NULL, put_rows);
+    (void)fputs("\n}\n", file);
+}
+
+typedef struct content {
+    const ob_study *study;
+    const ob_break_even *break_evens;
+} content;
+
+static ob_status print_content(FILE *file, const void *argument) {
+    const content *c = argument;
+    ob_study_print(file, c->study, c->break_evens, true);
+    return OB_OK;
+}
+
+ob_status ob_study_write(const char *path, const ob_study *study, const ob_break_even *break_evens) {
+    return ob_file_replace(path, print_content, &(content){study, break_evens});
+}
