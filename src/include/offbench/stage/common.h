@@ -49,13 +49,11 @@ static inline ob_status ob_stage_count(int rank, ob_extent *extent, int64_t *cou
 // Through pointers, since Clang forgets the alignment of a struct that a GPU passes by value.
 #define OB_COMBINED(a, b) OB_OWN(combine)(&(a), &(b))
 
-// No compiler heeds `restrict` on a member: Clang wants a parameter, and nvcc a local variable. So the
-// function with the loop takes the pointers apart from the struct, and puts them back into its copy `d`.
+// Compilers heed `restrict` on parameters but not on members. So the function with the loop takes the
+// pointers apart from the struct, and puts them back into its copy `d`.
 #define OB_POINTER_PARAMETER(type, name) , type OB_STAGE_RESTRICT ob_##name##_pointer
 #define OB_POINTER_ARGUMENT(type, name) , OB_GLOBAL(type, d->name)
-#define OB_POINTER_BACK(type, name)                                                                          \
-    type OB_STAGE_RESTRICT ob_##name##_local = ob_##name##_pointer;                                          \
-    d.name = ob_##name##_local;
+#define OB_POINTER_BACK(type, name) d.name = ob_##name##_pointer;
 
 // Clang can't tell that a pointer in a kernel's arguments leads to global memory, for which loads are
 // cheaper.
@@ -78,17 +76,17 @@ static inline ob_status ob_stage_count(int rank, ob_extent *extent, int64_t *cou
 #define OB_STAGE_MANY 16384
 #define OB_STAGE_REDUCING_TEAMS 24
 
+// Where number `i` starts, in a sequence of `groups` groups of several and then single ones.
+#define OB_GROUP_START(i, groups) ((i) + ob_min(i, groups) * (OB_STAGE_SEVERAL - 1))
+
 // Before a loop of `count` iterations, a constant: issues all their loads first. nvcc's assembler does that
 // to an unrolled loop. Clang's code doesn't tell it enough, but Clang's vectoriser can interleave iterations.
 #if defined(OB_IN_PTX) && !defined(OB_NVCC)
 #define OB_LOADS_FIRST(count) OB_PRAGMA(clang loop interleave_count(count) unroll(disable))
-#define OB_ROLLED _Pragma("nounroll")
 #elif defined(OB_IN_CUDA)
 #define OB_LOADS_FIRST(count) OB_UNROLL
-#define OB_ROLLED _Pragma("unroll 1")
 #else
 #define OB_LOADS_FIRST(count)
-#define OB_ROLLED
 #endif
 
 typedef struct ob_stage_scratch {
@@ -111,9 +109,12 @@ static inline ob_status ob_stage_prepare(ob_run *run, void **scratch) {
         (void)(*ob_place = OB_##operator##_OF(type, *ob_place, ob_value));                                   \
     })
 
-// Reductions go into this many running totals in turn, which any operator and vector width can share.
 enum { OB_STAGE_LANES = 256, OB_STAGE_PIECES_EACH = 16 };
-#define OB_LANES(type, name, operator) type name[OB_STAGE_LANES];
+#define OB_LANES(type, name, operator) type name[OB_STAGE_LANES] __attribute__((aligned(64)));
+#define OB_AND_IS_SUM(type, name, operator) &&OB_IS_SUM(operator)
+#define OB_NEGATIVE_ZERO(type, name, operator)                                                               \
+    (type) - 0.0, // adding to it is no operation, unlike adding to 0
+#define OB_SUM_INTO(type, name, operator) sums->name = OB_SUM_OF(type, sums->name, t.name);
 #define OB_LANE_GET(type, name, operator) lanes->name[lane],
 #define OB_LANE_SET(type, name, operator) lanes->name[lane] = t.name;
 
@@ -143,7 +144,7 @@ enum { OB_STAGE_LANES = 256, OB_STAGE_PIECES_EACH = 16 };
 
 #define OB_CASE(name, constant)                                                                              \
     if (d.name == (constant))                                                                                \
-        d.name = (constant), OB_OWN(rows)(&d, extent, begin, end, &lanes);                                   \
+        d.name = (constant), sums = OB_OWN(rows)(&d, extent, begin, end, &lanes);                            \
     else
 
 static inline ob_status ob_stage_prepare(ob_run *run, void **scratch) {

@@ -1,5 +1,13 @@
 // A stage's mappings for serial, pthreads and omp. <offbench/stage.h> includes this once for each stage.
 
+// Iterations reduce into an array of running totals in turn, which vectorises for any operator. Clang does
+// better with sums alone, which it may reorder and keep in registers.
+#ifdef __clang__
+enum { OB_OWN(has_lanes) = OB_STAGE_REDUCES && !(1 OB_STAGE_TOTALS(OB_AND_IS_SUM)) };
+#else
+enum { OB_OWN(has_lanes) = OB_STAGE_REDUCES };
+#endif
+
 typedef struct {
     OB_STAGE_TOTALS(OB_LANES)
 } OB_OWN(lanes);
@@ -9,27 +17,38 @@ OB_INLINE OB_OWN(totals) OB_OWN(lane)(const OB_OWN(lanes) * lanes, int64_t lane)
     return t;
 }
 
-OB_INLINE void OB_OWN(set_lane)(OB_OWN(lanes) * lanes, int64_t lane,
-                                OB_OWN(totals) t){OB_STAGE_TOTALS(OB_LANE_SET)}
+OB_INLINE void OB_OWN(set_lane)(OB_OWN(lanes) * lanes, int64_t lane, OB_OWN(totals) t) {
+    OB_STAGE_TOTALS(OB_LANE_SET);
+}
 
-// The iterations from `begin` to `end`, as they are numbered row by row.
-OB_INLINE void OB_OWN(rows)(const OB_OWN(data) * d, ob_extent extent, int64_t begin, int64_t end,
-                            OB_OWN(lanes) * lanes) {
+OB_INLINE void OB_OWN(add_in_any_order)(OB_OWN(totals) * sums, OB_OWN(totals) t) {
+#ifdef __clang__
+#pragma clang fp reassociate(on)
+#endif
+    OB_STAGE_TOTALS(OB_SUM_INTO);
+}
+
+// The iterations from `begin` to `end`, as they are numbered row by row. Returns what didn't go into `lanes`.
+OB_INLINE OB_OWN(totals) OB_OWN(rows)(const OB_OWN(data) * d, ob_extent extent, int64_t begin, int64_t end,
+                                      OB_OWN(lanes) * lanes) {
+    const OB_OWN(totals) zeros = {OB_STAGE_TOTALS(OB_NEGATIVE_ZERO)};
+    OB_OWN(totals) sums = OB_OWN(identity)();
     const int64_t row = OB_STAGE_RANK > 1 ? begin / extent.x : 0;
     int64_t x = begin - row * extent.x, z = OB_STAGE_RANK > 2 ? row / extent.y : 0, y = row - z * extent.y;
     for (int64_t left = end - begin; left > 0;) {
         const int64_t count =
-            ob_min(ob_min(left, extent.x - x), OB_STAGE_REDUCES ? OB_STAGE_LANES : INT64_MAX);
-        // Under `omp simd` Clang lets the lanes share the body's local arrays, so it goes by `restrict`
-        // alone.
+            ob_min(ob_min(left, extent.x - x), OB_OWN(has_lanes) ? OB_STAGE_LANES : INT64_MAX);
+        // Under `omp simd` Clang lets iterations share the body's local arrays, so it gets only `restrict`.
 #if !defined(__clang__) && !defined(OB_STAGE_SECTIONS)
 #pragma omp simd
 #endif
         for (int64_t i = 0; i < count; i++) {
-            OB_OWN(totals) t = OB_STAGE_REDUCES ? OB_OWN(lane)(lanes, i) : OB_OWN(identity)();
+            OB_OWN(totals) t = OB_OWN(has_lanes) ? OB_OWN(lane)(lanes, i) : zeros;
             OB_OWN(body)(d, &t, x + i, y, z);
-            if (OB_STAGE_REDUCES)
+            if (OB_OWN(has_lanes))
                 OB_OWN(set_lane)(lanes, i, t);
+            else if (OB_STAGE_REDUCES)
+                OB_OWN(add_in_any_order)(&sums, t);
         }
         left -= count;
         x += count;
@@ -38,6 +57,7 @@ OB_INLINE void OB_OWN(rows)(const OB_OWN(data) * d, ob_extent extent, int64_t be
         if (OB_STAGE_RANK > 2 && y == extent.y)
             y = 0, z++;
     }
+    return sums;
 }
 
 OB_VECTORISED static OB_OWN(totals)
@@ -46,19 +66,20 @@ OB_VECTORISED static OB_OWN(totals)
     OB_OWN(data) d = *shared;
     OB_STAGE_DATA(OB_NOTHING, OB_POINTER_BACK)
     OB_OWN(lanes) lanes;
-    int64_t used = OB_STAGE_REDUCES ? ob_min(end - begin, OB_STAGE_LANES) : 0;
+    OB_OWN(totals) sums;
+    int64_t used = OB_OWN(has_lanes) ? ob_min(end - begin, OB_STAGE_LANES) : 0;
     for (int64_t lane = 0; lane < used; lane++)
         OB_OWN(set_lane)(&lanes, lane, OB_OWN(identity)());
 #ifdef OB_STAGE_CASES
     OB_STAGE_CASES(OB_CASE)
 #endif
-    OB_OWN(rows)(&d, extent, begin, end, &lanes);
+    sums = OB_OWN(rows)(&d, extent, begin, end, &lanes);
     for (; used > 1; used -= used / 2)
         for (int64_t lane = 0, far = used - used / 2; lane < used / 2; lane++) {
             const OB_OWN(totals) a = OB_OWN(lane)(&lanes, lane), b = OB_OWN(lane)(&lanes, far + lane);
             OB_OWN(set_lane)(&lanes, lane, OB_COMBINED(a, b));
         }
-    return used > 0 ? OB_OWN(lane)(&lanes, 0) : OB_OWN(identity)();
+    return used > 0 ? OB_OWN(lane)(&lanes, 0) : sums;
 }
 
 typedef struct {

@@ -1,13 +1,15 @@
 // A stage's mappings for cuda and omp-target. <offbench/stage.h> includes this once for each stage.
 //
-// The range is cut into tiles of a team's size, times `each` iterations a thread. In one dimension a thread's
-// iterations lie a team apart, so that a warp's accesses stay together. In more they follow each other in y.
+// The range is cut into tiles of a team's size. Under OB_SEVERAL_EACH a tile is several times as long, and
+// only what is left over at the end goes into plain ones. In one dimension a thread's iterations lie a team
+// apart, so that a warp's accesses stay together. In more they follow each other in y.
 
 enum { OB_OWN(fits) = sizeof(OB_OWN(data)) <= OB_STAGE_DATA_BYTES };
 
 typedef struct {
-    int64_t length; // of the axis along which a thread's iterations lie
-    int each, tiles;
+    int64_t nx;
+    int64_t groups; // of OB_STAGE_SEVERAL tiles in one dimension, and of as many rows in more
+    int tiles;
     ob_stage_scratch *scratch;
     OB_OWN(totals) * totals;
 #if OB_STAGE_RANK > 1
@@ -37,10 +39,10 @@ static inline
 #endif
 OB_OWN(totals)
 OB_OWN(part)(const OB_OWN(data) * shared, OB_OWN(totals) t, ob_index3 first,
-             int count OB_STAGE_DATA(OB_NOTHING, OB_POINTER_PARAMETER)) {
+             bool several OB_STAGE_DATA(OB_NOTHING, OB_POINTER_PARAMETER)) {
     OB_OWN(data) d = *shared;
     OB_STAGE_DATA(OB_NOTHING, OB_POINTER_BACK)
-    if ((OB_STAGE_MAPPINGS)&OB_SEVERAL_EACH && count == OB_STAGE_SEVERAL) {
+    if (several) {
         OB_OWN(totals) parts[OB_STAGE_SEVERAL];
         OB_LOADS_FIRST(OB_STAGE_SEVERAL)
         for (int k = 0; k < OB_STAGE_SEVERAL; k++)
@@ -50,43 +52,39 @@ OB_OWN(part)(const OB_OWN(data) * shared, OB_OWN(totals) t, ob_index3 first,
             t = OB_COMBINED(t, parts[k]);
         return t;
     }
-    OB_ROLLED
-    for (int k = 0; k < count && ((OB_STAGE_MAPPINGS)&OB_SEVERAL_EACH || k == 0); k++) {
-        const OB_OWN(totals) one = OB_OWN(iterate)(&d, first, k);
-        t = OB_COMBINED(t, one);
-    }
-    return t;
+    const OB_OWN(totals) one = OB_OWN(iterate)(&d, first, 0);
+    return OB_COMBINED(t, one);
 }
 
-OB_INLINE OB_OWN(totals) OB_OWN(tile)(const OB_OWN(arguments) * a, OB_OWN(totals) t, int tile, int lane) {
-    const OB_OWN(data) *d = OB_OWN(fits) ? a->data : (const OB_OWN(data) *)a->scratch->data;
-    const int each = (OB_STAGE_MAPPINGS)&OB_SEVERAL_EACH ? a->each : 1;
+OB_INLINE OB_OWN(totals)
+    OB_OWN(tile)(const OB_OWN(arguments) * a, const OB_OWN(data) * d, OB_OWN(totals) t, int tile, int lane) {
+    const int64_t groups = (OB_STAGE_MAPPINGS)&OB_SEVERAL_EACH ? a->groups : 0;
 #if OB_STAGE_RANK == 1
-    const ob_index3 first = {(int64_t)tile * (each * OB_STAGE_TEAM) + lane, 0, 0};
-    const int left = (int)ob_clamp(a->length - first.x, 0, each * OB_STAGE_TEAM);
-    const int count = (left + OB_STAGE_TEAM - 1) / OB_STAGE_TEAM;
+    const bool several = (OB_STAGE_MAPPINGS)&OB_SEVERAL_EACH && tile < groups;
+    const ob_index3 first = {OB_GROUP_START(tile, groups) * OB_STAGE_TEAM + lane, 0, 0};
+    const bool inside = first.x < a->nx;
 #else
     ob_index3 first = ob_tiling_index(&a->tiling, tile, lane);
-    first.y *= each;
-    const bool inside = first.x < a->tiling.nx && first.z < a->tiling.nz;
-    const int count = inside ? (int)ob_clamp(a->length - first.y, 0, each) : 0;
+    const bool several = (OB_STAGE_MAPPINGS)&OB_SEVERAL_EACH && first.y < groups;
+    const bool inside = first.x < a->nx && first.y < a->tiling.ny && first.z < a->tiling.nz;
+    first.y = OB_GROUP_START(first.y, groups);
 #endif
-    return OB_OWN(part)(d, t, first, count OB_STAGE_DATA(OB_NOTHING, OB_POINTER_ARGUMENT));
+    return inside ? OB_OWN(part)(d, t, first, several OB_STAGE_DATA(OB_NOTHING, OB_POINTER_ARGUMENT)) : t;
 }
 
 // With reductions a team takes many tiles and leaves its totals in the scratch, and the team that finishes
 // last adds those up, always in one order. That costs far less than a second launch or OpenMP's own clause.
-OB_TEAM_KERNEL(OB_OWN(teams), OB_OWN(arguments), OB_OWN(memory), OB_STAGE_TEAM, 0)
-(const OB_OWN(arguments) * a, ob_team team, OB_OWN(memory) * m) {
+OB_INLINE void OB_OWN(team)(const OB_OWN(arguments) * a, const OB_OWN(data) * d, ob_team team,
+                            OB_OWN(memory) * m) {
     OB_OWN(totals) t = OB_OWN(identity)();
 #if !OB_STAGE_REDUCES
     (void)m;
     OB_EACH_LANE(lane, team, OB_STAGE_TEAM)
-        (void)OB_OWN(tile)(a, t, team.number, lane);
+        (void)OB_OWN(tile)(a, d, t, team.number, lane);
 #else
     for (uint32_t tile = (uint32_t)team.number; tile < (uint32_t)a->tiles; tile += (uint32_t)team.count)
         OB_EACH_LANE(lane, team, OB_STAGE_TEAM)
-            t = OB_OWN(tile)(a, t, (int)tile, lane);
+            t = OB_OWN(tile)(a, d, t, (int)tile, lane);
     OB_TEAM_REDUCE(team, t, m->partials, OB_COMBINED);
     OB_OWN(totals) *by_team = (OB_OWN(totals) *)a->scratch->partials;
     bool last = false;
@@ -108,6 +106,26 @@ OB_TEAM_KERNEL(OB_OWN(teams), OB_OWN(arguments), OB_OWN(memory), OB_STAGE_TEAM, 
 #endif
 }
 
+OB_INLINE const OB_OWN(data) * OB_OWN(data_in)(const OB_OWN(arguments) * a) {
+    return OB_OWN(fits) ? a->data : (const OB_OWN(data) *)a->scratch->data;
+}
+
+#ifdef OB_NVCC
+// nvcc keeps `restrict` only on a kernel's own parameters, for which OB_TEAM_KERNEL has no place.
+static __global__ void __launch_bounds__(OB_STAGE_TEAM)
+    OB_OWN(kernel)(const OB_OWN(arguments) a OB_STAGE_DATA(OB_NOTHING, OB_POINTER_PARAMETER)) {
+    __shared__ OB_OWN(memory) memory;
+    OB_OWN(data) d = *OB_OWN(data_in)(&a);
+    OB_STAGE_DATA(OB_NOTHING, OB_POINTER_BACK)
+    OB_OWN(team)(&a, &d, {(int)blockIdx.x, (int)gridDim.x, (int)threadIdx.x, OB_STAGE_TEAM}, &memory);
+}
+#else
+OB_TEAM_KERNEL(OB_OWN(kernel), OB_OWN(arguments), OB_OWN(memory), OB_STAGE_TEAM, 0)
+(const OB_OWN(arguments) * a, ob_team team, OB_OWN(memory) * memory) {
+    OB_OWN(team)(a, OB_OWN(data_in)(a), team, memory);
+}
+#endif
+
 static inline ob_status OB_OWN(queue)(ob_run *run, void *scratch, ob_mapping mapping, ob_extent extent,
                                       const OB_OWN(data) * d, OB_OWN(totals) * totals) {
     int64_t count = 0;
@@ -117,15 +135,15 @@ static inline ob_status OB_OWN(queue)(ob_run *run, void *scratch, ob_mapping map
         mapping & (OB_STAGE_MAPPINGS)&OB_SEVERAL_EACH && count >= multiprocessors * OB_STAGE_MANY;
     OB_OWN(arguments) a;
     memset(&a, 0, sizeof a);
-    a.length = OB_STAGE_RANK == 1 ? extent.x : extent.y;
-    a.each = several ? OB_STAGE_SEVERAL : 1;
+    a.nx = extent.x;
+    a.groups = several ? (OB_STAGE_RANK == 1 ? count / OB_STAGE_TEAM : extent.y) / OB_STAGE_SEVERAL : 0;
+    const int64_t saved = a.groups * (OB_STAGE_SEVERAL - 1);
     a.scratch = (ob_stage_scratch *)scratch;
     a.totals = totals;
 #if OB_STAGE_RANK == 1
-    const int64_t tiles = ob_pieces(count, a.each * OB_STAGE_TEAM);
+    const int64_t tiles = ob_pieces(count, OB_STAGE_TEAM) - saved;
 #else
-    const int64_t tiles =
-        ob_tile_range(&a.tiling, extent.x, ob_pieces(extent.y, a.each), extent.z, OB_STAGE_TEAM);
+    const int64_t tiles = ob_tile_range(&a.tiling, extent.x, extent.y - saved, extent.z, OB_STAGE_TEAM);
 #endif
     if (tiles > INT32_MAX)
         return ob_refuse_teams(tiles);
@@ -137,7 +155,16 @@ static inline ob_status OB_OWN(queue)(ob_run *run, void *scratch, ob_mapping map
         OB_TRY(ob_upload(run, a.scratch->data, d, sizeof *d));
     const int64_t room = (int64_t)sizeof a.scratch->partials / (int64_t)sizeof *totals;
     const int64_t most = ob_min(multiprocessors * OB_STAGE_REDUCING_TEAMS, room);
-    return OB_OWN(teams)(run, OB_STAGE_REDUCES ? ob_clamp(tiles, 1, most) : tiles, a);
+    const int64_t teams = OB_STAGE_REDUCES ? ob_clamp(tiles, 1, most) : tiles;
+    if (teams == 0)
+        return OB_OK;
+#ifdef OB_NVCC
+    OB_OWN(kernel)<<<(unsigned)teams, OB_STAGE_TEAM, 0, ob_cuda_stream(run->own_queue)>>>(
+        a OB_STAGE_DATA(OB_NOTHING, OB_POINTER_ARGUMENT));
+    return ob_launched(run);
+#else
+    return OB_OWN(kernel)(run, teams, a);
+#endif
 }
 
 __attribute__((unused)) static inline ob_status OB_OWN(run)(ob_run *run, void *scratch, ob_mapping mapping,

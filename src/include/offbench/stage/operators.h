@@ -17,6 +17,7 @@
 #define OB_ALL_OF(type, a, b) (type)((a) != 0 && (b) != 0)
 #define OB_ANY_OF(type, a, b) (type)((a) != 0 || (b) != 0)
 #define OB_EXCHANGE_OF(type, a, b) (b) // for OB_ATOMIC alone
+#define OB_IS_SUM(operator) (OB_##operator##_OF(int, 2, 3) == 5)
 
 // A type's extremes, as expressions that C and C++ share: a floating type's infinity swamps the integer.
 #define OB_INFINITY_OR_0(type) ((type)1.5 > (type)1 ? __builtin_huge_val() : 0)
@@ -40,8 +41,7 @@
         type *const ob_place = (place);                                                                      \
         const type ob_value = (type)(value);                                                                 \
         type ob_old;                                                                                         \
-        if (!(OB_##operator##_OF(int, 2, 3) == 5 /* is SUM */ &&                                             \
-              OB_TRY_ADDING(ob_place, ob_value, ob_old))) {                                                  \
+        if (!(OB_IS_SUM(operator) && OB_TRY_ADDING(ob_place, ob_value, ob_old))) {                           \
             type ob_new;                                                                                     \
             OB_LOAD_INTO(ob_place, ob_old);                                                                  \
             do                                                                                               \
