@@ -1,46 +1,31 @@
 // A call on a CPU backend.
 #include "for_each/library.h"
 
-#include <stdatomic.h>
+// A procedure that wasn't built as a stage is called through its pointer.
+#define OB_STAGE by_pointer
+#define OB_STAGE_STRUCT ob_call
+#define OB_STAGE_DATA(VALUE, POINTER)
+#define OB_STAGE_MAPPINGS OB_DYNAMIC
+#include <offbench/stage.h>
 
-typedef struct job {
-    const ob_call *call;
-    size_t piece;
-    atomic_size_t next;
-} job;
-
-static void run_records(const ob_call *c, size_t begin, size_t end) {
-    if (c->built)
-        (void)c->built->on_cpu(c->array + begin * c->size, end - begin, c->size, c->arguments,
-                               0); // can't fail
-    else
-        for (size_t i = begin; i < end; i++)
-            c->procedure(c->array + i * c->size, c->arguments);
+OB_INLINE void by_pointer_body(const ob_call *c, by_pointer_totals *t, int64_t i, int64_t y, int64_t z) {
+    (void)t, (void)y, (void)z;
+    c->procedure(c->array + (size_t)i * c->size, c->arguments);
 }
 
-// Records may differ in cost, and the machine may be shared, so threads take pieces as they come free.
-static void run_pieces(void *argument, int thread, int threads) {
-    (void)thread, (void)threads;
-    job *j = argument;
-    const size_t count = j->call->count;
-    for (size_t begin; (begin = atomic_fetch_add(&j->next, j->piece)) < count;)
-        run_records(j->call, begin, count - begin < j->piece ? count : begin + j->piece);
+static ob_status run_records(ob_run *run, const ob_call *c) {
+    return c->built ? c->built->on_cpu(run, c->array, c->count, c->size, c->arguments)
+                    : by_pointer_run(run, NULL, OB_DYNAMIC, (ob_extent){(int64_t)c->count, 1, 1}, c, NULL);
 }
 
 ob_status ob_run_on_cpu(ob_backend_id id, const ob_call *call) {
-    enum { PIECES_EACH = 16 };
-    const ob_backend *backend = ob_backends[id].backend;
-    job j = {call, call->count / (PIECES_EACH * (size_t)call->settings.threads) + 1};
-    if (id == OB_SERIAL) {
-        run_records(call, 0, call->count);
-    } else if (id == OB_OMP) {
-        backend->parallel_with(call->settings.threads, run_pieces, &j);
-    } else {
-        const ob_status status = backend->wake(call->settings.threads);
-        if (status == OB_OK)
-            backend->parallel(run_pieces, &j);
-        OB_TRY(backend->rest());
-        return status;
-    }
-    return OB_OK;
+    const ob_backend *backend = id == OB_SERIAL ? NULL : ob_backends[id].backend;
+    ob_run run = {.backend = backend, .threads = backend ? call->settings.threads : 1};
+    if (!backend || id == OB_OMP)
+        return run_records(&run, call);
+    ob_status status = backend->wake(run.threads);
+    if (status == OB_OK)
+        status = run_records(&run, call);
+    OB_TRY(backend->rest());
+    return status;
 }

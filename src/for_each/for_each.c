@@ -56,7 +56,7 @@ ob_status ob_require_backend(ob_backend_id backend, const ob_call *call) {
                        "this procedure wasn't built for %s: define it with OB_PROCEDURE, and name it "
                        "in offbench_add_procedure",
                        entry->name);
-    ob_backends_open(call->settings.gpu, true);
+    (void)ob_backend_open((int)backend, call->settings.gpu, true);
     if (ob_backend_on_gpu(entry) || (entry->usable && call->settings.host_offload))
         return OB_OK;
     return ob_fail(OB_UNAVAILABLE, "%s: %s", entry->name, entry->reason);
@@ -152,7 +152,7 @@ ob_status ob_configure(const ob_settings *wanted) {
     const ob_status status = enter(&before);
     if (status != OB_OK)
         return unlock(status);
-    if (wanted->gpu != before.gpu && ob_backends[OB_SERIAL].usable)
+    if (wanted->gpu != before.gpu && (ob_backends[OB_OMP_TARGET].tried || ob_backends[OB_CUDA].tried))
         return unlock(
             ob_fail(OB_BAD_INPUT, "GPU %d is in use already; choose one before the first call", before.gpu));
     settings = *wanted;

@@ -50,8 +50,8 @@ typedef struct launch {
 static ob_status process(const void *argument, void *device, size_t count) {
     const launch *l = argument;
     ob_loop_of *loop = l->backend == OB_CUDA ? l->call->built->on_cuda : l->call->built->on_omp_target;
-    return loop(device, count, l->call->size, l->call->argument_bytes ? held.arguments : NULL,
-                ob_backends[l->backend].device.number);
+    ob_run run = {.device = ob_backends[l->backend].device.number, .own_queue = true};
+    return loop(&run, device, count, l->call->size, l->call->argument_bytes ? held.arguments : NULL);
 }
 
 ob_status ob_run_on_gpu(ob_backend_id backend, const ob_call *call) {

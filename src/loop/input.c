@@ -1,42 +1,23 @@
-// A loop's --input: a folder with a file for each array that it reads; a table with a column for each; or,
-// if it reads only one, that array's file.
+// A loop's --input: a folder with a file for each array that it reads; an .npz archive with a member for
+// each; a table with a column for each; or, if it reads only one, that array's file.
 #include "loop/loop.h"
 
+#include <offbench/columns.h>
 #include <offbench/file.h>
-#include <offbench/table.h>
 
 #include <dirent.h>
 #include <errno.h>
-#include <float.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 #include <sys/stat.h>
 
-// Whether the array's type holds `value`. Whole numbers came through a double, so they stop at 2^53.
-static bool store(const ob_loop_array *a, void *elements, size_t i, double value) {
-    if (a->kind == OB_FLOATING && a->element_bytes == sizeof(double)) {
-        ((double *)elements)[i] = value;
-        return true;
-    }
-    if (a->kind == OB_FLOATING) {
-        const bool fits = !isfinite(value) || fabs(value) <= FLT_MAX;
-        ((float *)elements)[i] = fits ? (float)value : 0;
-        return fits;
-    }
-    if (!(fabs(value) < 0x1p53))
-        return false;
-    const int64_t whole = (int64_t)value;
-    memcpy((char *)elements + i * a->element_bytes, &whole, a->element_bytes); // little-endian
-    return ob_loop_number(elements, a->kind, a->element_bytes, i) == value;
-}
-
 static ob_status read_raw(ob_loop_problem *p, int array, const char *path) {
     const ob_loop_array *a = &p->loop->arrays[array];
     FILE *file = NULL;
     size_t bytes = 0;
-    OB_TRY(ob_file_open(path, &file, &bytes));
+    OB_TRY(ob_file_open_unpacked(path, &file, &bytes));
     p->lengths[array] = (int64_t)(bytes / a->element_bytes);
     ob_status status = bytes % a->element_bytes
                            ? ob_fail(OB_BAD_INPUT, "%s: %zu bytes are no whole number of %zu-byte elements",
@@ -45,139 +26,153 @@ static ob_status read_raw(ob_loop_problem *p, int array, const char *path) {
     if (status == OB_OK)
         status = ob_file_read(file, path, a->name, p->loaded[array], bytes);
     (void)fclose(file); // only read from
+    for (size_t i = 0; status == OB_OK && a->kind == OB_BOOLEAN && i < bytes; i++)
+        if (((const unsigned char *)p->loaded[array])[i] > 1)
+            status =
+                ob_fail(OB_BAD_INPUT, "%s: byte %zu is neither 0 nor 1, and %s holds bool", path, i, a->name);
     return status;
 }
 
-static ob_status read_file(ob_loop_problem *p, int array, const char *path) {
-    const ob_loop_array *a = &p->loop->arrays[array];
-    if (ob_has_extension(path, ".bin") || ob_has_extension(path, ".raw"))
-        return read_raw(p, array, path);
-    if (a->kind == OB_BYTES)
-        return ob_fail(OB_BAD_INPUT, "%s: %s holds structs, which come from a .bin file", path, a->name);
-    ob_array read;
-    OB_TRY(ob_array_read(path, OB_FLOAT64, &read));
-    size_t count = 1;
-    for (int axis = 0; axis < read.rank; axis++)
-        count *= read.shape[axis];
-    p->lengths[array] = (int64_t)count;
-    const double *values = read.values;
-    ob_status status = ob_host_allocate(ob_loop_bytes(p, array), path, &p->loaded[array]);
-    for (size_t i = 0; status == OB_OK && i < count; i++)
-        if (!store(a, p->loaded[array], i, values[i]))
-            status = ob_fail(OB_BAD_INPUT, "%s: element %zu, %.17g, doesn't fit the type of %s", path, i,
-                             values[i], a->name);
-    free(read.values);
-    return status;
-}
-
-static ob_status read_from_folder(ob_loop_problem *p, int array, const char *folder) {
-    const char *name = p->loop->arrays[array].name;
-    DIR *listing = opendir(folder);
-    if (!listing)
-        return ob_fail(OB_BAD_INPUT, "%s: %s", folder, strerror(errno));
-    char path[PATH_MAX];
-    int found = 0;
-    for (const struct dirent *entry; (entry = readdir(listing));)
-        if (strncmp(entry->d_name, name, strlen(name)) == 0 &&
-            strrchr(entry->d_name, '.') == entry->d_name + strlen(name))
-            found += snprintf(path, sizeof path, "%s/%s", folder, entry->d_name) > 0;
-    (void)closedir(listing);
-    if (found != 1)
-        return ob_fail(OB_BAD_INPUT, "%s has %d files for %s; it needs one, such as %s.npy", folder, found,
-                       name, name);
-    return read_file(p, array, path);
-}
-
-static ob_status find_columns(const ob_loop *loop, const char *path, const ob_table_layout *layout,
-                              size_t *columns) {
-    for (int i = 0; i < loop->array_count; i++) {
-        const ob_loop_array *a = &loop->arrays[i];
-        size_t found = 0;
-        for (size_t column = 0; layout->names && column < layout->columns; column++)
-            if (strcasecmp(layout->names[column], a->name) == 0)
-                columns[i] = column, found++;
-        if (ob_loop_reads(a) && (found != 1 || a->kind == OB_BYTES))
-            return ob_fail(OB_BAD_INPUT,
-                           "%s has %zu columns of numbers named %s, and needs one; or give a folder with a "
-                           "file for each array",
-                           path, found, a->name);
-    }
+// `member` is an archive's, or NULL.
+static ob_status read_whole(ob_loop_problem *p, int array, const char *path, const char *member,
+                            ob_loop_source *source) {
+    OB_TRY(ob_ndarray_read(path, member ? &(ob_read_options){.array = member} : NULL,
+                           ob_loop_type(&p->loop->arrays[array]), &source->array));
+    p->loaded[array] = source->array.values;
+    p->lengths[array] = (int64_t)ob_ndarray_count(&source->array);
     return OB_OK;
 }
 
 static ob_status append_cell(ob_table *table, size_t column, const ob_loop_array *a, ob_growable *elements) {
-    double value = 0;
-    OB_TRY(ob_table_number(table, column, &value));
     OB_TRY(ob_growable_reserve(elements, a->element_bytes, a->name));
-    if (!store(a, elements->data, elements->used_bytes / a->element_bytes, value))
-        return ob_table_reject(table, column, "doesn't fit the array's type");
+    OB_TRY(ob_table_value(table, column, ob_loop_type(a), (char *)elements->data + elements->used_bytes));
     elements->used_bytes += a->element_bytes;
     return OB_OK;
 }
 
-static ob_status read_columns(ob_loop_problem *p, const char *path) {
+// Reads the inputs among the arrays from `first` up to `end`, each from the column of its name.
+static ob_status read_columns(ob_loop_problem *p, int first, int end, const char *path) {
+    const ob_loop_array *arrays = p->loop->arrays;
     ob_table *table = NULL;
     OB_TRY(ob_table_open(path, &table));
+    const ob_heading heading = ob_table_heading(path, table);
     size_t columns[OB_MAX_LOOP_ARRAYS] = {0};
-    ob_growable arrays[OB_MAX_LOOP_ARRAYS] = {{0}};
+    ob_growable elements[OB_MAX_LOOP_ARRAYS] = {{0}};
+    ob_status status = OB_OK;
+    for (int i = first; status == OB_OK && i < end; i++) {
+        const size_t found = ob_heading_find(&heading, arrays[i].name, strlen(arrays[i].name), &columns[i]);
+        if (ob_loop_reads(&arrays[i]) && (found != 1 || arrays[i].kind == OB_BYTES))
+            status =
+                ob_fail(OB_BAD_INPUT,
+                        "%s has %zu columns of numbers named %s, and needs one; or give an .npz archive or "
+                        "a folder, with each array under its name",
+                        path, found, arrays[i].name);
+    }
     const ob_row *row = NULL;
-    ob_status status = find_columns(p->loop, path, ob_table_describe(table), columns);
     while (status == OB_OK && (status = ob_table_next(table, &row)) == OB_OK && row) {
         status = ob_table_require_width(table);
-        for (int i = 0; status == OB_OK && i < p->loop->array_count; i++)
-            if (ob_loop_reads(&p->loop->arrays[i]))
-                status = append_cell(table, columns[i], &p->loop->arrays[i], &arrays[i]);
+        for (int i = first; status == OB_OK && i < end; i++)
+            if (ob_loop_reads(&arrays[i]))
+                status = append_cell(table, columns[i], &arrays[i], &elements[i]);
     }
-    for (int i = 0; i < p->loop->array_count; i++) {
-        p->loaded[i] = arrays[i].data;
-        p->lengths[i] = (int64_t)(arrays[i].used_bytes / p->loop->arrays[i].element_bytes);
+    for (int i = first; i < end; i++) {
+        p->loaded[i] = elements[i].data;
+        p->lengths[i] = (int64_t)(elements[i].used_bytes / arrays[i].element_bytes);
     }
     ob_table_close(table);
     return status;
 }
 
-// Lengths grow with n, so the first array whose length depends on n tells it, by bisection.
-static ob_status find_n(ob_loop_problem *p) {
-    const int64_t most = (int64_t)1 << 31;
-    int64_t declared[OB_MAX_LOOP_ARRAYS], at_zero[OB_MAX_LOOP_ARRAYS];
-    p->n = 0;
-    (void)p->loop->measure(p, at_zero);
-    p->n = most;
-    (void)p->loop->measure(p, declared);
-    int array = 0;
-    while (array < p->loop->array_count &&
-           !(ob_loop_reads(&p->loop->arrays[array]) && declared[array] > at_zero[array]))
-        array++;
-    if (array == p->loop->array_count)
-        return ob_fail(OB_BAD_INPUT, "no input array's length depends on n, so the files can't tell it");
-    int64_t low = 0;
-    for (int64_t high = most; low < high;) {
-        p->n = (low + high) / 2;
-        (void)p->loop->measure(p, declared);
-        if (declared[array] < p->lengths[array])
-            low = p->n + 1;
-        else
-            high = p->n;
+static bool is_raw(const char *path) {
+    return ob_has_format(path, ".bin") || ob_has_format(path, ".raw");
+}
+
+static bool is_table(const char *path) {
+    return !is_raw(path) && !ob_has_format(path, ".npy") && !ob_has_format(path, ".npz") &&
+           !ob_has_format(path, ".png");
+}
+
+// A table is the array as a whole, unless a column has the array's name and the rows aren't the array's.
+static ob_status read_file(ob_loop_problem *p, int array, const char *path, ob_loop_source *source) {
+    const ob_loop_array *a = &p->loop->arrays[array];
+    if (is_raw(path))
+        return read_raw(p, array, path);
+    if (!is_table(path))
+        return read_whole(p, array, path, NULL, source);
+    if (a->kind == OB_BYTES)
+        return ob_fail(OB_BAD_INPUT, "%s: %s holds structs, which come from a .bin file or NumPy's records",
+                       path, a->name);
+    ob_table *table = NULL;
+    size_t column = 0;
+    OB_TRY(ob_table_open(path, &table));
+    const ob_heading heading = ob_table_heading(path, table);
+    const bool picks = ob_heading_find(&heading, a->name, strlen(a->name), &column) &&
+                       ob_loop_row_length(p, array) != (int64_t)heading.count;
+    source->named = !picks && ob_heading_is_named(&heading);
+    ob_table_close(table);
+    return picks ? read_columns(p, array, array + 1, path) : read_whole(p, array, path, NULL, source);
+}
+
+// The file is NAME.EXTENSION, or that with .gz after it.
+static ob_status read_from_folder(ob_loop_problem *p, int array, const char *folder, ob_loop_source *source) {
+    const char *name = p->loop->arrays[array].name;
+    const size_t size = strlen(name);
+    DIR *listing = opendir(folder);
+    if (!listing)
+        return ob_fail(OB_BAD_INPUT, "%s: %s", folder, strerror(errno));
+    char path[PATH_MAX];
+    int found = 0;
+    for (const struct dirent *entry; (entry = readdir(listing));) {
+        if (strncmp(entry->d_name, name, size) != 0 || entry->d_name[size] != '.')
+            continue;
+        const char *second = strchr(entry->d_name + size + 1, '.');
+        if (!second || strcasecmp(second, ".gz") == 0)
+            found += snprintf(path, sizeof path, "%s/%s", folder, entry->d_name) > 0;
     }
-    p->n = low;
-    return OB_OK;
+    (void)closedir(listing);
+    if (found != 1)
+        return ob_fail(OB_BAD_INPUT, "%s has %d files for %s; it needs one, such as %s.npy", folder, found,
+                       name, name);
+    return read_file(p, array, path, source);
+}
+
+// An archive of one array serves a loop of one input, under any name.
+static ob_status read_from_archive(ob_loop_problem *p, int array, const char *path, bool alone,
+                                   ob_loop_source *source) {
+    char **names = NULL;
+    OB_TRY(ob_npz_list(path, &names));
+    const bool any_name = alone && names[0] && !names[1];
+    free((void *)names);
+    return read_whole(p, array, path, any_name ? NULL : p->loop->arrays[array].name, source);
 }
 
 ob_status ob_loop_load(ob_loop_problem *p, const char *path) {
-    struct stat source;
-    if (stat(path, &source) != 0)
+    const ob_loop *loop = p->loop;
+    struct stat found;
+    if (stat(path, &found) != 0)
         return ob_fail(OB_BAD_INPUT, "%s: %s", path, strerror(errno));
     p->from_files = true;
-    p->source[0] = source.st_dev;
-    p->source[1] = source.st_ino;
+    p->source[0] = found.st_dev;
+    p->source[1] = found.st_ino;
     int inputs = 0;
-    for (int i = 0; i < p->loop->array_count; i++)
-        inputs += ob_loop_reads(&p->loop->arrays[i]);
-    if (!S_ISDIR(source.st_mode) && inputs > 1)
-        OB_TRY(read_columns(p, path));
-    else
-        for (int i = 0; i < p->loop->array_count; i++)
-            if (ob_loop_reads(&p->loop->arrays[i]))
-                OB_TRY((S_ISDIR(source.st_mode) ? read_from_folder : read_file)(p, i, path));
-    return find_n(p);
+    for (int i = 0; i < loop->array_count; i++)
+        inputs += ob_loop_reads(&loop->arrays[i]);
+    const bool is_folder = S_ISDIR(found.st_mode), is_archive = ob_has_format(path, ".npz");
+    const bool has_columns = !is_folder && !is_archive && inputs > 1;
+    if (has_columns && !is_table(path))
+        return ob_fail(OB_BAD_INPUT,
+                       "%s holds one array, and the loop reads %d: give an .npz archive, a folder or a table",
+                       path, inputs);
+    if (has_columns)
+        OB_TRY(read_columns(p, 0, loop->array_count, path));
+    ob_loop_source sources[OB_MAX_LOOP_ARRAYS] = {0};
+    for (int i = 0; !has_columns && i < loop->array_count; i++)
+        if (ob_loop_reads(&loop->arrays[i]))
+            OB_TRY(is_folder    ? read_from_folder(p, i, path, &sources[i])
+                   : is_archive ? read_from_archive(p, i, path, inputs == 1, &sources[i])
+                                : read_file(p, i, path, &sources[i]));
+    OB_TRY(ob_loop_find_n(p));
+    for (int i = 0; i < loop->array_count; i++)
+        OB_TRY(ob_loop_check_shape(p, i, sources));
+    return OB_OK;
 }

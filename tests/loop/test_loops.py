@@ -32,7 +32,7 @@ class Examples(CommandTest):
         (matrix / "x.csv").write_text("10\n20\n30\n")
         solve = ["solve", "spmv", "--input", "matrix/", "--output"]
         self.refused(*solve, "y.npy", saying="0 files for column")
-        for columns, saying in [([0, 2.5, 1], "2.5, doesn't fit"), ([0, 3, 1], "entry 1 lies outside x")]:
+        for columns, saying in [([0, 2.5, 1], "2.5 at index [1] doesn't fit"), ([0, 3, 1], "entry 1 lies outside x")]:
             write_npy(matrix / "column.npy", (3,), columns)
             self.refused(*solve, "y.npy", saying=saying)
         write_npy(matrix / "column.npy", (3,), [0, 2, 1])

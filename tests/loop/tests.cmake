@@ -1,3 +1,4 @@
-offbench_add_loop(racy loop/racy.h)
-offbench_add_loop(fickle loop/fickle.h)
-list(APPEND broken racy fickle)
+foreach(loop racy fickle pitfalls rows dialect)
+  offbench_add_loop(${loop} loop/${loop}.h)
+  list(APPEND broken ${loop})
+endforeach()

@@ -22,7 +22,19 @@ typedef void ob_procedure(void *record, const void *arguments);
 // every backend.
 #define OB_PROCEDURE(name, record, arguments)                                                                \
     OB_C_LINKAGE ob_procedure name;                                                                          \
+    OB_INLINE void name##_body(void *, const void *);                                                        \
+    OB_PLAIN_PROCEDURE(name)                                                                                 \
     OB_INLINE void name##_body(void *(record), __attribute__((unused)) const void *(arguments))
+
+// Without offbench_add_procedure it is an ordinary function, of which the linker keeps one copy.
+#ifdef OB_PROCEDURES_ARE_BUILT
+#define OB_PLAIN_PROCEDURE(name)
+#else
+#define OB_PLAIN_PROCEDURE(name)                                                                             \
+    __attribute__((weak)) void name(void *ob_record, const void *ob_arguments) {                             \
+        name##_body(ob_record, ob_arguments);                                                                \
+    }
+#endif
 #ifdef __cplusplus
 #define OB_C_LINKAGE extern "C"
 #else
@@ -33,7 +45,8 @@ typedef void ob_procedure(void *record, const void *arguments);
 // any function; GPU backends only one that was built for them.
 //
 // OB_UNAVAILABLE, OB_BAD_INPUT and OB_TOO_BIG leave the array untouched. After OB_FAILED, which is a GPU's
-// error in mid-run, some records have changed and some haven't. ob_message() has the cause.
+// error in mid-run, some records have changed and some haven't. ob_message() has the cause. On OB_OMP_TARGET
+// a kernel that fails gives no status: libomptarget prints its own message and aborts the process.
 ob_status ob_for_each(ob_backend_id backend, ob_procedure *procedure, void *array, size_t count, size_t size);
 
 // The same with arguments, which are copied to a GPU as bytes: pointers in them are of no use there.

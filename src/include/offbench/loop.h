@@ -5,18 +5,32 @@
 //     OB_INLINE void body(const loop_data *d, int64_t i)        one iteration; double with LOOP_REDUCE
 // Both structs have n, each parameter, each array, and each array's length as NAME_length.
 //
-//   LOOP_ARRAYS(IN, OUT, INOUT)   each (type, name, length); the length is an expression in n and the
-//   parameters LOOP_PARAMS(COUNT, REAL)      each (name, default, help); optional LOOP_REDUCE OB_SUM, OB_MIN
-//   or OB_MAX of what the body returns; optional LOOP_TOLERANCE                relative, for float and double
-//   results; without it they must be the same bits LOOP_STRUCTS_OF               float or double: what
-//   results of struct type consist of, for the tolerance LOOP_FLOPS                    of one iteration, in n
-//   and the parameters, for the share of the ceiling LOOP_LARGEST                  the largest n of the quick
-//   suite (default 2^22) LOOP_VALIDATE                 a function ob_status (const loop_data *) that vets
-//   data read from files
+// LOOP_ARRAYS(IN, OUT, INOUT)
+//     Each (type, name, length). The length is an expression in n and the parameters.
+//
+// The others are optional.
+//
+// LOOP_PARAMS(COUNT, REAL)
+//     Each (name, default, help).
+// LOOP_REDUCE
+//     OB_SUM, OB_MIN or OB_MAX of what the body returns.
+// LOOP_TOLERANCE
+//     Relative, for float and double results. Without it they must be equal.
+// LOOP_STRUCTS_OF
+//     float or double: what results of struct type consist of, for the tolerance.
+// LOOP_FLOPS
+//     Of one iteration, in n and the parameters, for the share of the ceiling.
+// LOOP_LARGEST
+//     The largest n of the suites. The default is 2^22.
+// LOOP_VALIDATE
+//     A function, ob_status (const loop_data *), that vets data read from files.
+// LOOP_SUMMARY
+//     A line for `offbench list`.
 #ifndef OFFBENCH_LOOP_H
 #define OFFBENCH_LOOP_H
 
 #include <offbench/random.h>
+#include <offbench/stage/operators.h>
 #include <offbench/status.h>
 #include <offbench/template/loop_driver.h>
 
@@ -25,11 +39,17 @@
 // For a length: generated data has `length` elements, and a file may have any number.
 #define OB_OR_AS_READ(length) (-(int64_t)(length) - 1)
 
+// Adds to an element of an INOUT array that other iterations add to as well, and gives its old value.
+#define OB_ATOMIC_ADD(place, value) OB_ATOMIC(SUM, __typeof__(*(place)), place, value)
+
 // Before an inner loop that adds into these variables: lets a CPU sum them in vectors, in another order.
-#if defined(__CUDACC__) || defined(__NVPTX__) || defined(__AMDGCN__) || defined(OB_LOOP_REFERENCE)
+#if defined(OB_LOOP_WIDENED)
+#include <offbench/template/loop_widened.h>
+#elif defined(OB_NVCC) || defined(OB_IN_GPU) || defined(OB_LOOP_REFERENCE)
 #define OB_SUMS_INTO(...)
+#elif defined(__clang__) // whose `omp simd` would let the iterations share their local arrays
+#define OB_SUMS_INTO(...) OB_PRAGMA(clang loop vectorize(enable))
 #else
-#define OB_PRAGMA(words) _Pragma(#words)
 #define OB_SUMS_INTO(...) OB_PRAGMA(omp simd reduction(+ : __VA_ARGS__))
 #endif
 

@@ -3,14 +3,15 @@
 #define OFFBENCH_TEMPLATE_BUILT_H
 
 #include <offbench/for_each.h>
+#include <offbench/variant.h>
 
 #ifdef __cplusplus
 extern "C" {
 #endif
 
-// A loop over records with the procedure inlined. On a GPU both pointers are the device's, and several
-// threads call it at once.
-typedef ob_status ob_loop_of(void *array, size_t count, size_t size, const void *arguments, int device);
+// A stage over records with the procedure inlined. On a GPU both pointers are the device's, and several
+// threads call it at once, each with a `run` of its own.
+typedef ob_status ob_loop_of(ob_run *run, void *array, size_t count, size_t size, const void *arguments);
 
 typedef struct ob_built {
     ob_procedure *procedure;
@@ -23,13 +24,6 @@ void ob_register_procedure(ob_built *built);
 
 #define OB_PASTED(a, b) a##b
 #define OB_JOIN(a, b) OB_PASTED(a, b)
-#define OB_BODY OB_JOIN(OB_PROCEDURE_NAME, _body)
-#define OB_ON_OMP_TARGET OB_JOIN(OB_PROCEDURE_NAME, _on_omp_target)
-#define OB_ON_CUDA OB_JOIN(OB_PROCEDURE_NAME, _on_cuda)
-
-#ifdef OB_PROCEDURE_NAME
-ob_loop_of OB_ON_OMP_TARGET, OB_ON_CUDA;
-#endif
 
 #ifdef __cplusplus
 }

@@ -2,8 +2,6 @@
 #ifndef OFFBENCH_TEMPLATE_LOOP_COMMON_H
 #define OFFBENCH_TEMPLATE_LOOP_COMMON_H
 
-#include <offbench/variant.h>
-
 typedef struct loop_problem {
     ob_loop_problem core;
     LOOP_PARAMS(OB_COUNT_MEMBER, OB_REAL_MEMBER)
@@ -29,38 +27,8 @@ static inline loop_data loop_data_of(const void *problem, void *const *buffers) 
     return d;
 }
 
-// One iteration, and its part in the reduction.
-#ifdef LOOP_REDUCE
-OB_INLINE double loop_iterate(const loop_data *d, int64_t i, double total) {
-    return ob_reduced(LOOP_REDUCE, total, body(d, i));
-}
-#else
+#ifndef LOOP_REDUCE
 #define LOOP_REDUCE 0
-OB_INLINE double loop_iterate(const loop_data *d, int64_t i, double total) {
-    body(d, i);
-    return total;
-}
 #endif
-
-// The clause for a loop that does so into `total`.
-#if LOOP_REDUCE == OB_SUM
-#define LOOP_CLAUSE reduction(+ : total)
-#elif LOOP_REDUCE == OB_MIN
-#define LOOP_CLAUSE reduction(min : total)
-#elif LOOP_REDUCE == OB_MAX
-#define LOOP_CLAUSE reduction(max : total)
-#else
-#define LOOP_CLAUSE
-#endif
-#define LOOP_WORDS(...) _Pragma(#__VA_ARGS__)
-#define LOOP_PRAGMA(...) LOOP_WORDS(__VA_ARGS__)
-
-#define LOOP_PLAIN "the loop, divided among the threads"
-
-static inline ob_status loop_passed(ob_run *run, int64_t steps) {
-    run->passes += steps;
-    run->launches += steps;
-    return OB_OK;
-}
 
 #endif

@@ -5,31 +5,29 @@
 #include <offbench/kernel.h>
 #include <offbench/workload.h>
 
-#include <math.h>
-
 #ifdef __cplusplus
 extern "C" {
 #endif
 
-// Macros, since the templates choose their OpenMP clauses by them.
+// Macros, since the templates test them with #if.
 #define OB_SUM 1
 #define OB_MIN 2
 #define OB_MAX 3
 
-OB_INLINE double ob_reduction_start(int reduction) {
-    return reduction == OB_MIN ? INFINITY : reduction == OB_MAX ? -INFINITY : 0;
-}
-
-OB_INLINE double ob_reduced(int reduction, double a, double b) {
-    return reduction == OB_MIN ? (b < a ? b : a) : reduction == OB_MAX ? (b > a ? b : a) : a + b;
-}
-
-typedef enum ob_number_kind { OB_BYTES, OB_SIGNED, OB_UNSIGNED, OB_FLOATING } ob_number_kind;
+// By NumPy's letters.
+typedef enum ob_number_kind {
+    OB_BYTES = 'V',
+    OB_SIGNED = 'i',
+    OB_UNSIGNED = 'u',
+    OB_FLOATING = 'f',
+    OB_BOOLEAN = 'b'
+} ob_number_kind;
 
 typedef struct ob_loop_array {
     const char *name;
+    const char *length; // as the user wrote it
     ob_role role;
-    size_t element_bytes;
+    size_t element_bytes, alignment;
     ob_number_kind kind;
 } ob_loop_array;
 
@@ -38,7 +36,12 @@ enum { OB_MAX_LOOP_ARRAYS = OB_MAX_BUFFERS - 1 };
 
 typedef struct ob_loop_problem ob_loop_problem;
 
+// Runs `count` iterations from `first`, in order, and keeps what a reduction's body returns in `terms`.
+typedef void ob_loop_iterations(const ob_loop_problem *problem, void *const *buffers, int64_t first,
+                                int64_t count, double *terms);
+
 typedef struct ob_loop {
+    const ob_param *params;
     const ob_loop_array *arrays;
     int array_count;
     int reduction; // or 0
@@ -49,8 +52,9 @@ typedef struct ob_loop {
     double (*measure)(const ob_loop_problem *problem, int64_t *lengths);
     void (*fill)(const ob_loop_problem *problem, uint64_t seed, void *const *buffers);
     ob_status (*validate)(const ob_loop_problem *problem, void *const *buffers);
-    // One step, in order on one thread. Gives the reduction, and the sum of the magnitudes of its terms.
-    void (*step)(const ob_loop_problem *problem, void *const *buffers, double reduced[2]);
+    // The body as written, and with the variables of OB_SUMS_INTO in a wider type. The second holds NULL if
+    // there are none.
+    ob_loop_iterations *as_written, *const *widened;
 } ob_loop;
 
 // The start of each loop's problem; its parameters follow.
@@ -63,11 +67,20 @@ struct ob_loop_problem {
     uint64_t source[2]; // the device and inode of the input, a file or a folder
 };
 
+// The points of `check` and of the two suites, each list ending in an empty one.
+typedef struct ob_loop_suites {
+    ob_point awkward[7], quick[5], full[9];
+    char texts[18][48];
+} ob_loop_suites;
+
+void ob_loop_make_suites(int64_t largest, ob_loop_suites *suites);
+
 // The workload's functions. The problem's `loop` is set before the first two.
 ob_status ob_loop_load(ob_loop_problem *problem, const char *path);
 ob_status ob_loop_plan(ob_loop_problem *problem, ob_plan *plan);
 ob_status ob_loop_fill(void *problem, uint64_t seed, void *const *input);
 ob_status ob_loop_reference(const void *problem, void *const *input, int64_t steps, void *reference);
+ob_status ob_loop_proves(const void *problem, void *const *input, const void *reference);
 ob_status ob_loop_check(const void *problem, const ob_answer *answer, double *max_error);
 ob_status ob_loop_can_save(const ob_loop *loop, const char *path);
 ob_status ob_loop_save(const void *problem, void *const *result, ob_paths paths);

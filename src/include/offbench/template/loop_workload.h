@@ -1,7 +1,7 @@
 // A loop's ob_workload, named by OB_LOOP_WORKLOAD and OB_LOOP_NAME. Included after the user's file.
-#include <offbench/template/loop_common.h>
+#include <offbench/template/loop_in_order.h>
 
-#include <stdio.h>
+#include <limits.h>
 
 #ifndef LOOP_TOLERANCE
 #define LOOP_TOLERANCE 0
@@ -29,10 +29,11 @@ _Static_assert((int)LOOP_RESULT <= (int)OB_MAX_LOOP_ARRAYS, "a loop has 31 array
     float *: OB_FLOATING, double *: OB_FLOATING,                                                             \
     signed char *: OB_SIGNED, short *: OB_SIGNED, int *: OB_SIGNED, long *: OB_SIGNED, long long *: OB_SIGNED, \
     unsigned char *: OB_UNSIGNED, unsigned short *: OB_UNSIGNED, unsigned *: OB_UNSIGNED,                    \
-    unsigned long *: OB_UNSIGNED, unsigned long long *: OB_UNSIGNED, default: OB_BYTES)
-#define OB_IN_ENTRY(type, name, length) {#name, OB_INPUT, sizeof(type), OB_KIND_OF(type)},
-#define OB_OUT_ENTRY(type, name, length) {#name, OB_OUTPUT, sizeof(type), OB_KIND_OF(type)},
-#define OB_INOUT_ENTRY(type, name, length) {#name, OB_STATE, sizeof(type), OB_KIND_OF(type)},
+    unsigned long *: OB_UNSIGNED, unsigned long long *: OB_UNSIGNED,                                         \
+    char *: CHAR_MIN == 0 ? OB_UNSIGNED : OB_SIGNED, bool *: OB_BOOLEAN, default: OB_BYTES)
+#define OB_IN_ENTRY(type, name, length) {#name, #length, OB_INPUT, sizeof(type), _Alignof(type), OB_KIND_OF(type)},
+#define OB_OUT_ENTRY(type, name, length) {#name, #length, OB_OUTPUT, sizeof(type), _Alignof(type), OB_KIND_OF(type)},
+#define OB_INOUT_ENTRY(type, name, length) {#name, #length, OB_STATE, sizeof(type), _Alignof(type), OB_KIND_OF(type)},
 #define OB_COUNT_ENTRY(name, initial, help) {#name, OB_COUNT, offsetof(loop_problem, name), #initial, help, 0, 0x1p31},
 #define OB_REAL_ENTRY(name, initial, help) {#name, OB_REAL, offsetof(loop_problem, name), #initial, help, -1e308, 1e308},
 #define OB_LOCAL_PARAM(name, initial, help) __attribute__((unused)) const __typeof__(p->name) name = p->name;
@@ -64,27 +65,20 @@ static ob_status loop_validate(const ob_loop_problem *problem, void *const *buff
     return OB_OK;
 }
 
-OB_VECTORISED static void loop_step(const ob_loop_problem *problem, void *const *buffers, double reduced[2]) {
-    const loop_data d = loop_data_of(problem, buffers);
-    double total = ob_reduction_start(LOOP_REDUCE), magnitude = 0;
-    for (int64_t i = 0; i < d.n; i++) {
-        const double term = loop_iterate(&d, i, ob_reduction_start(LOOP_REDUCE));
-        total = ob_reduced(LOOP_REDUCE, total, term);
-        magnitude += fabs(term);
-    }
-    reduced[0] = total;
-    reduced[1] = magnitude;
-}
-
-static void loop_step_in_order(const ob_loop_problem *problem, void *const *buffers, double reduced[2]) {
-    loop_step(problem, buffers, reduced);
-}
+// n is small enough that a length such as n * n doesn't overflow.
+static const ob_param loop_params[] = {
+    {"n", OB_COUNT, offsetof(loop_problem, core.n), "1000", "iterations of the loop", 0, 0x1p31 * 1.4,
+     .from_input = true},
+    LOOP_PARAMS(OB_COUNT_ENTRY, OB_REAL_ENTRY){0},
+};
 
 static const ob_loop_array loop_arrays[] = {LOOP_ARRAYS(OB_IN_ENTRY, OB_OUT_ENTRY, OB_INOUT_ENTRY)};
 
+extern ob_loop_iterations *const OB_LOOP_ITERATIONS;
+
 static const ob_loop loop_description = {
-    loop_arrays,  LOOP_RESULT, LOOP_REDUCE,   LOOP_TOLERANCE,     LOOP_PART_BYTES,
-    loop_measure, loop_fill,   loop_validate, loop_step_in_order,
+    loop_params,  loop_arrays, LOOP_RESULT,   LOOP_REDUCE,   LOOP_TOLERANCE,      LOOP_PART_BYTES,
+    loop_measure, loop_fill,   loop_validate, loop_in_order, &OB_LOOP_ITERATIONS,
 };
 
 static ob_status loop_load(void *problem, ob_paths paths, bool solving) {
@@ -102,48 +96,11 @@ static ob_status loop_can_save(ob_paths paths) {
     return ob_loop_can_save(&loop_description, paths.main);
 }
 
-// n is small enough that a length such as n * n doesn't overflow.
-static const ob_param loop_params[] = {
-    {"n", OB_COUNT, offsetof(loop_problem, core.n), "1000", "iterations of the loop", 0, 0x1p31 * 1.4,
-     .from_input = true},
-    LOOP_PARAMS(OB_COUNT_ENTRY, OB_REAL_ENTRY){0},
-};
-
 // The suites follow LOOP_LARGEST, which may be any constant expression, so their texts are made at start.
-enum { LOOP_AWKWARD = 6, LOOP_QUICK = 4, LOOP_FULL = 8 };
-static ob_point loop_awkward[LOOP_AWKWARD + 1], loop_quick[LOOP_QUICK + 1], loop_full[LOOP_FULL + 1];
+static ob_loop_suites loop_suites;
 
 __attribute__((constructor)) static void loop_make_suites(void) {
-    const int64_t largest = LOOP_LARGEST;
-    static char texts[LOOP_AWKWARD + LOOP_QUICK + LOOP_FULL][48];
-    const int64_t sizes[][2] = {
-        {0, 1},
-        {1, 1},
-        {3, 2},
-        {257, 1},
-        {largest / 64 + 1, 3},
-        {largest / 4 + 3, 1},
-        {largest / 256, 1},
-        {largest / 16, 1},
-        {largest, 1},
-        {largest / 4, 8},
-        {largest / 1024, 1},
-        {largest / 256, 1},
-        {largest / 64, 1},
-        {largest / 16, 1},
-        {largest / 4, 1},
-        {largest, 1},
-        {largest / 16, 32},
-        {largest, 8},
-    };
-    for (int i = 0; i < LOOP_AWKWARD + LOOP_QUICK + LOOP_FULL; i++) {
-        (void)snprintf(texts[i], sizeof texts[i], "n=%lld steps=%lld", (long long)sizes[i][0],
-                       (long long)sizes[i][1]);
-        ob_point *point = i < LOOP_AWKWARD                ? &loop_awkward[i]
-                          : i < LOOP_AWKWARD + LOOP_QUICK ? &loop_quick[i - LOOP_AWKWARD]
-                                                          : &loop_full[i - LOOP_AWKWARD - LOOP_QUICK];
-        point->settings = texts[i];
-    }
+    ob_loop_make_suites(LOOP_LARGEST, &loop_suites);
 }
 
 const ob_workload OB_LOOP_WORKLOAD = {
@@ -151,9 +108,9 @@ const ob_workload OB_LOOP_WORKLOAD = {
     .summary = LOOP_SUMMARY,
     .params = loop_params,
     .problem_bytes = sizeof(loop_problem),
-    .awkward = loop_awkward,
-    .quick = loop_quick,
-    .full = loop_full,
+    .awkward = loop_suites.awkward,
+    .quick = loop_suites.quick,
+    .full = loop_suites.full,
     .load = loop_load,
     .plan = loop_plan,
     .fill = ob_loop_fill,
@@ -164,4 +121,5 @@ const ob_workload OB_LOOP_WORKLOAD = {
     .can_save = loop_can_save,
     .save = ob_loop_save,
     .close = ob_loop_close,
+    .proves = ob_loop_proves,
 };
