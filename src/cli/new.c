@@ -54,11 +54,13 @@ static ob_status make_folder(const char *path) {
 }
 
 static ob_status copy_full(const project *p) {
-    static const char *const files[] = {"workload/kernel.h",   "workload/workload.c", "variants/serial.c",
-                                        "variants/pthreads.c", "variants/omp.c",      "variants/omp_target.c",
-                                        "variants/cuda.cu"};
+    static const char *const files[] = {"workload/kernel.h",       "workload/workload.c",
+                                        "variants/plain/serial.c", "variants/plain/pthreads.c",
+                                        "variants/plain/omp.c",    "variants/plain/omp_target.c",
+                                        "variants/plain/cuda.cu"};
     OB_TRY(make_folder(ob_format("%s/workload", p->folder).s));
     OB_TRY(make_folder(ob_format("%s/variants", p->folder).s));
+    OB_TRY(make_folder(ob_format("%s/variants/plain", p->folder).s));
     for (size_t i = 0; i < sizeof files / sizeof *files; i++)
         OB_TRY(copy_file(p, ob_format("templates/full/%s", files[i]).s, files[i]));
     return OB_OK;

@@ -6,7 +6,7 @@ import subprocess
 import unittest
 from pathlib import Path
 
-from support import BUILD, SOURCE, CommandTest
+from support import BUILD, SOURCE, CommandTest, settings
 
 PROJECT = f"""cmake_minimum_required(VERSION 3.22)
 project(folders C CXX)
@@ -23,6 +23,14 @@ class Folders(CommandTest):
         names = set(self.variants("records"))
         self.assertEqual(names - {"omp/both"}, {"serial/both", "pthreads/by-hand", "pthreads/both"})
         self.offbench("check", "--variant", "serial", "--variant", "pthreads")
+
+    def test_the_launcher_counts_and_a_variant_still_may(self):
+        point = settings(count=100, bytes=16, fields=1, work=0, steps=5)
+        run = self.results("--variant", "pthreads", "--scenario", "resident", "--threads", 2, "--no-search", *point)
+        counts = {case["variant"]: case["counts"] for case in run["cases"] if case["params"]["threads"] == 2}
+        for variant, launches, barriers in ("pthreads/both", 1, 5), ("pthreads/by-hand", 5, 0):
+            own = counts[variant]
+            self.assertEqual((own["passes"], own["launches"], own.get("barriers", 0)), (5, launches, barriers))
 
     def test_excluded_variants_are_left_out_and_what_others_may_call_is_kept(self):
         kept = {"plain/serial.c", "plain/pthreads.c", "plain/rows.c", "fast/cpu.c", "fast/inner.c", "serial_old.c"}
