@@ -50,7 +50,10 @@ typedef struct launch {
 static ob_status process(const void *argument, void *device, size_t count) {
     const launch *l = argument;
     ob_loop_of *loop = l->backend == OB_CUDA ? l->call->built->on_cuda : l->call->built->on_omp_target;
-    ob_run run = {.device = ob_backends[l->backend].device.number, .own_queue = true};
+    const ob_backend_entry *entry = &ob_backends[l->backend];
+    ob_run run = {.device = entry->device.number,
+                  .multiprocessors = ob_backend_multiprocessors(entry),
+                  .own_queue = true};
     return loop(&run, device, count, l->call->size, l->call->argument_bytes ? held.arguments : NULL);
 }
 

@@ -10,6 +10,7 @@ typedef struct {
     int64_t nx;
     int64_t groups; // of OB_STAGE_SEVERAL tiles in one dimension, and of as many rows in more
     int tiles;
+    int width; // how many of a team's threads work, in one dimension
     ob_stage_scratch *scratch;
     OB_OWN(totals) * totals;
 #if OB_STAGE_RANK > 1
@@ -61,8 +62,8 @@ OB_INLINE OB_OWN(totals)
     const int64_t groups = (OB_STAGE_MAPPINGS)&OB_SEVERAL_EACH ? a->groups : 0;
 #if OB_STAGE_RANK == 1
     const bool several = (OB_STAGE_MAPPINGS)&OB_SEVERAL_EACH && tile < groups;
-    const ob_index3 first = {OB_GROUP_START(tile, groups) * OB_STAGE_TEAM + lane, 0, 0};
-    const bool inside = first.x < a->nx;
+    const ob_index3 first = {OB_GROUP_START(tile, groups) * a->width + lane, 0, 0};
+    const bool inside = lane < a->width && first.x < a->nx;
 #else
     ob_index3 first = ob_tiling_index(&a->tiling, tile, lane);
     const bool several = (OB_STAGE_MAPPINGS)&OB_SEVERAL_EACH && first.y < groups;
@@ -141,7 +142,11 @@ static inline ob_status OB_OWN(queue)(ob_run *run, void *scratch, ob_mapping map
     a.scratch = (ob_stage_scratch *)scratch;
     a.totals = totals;
 #if OB_STAGE_RANK == 1
-    const int64_t tiles = ob_pieces(count, OB_STAGE_TEAM) - saved;
+    // Few iterations may be long ones, so narrower tiles spread them over all the multiprocessors.
+    a.width = OB_STAGE_TEAM;
+    while (a.width > 32 && count <= a.width * multiprocessors)
+        a.width /= 2;
+    const int64_t tiles = ob_pieces(count, a.width) - saved;
 #else
     const int64_t tiles = ob_tile_range(&a.tiling, extent.x, extent.y - saved, extent.z, OB_STAGE_TEAM);
 #endif

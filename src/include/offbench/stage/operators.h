@@ -35,7 +35,7 @@
 #define OB_ANY_IDENTITY(type) (type)0
 
 // Applies an operator, or EXCHANGE, to `*place` as one relaxed atomic update, and gives the old value.
-// `place` isn't a local variable's address.
+// `place` isn't a local variable's address. An equal value isn't stored, unless it is 0, which has two signs.
 #define OB_ATOMIC(operator, type, place, value)                                                              \
     __extension__({                                                                                          \
         type *const ob_place = (place);                                                                      \
