@@ -81,13 +81,13 @@ static double error_of_total(const ob_loop *loop, const ob_loop_findings *findin
 static const char *const advice =
     "; does an iteration use what another writes, or LOOP_TOLERANCE need raising?";
 
-static ob_status check_floats(const ob_loop_problem *p, const ob_answer *answer, int array,
+static ob_status check_floats(const ob_loop_problem *p, const void *reference, const void *values, int array,
                               double *max_error) {
     const ob_loop_array *a = &p->loop->arrays[array];
-    const floats f = floats_of(p, answer->reference, array);
+    const floats f = floats_of(p, reference, array);
     const int digits = f.bytes == sizeof(float) ? 9 : 17;
     for (size_t i = 0; i < f.count; i++) {
-        const double got = value_at(&f, answer->result[array], i), error = error_at(&f, got, i);
+        const double got = value_at(&f, values, i), error = error_at(&f, got, i);
         *max_error = fmax(*max_error, error);
         if (error > p->loop->tolerance)
             return ob_fail(OB_WRONG, "%s[%zu] has %.*g, and %.*g when the loop runs in order: off by %.2g%s",
@@ -117,28 +117,32 @@ static ob_status report_bytes(const ob_loop_array *a, const char *got, const cha
                    whole_text(a, got, at).s, whole_text(a, expected, at).s, advice);
 }
 
+ob_status ob_loop_compare(const ob_loop_problem *p, const void *reference, void *const *arrays, double total,
+                          double *max_error) {
+    for (int i = 0; i < p->loop->array_count; i++) {
+        const ob_loop_array *a = &p->loop->arrays[i];
+        const void *expected = ob_loop_expected(p, reference, i, false);
+        if (ob_loop_writes(a) && memcmp(arrays[i], expected, ob_loop_bytes(p, i)) != 0)
+            OB_TRY(ob_loop_float_bytes(p->loop, i) ? check_floats(p, reference, arrays[i], i, max_error)
+                                                   : report_bytes(a, arrays[i], expected));
+    }
+    const ob_loop_findings *findings = reference;
+    const double error = p->loop->reduction ? error_of_total(p->loop, findings, total) : 0;
+    *max_error = fmax(*max_error, error);
+    if (error > p->loop->tolerance)
+        return ob_fail(OB_WRONG, "the result is %.17g, and %.17g when the loop runs in order%s", total,
+                       findings->total.value, advice);
+    return OB_OK;
+}
+
 ob_status ob_loop_check(const void *problem, const ob_answer *answer, double *max_error) {
     const ob_loop_problem *p = problem;
     const ob_loop_findings *findings = answer->reference;
     *max_error = 0;
     if (*findings->fault.s)
-        return ob_fail(OB_WRONG, "%s. An OUT array starts undefined: set all of it, or declare it INOUT",
-                       findings->fault.s);
-    for (int i = 0; i < p->loop->array_count; i++) {
-        const ob_loop_array *a = &p->loop->arrays[i];
-        const void *expected = ob_loop_expected(p, findings, i, false);
-        if (ob_loop_writes(a) && memcmp(answer->result[i], expected, ob_loop_bytes(p, i)) != 0)
-            OB_TRY(ob_loop_float_bytes(p->loop, i) ? check_floats(p, answer, i, max_error)
-                                                   : report_bytes(a, answer->result[i], expected));
-    }
-    if (!p->loop->reduction)
-        return OB_OK;
-    const double got = ob_loop_result(p, answer->result), error = error_of_total(p->loop, findings, got);
-    *max_error = fmax(*max_error, error);
-    if (error > p->loop->tolerance)
-        return ob_fail(OB_WRONG, "the result is %.17g, and %.17g when the loop runs in order%s", got,
-                       findings->total.value, advice);
-    return OB_OK;
+        return ob_fail(OB_WRONG, "%s", findings->fault.s);
+    return ob_loop_compare(p, findings, answer->result,
+                           p->loop->reduction ? ob_loop_result(p, answer->result) : 0, max_error);
 }
 
 double ob_loop_result(const void *problem, void *const *result) {

@@ -71,6 +71,10 @@ size_t ob_loop_reference_bytes(const ob_loop_problem *p);
 // One of a reference's arrays. NULL for a widened one that the loop doesn't have.
 const void *ob_loop_expected(const ob_loop_problem *p, const void *reference, int array, bool widened);
 
+// OB_WRONG, with the place, unless these arrays and this reduction's value agree with the reference.
+ob_status ob_loop_compare(const ob_loop_problem *p, const void *reference, void *const *arrays, double total,
+                          double *max_error);
+
 // A magnitude that stands for the values, which it reorders. Neither a few huge values nor a common marker
 // such as 1e30 can raise it.
 enum { OB_LOOP_SAMPLE = 255 };

@@ -2,7 +2,9 @@
 // shows a race, or a result that depends on the backend. Up to three such runs are made, side by side:
 //   as written      with the OUT arrays poisoned, as a variant finds them
 //   widened         with the variables of OB_SUMS_INTO in a wider type, to judge sums in another order
-//   from zeros      with the OUT arrays zeroed. Any difference shows a result that the inputs don't decide.
+//   the probe       last iteration first, with the OUT arrays zeroed. If that differs, no variant is right
+//   but by
+//                   luck, and further runs find out which of the two changes did it.
 #include "loop/loop.h"
 
 #include <float.h>
@@ -83,6 +85,7 @@ static ob_loop_total total_of(const ob_loop_problem *p, tally *t) {
 
 typedef struct evaluation {
     ob_loop_iterations *iterations; // NULL if this run isn't needed
+    bool backwards;
     void *buffers[OB_MAX_LOOP_ARRAYS];
     ob_loop_total total;
 } evaluation;
@@ -92,20 +95,20 @@ static void run_step(const ob_loop_problem *p, evaluation *e, bool reduces) {
     double terms[BATCH];
     tally t = {.least = INFINITY, .most = -INFINITY};
     const int64_t spacing = p->n / OB_LOOP_SAMPLE + 1;
-    for (int64_t first = 0; first < p->n; first += BATCH) {
-        const int64_t count = ob_min(BATCH, p->n - first);
-        e->iterations(p, e->buffers, first, count, terms);
+    for (int64_t done = 0; done < p->n; done += BATCH) {
+        const int64_t count = ob_min(BATCH, p->n - done), first = e->backwards ? p->n - done - count : done;
+        e->iterations(p, e->buffers, first, count, e->backwards, terms);
         if (!reduces)
             continue;
         add_terms(&t, terms, count);
-        for (; (int64_t)t.sampled * spacing < first + count; t.sampled++)
-            t.sample[t.sampled] = terms[(int64_t)t.sampled * spacing - first];
+        for (int64_t i = ob_pieces(first, spacing) * spacing; i < first + count; i += spacing)
+            t.sample[t.sampled++] = terms[i - first];
     }
     if (reduces)
         e->total = total_of(p, &t);
 }
 
-enum { AS_WRITTEN, WIDENED, FROM_ZEROS, EVALUATIONS };
+enum { AS_WRITTEN, WIDENED, PROBE, EVALUATIONS };
 
 typedef struct job {
     const ob_loop_problem *p;
@@ -128,8 +131,8 @@ static void advance(job *j, int64_t steps, ob_loop_findings *findings) {
 }
 
 static evaluation start(const ob_loop_problem *p, ob_loop_iterations *iterations, void *const *input,
-                        char *memory, int filling) {
-    evaluation e = {iterations};
+                        char *memory, int filling, bool backwards) {
+    evaluation e = {iterations, backwards};
     for (int i = 0; iterations && i < p->loop->array_count; i++) {
         const ob_role role = p->loop->arrays[i].role;
         e.buffers[i] = role == OB_INPUT ? input[i] : memory + offset_of(p, i);
@@ -160,9 +163,10 @@ static const char *fault_of(const ob_loop *loop, int array, const unsigned char 
     return unwritten ? "is left unwritten" : differs ? "is used before the loop has set it" : NULL;
 }
 
-static void find_fault(const job *j, ob_text *fault) {
+// For a probe that has run in order.
+static void find_undefined(const job *j, ob_text *fault) {
     const ob_loop *loop = j->p->loop;
-    const evaluation *poisoned = &j->runs[AS_WRITTEN], *zeroed = &j->runs[FROM_ZEROS];
+    const evaluation *poisoned = &j->runs[AS_WRITTEN], *zeroed = &j->runs[PROBE];
     bool spreads = poisoned->total.value != zeroed->total.value &&
                    !(isnan(poisoned->total.value) && isnan(zeroed->total.value));
     ob_text outputs = {""};
@@ -175,18 +179,43 @@ static void find_fault(const job *j, ob_text *fault) {
             continue;
         spreads |= a->role == OB_STATE;
         const char *what = NULL;
-        for (size_t at = 0; a->role == OB_OUTPUT && !what && at < bytes; at += a->element_bytes)
-            if ((what = fault_of(loop, i, poisoned->buffers[i], zeroed->buffers[i], at)))
+        for (size_t at = 0; a->role == OB_OUTPUT && !what && at < bytes; at += a->element_bytes) {
+            what = fault_of(loop, i, poisoned->buffers[i], zeroed->buffers[i], at);
+            if (what)
                 *fault = ob_format("%s%s%s[%zu] %s", fault->s, *fault->s ? "; " : "", a->name,
                                    at / a->element_bytes, what);
+        }
     }
     if (spreads && !*fault->s)
         *fault = ob_format("the loop uses %s before it has set it", outputs.s);
+    if (*fault->s)
+        *fault = ob_format("%s. An OUT array starts undefined: set all of it, or declare it INOUT", fault->s);
 }
 
-static bool has_role(const ob_loop *loop, ob_role role) {
+static bool probe_agrees(const job *j, const ob_loop_findings *findings) {
+    double error = 0;
+    return ob_loop_compare(j->p, findings, j->runs[PROBE].buffers, j->runs[PROBE].total.value, &error) ==
+           OB_OK;
+}
+
+// Runs the probe again with each of its changes alone. Neither shows if it differed only in a struct's
+// padding.
+static void find_fault(job *j, void *const *input, int64_t steps, void *spare, ob_loop_findings *findings) {
+    const ob_loop *loop = j->p->loop;
+    for (int backwards = 0; backwards <= 1 && !*findings->fault.s; backwards++) {
+        j->runs[PROBE] = start(j->p, loop->as_written, input, spare, backwards ? POISON : 0, backwards);
+        for (int64_t step = 1; step <= steps; step++)
+            run_step(j->p, &j->runs[PROBE], loop->reduction && step == steps);
+        if (!backwards)
+            find_undefined(j, &findings->fault);
+        else if (!probe_agrees(j, findings))
+            findings->fault = ob_format("the loop depends on its order. Run backwards, %s", ob_message());
+    }
+}
+
+static bool has_state(const ob_loop *loop) {
     for (int i = 0; i < loop->array_count; i++)
-        if (loop->arrays[i].role == role)
+        if (loop->arrays[i].role == OB_STATE)
             return true;
     return false;
 }
@@ -198,20 +227,20 @@ ob_status ob_loop_reference(const void *problem, void *const *input, int64_t ste
     *findings = (ob_loop_findings){0};
     char *arrays = (char *)reference + aligned(sizeof *findings);
     void *spare = NULL;
-    if (has_role(loop, OB_OUTPUT))
+    if (ob_loop_written_bytes(p))
         OB_TRY(ob_host_allocate(ob_loop_written_bytes(p), "the reference", &spare));
     job j = {p,
-             {[AS_WRITTEN] = start(p, loop->as_written, input, arrays, POISON),
-              [WIDENED] = start(p, *loop->widened, input, arrays + ob_loop_written_bytes(p), POISON),
-              [FROM_ZEROS] = start(p, spare ? loop->as_written : NULL, input, spare, 0)}};
+             {[AS_WRITTEN] = start(p, loop->as_written, input, arrays, POISON, false),
+              [WIDENED] = start(p, *loop->widened, input, arrays + ob_loop_written_bytes(p), POISON, false),
+              [PROBE] = start(p, spare ? loop->as_written : NULL, input, spare, 0, true)}};
+    steps = has_state(loop) ? steps : 1; // without state, every step gives the same
     advance(&j, 1, findings);
-    // Without state, every step gives the same.
-    if (steps > 1 && has_role(loop, OB_STATE)) {
+    if (steps > 1) {
         findings->first_step_proves = ob_loop_proves(p, input, reference) == OB_OK;
         advance(&j, steps - 1, findings);
     }
-    if (spare)
-        find_fault(&j, &findings->fault);
+    if (spare && !probe_agrees(&j, findings))
+        find_fault(&j, input, steps, spare, findings);
     free(spare);
     return OB_OK;
 }

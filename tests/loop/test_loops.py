@@ -56,11 +56,9 @@ class Planted(CommandTest):
     program = BROKEN
 
     def test_a_race_is_wrong(self):
-        # The host offload device may run it on one thread, and so in order.
         for variant in self.variants("racy"):
-            if variant.startswith(("pthreads/", "omp/", "cuda/")):
-                done = self.offbench("check", "racy", "--variant", variant, *settings(n="1e6"), code=1)
-                self.assertIn("does an iteration use what another writes", done.stdout)
+            done = self.offbench("check", "racy", "--variant", variant, *settings(n=3000), code=1)
+            self.assertIn("does an iteration use what another writes", done.stdout)
 
     def test_a_result_that_depends_on_the_backend_is_wrong(self):
         for variant in self.variants("fickle"):

@@ -36,9 +36,10 @@ enum { OB_MAX_LOOP_ARRAYS = OB_MAX_BUFFERS - 1 };
 
 typedef struct ob_loop_problem ob_loop_problem;
 
-// Runs `count` iterations from `first`, in order, and keeps what a reduction's body returns in `terms`.
+// Runs `count` iterations from `first`, in order or last to first, and keeps what a reduction's body returns
+// in `terms`.
 typedef void ob_loop_iterations(const ob_loop_problem *problem, void *const *buffers, int64_t first,
-                                int64_t count, double *terms);
+                                int64_t count, bool backwards, double *terms);
 
 typedef struct ob_loop {
     const ob_param *params;
