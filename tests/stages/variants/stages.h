@@ -46,7 +46,8 @@ OB_INLINE void NAMED(scatter_body)(const NAMED(scatter_data) * d, NAMED(scatter_
     const int32_t ticket = OB_ATOMIC(SUM, int32_t, &d->o->tickets, 1);
     (void)OB_ATOMIC(SUM, int64_t, &d->o->tickets_sum, ticket);
     (void)OB_ATOMIC(SUM, double, &d->o->halves, 0.5);
-    (void)OB_ATOMIC(SUM, uint8_t, &d->o->bytes[i % 3], 1);
+    if (i < FEW)
+        (void)OB_ATOMIC(SUM, uint8_t, &d->o->bytes[i % 3], 1);
     (void)OB_ATOMIC(MAX, int16_t, &d->o->highest, i % 1000);
     (void)OB_ATOMIC(EXCHANGE, float, &d->o->flag, 7);
 }

@@ -7,7 +7,7 @@
 #include <math.h>
 
 enum { VISITS, OUTCOME };
-enum { BINS = 5, ATOMIC_SPACING = 7 };
+enum { BINS = 5, ATOMIC_SPACING = 7, FEW = 6000 };
 
 typedef struct box {
     int64_t nx, ny, nz, mapping;

@@ -37,7 +37,7 @@ static ob_status reference(const void *problem, void *const *input, int64_t step
                 continue;
             o->tickets_sum += o->tickets++;
             o->halves += 0.5;
-            o->bytes[i % 3]++;
+            o->bytes[i % 3] += i < FEW;
             o->highest = (int16_t)ob_max(o->highest, i % 1000);
             o->flag = 7;
         }

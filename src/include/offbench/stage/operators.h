@@ -36,6 +36,10 @@
 
 // Applies an operator, or EXCHANGE, to `*place` as one relaxed atomic update, and gives the old value.
 // `place` isn't a local variable's address. An equal value isn't stored, unless it is 0, which has two signs.
+//
+// Only a SUM of 4 or 8 bytes is one instruction. The rest retry until no other thread has come between, so if
+// a GPU's threads all change one place, the time grows with the square of their number. MIN, MAX, AND, OR,
+// ALL and ANY soon stop changing it.
 #define OB_ATOMIC(operator, type, place, value)                                                              \
     __extension__({                                                                                          \
         type *const ob_place = (place);                                                                      \
