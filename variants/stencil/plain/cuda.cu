@@ -13,7 +13,7 @@ static ob_status launch(ob_run *run, stencil_grids g) {
     const dim3 block(64, 4);
     // A launch has at most 65,535 blocks along y, so a taller grid goes on along z.
     const int64_t down = ob_pieces(g.s.height, block.y), layers = ob_pieces(down, 65535);
-    const dim3 blocks(ob_cuda_blocks(g.s.width, block.x), ob_cuda_blocks(down, layers), layers);
+    const dim3 blocks(ob_pieces(g.s.width, block.x), ob_pieces(down, layers), layers);
     plain_kernel<<<blocks, block>>>(g.s, g.from, g.to);
     return ob_launched(run);
 }

@@ -58,7 +58,14 @@ OB_INLINE bool ob_team_any(ob_team team, bool flag) {
     return __syncthreads_or(flag);
 #elif defined(OB_IN_PTX)
     (void)team;
-    return __nvvm_bar0_or(flag);
+    // LLVM 19 deletes its own builtin for this where it follows another barrier, result and all.
+    uint32_t any;
+    __asm__ volatile("{ .reg .pred own, any; setp.ne.u32 own, %1, 0; bar.red.or.pred any, 0, own; "
+                     "selp.u32 %0, 1, 0, any; }"
+                     : "=r"(any)
+                     : "r"((uint32_t)flag)
+                     : "memory");
+    return any;
 #else
     if (flag)
         ob_atomic_store(team.vote, 1);
