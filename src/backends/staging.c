@@ -29,13 +29,16 @@ size_t ob_staging_chunk_bytes(size_t bytes) {
     return chunk < LEAST_CHUNK_BYTES ? LEAST_CHUNK_BYTES : chunk < CHUNK_BYTES ? chunk : CHUNK_BYTES;
 }
 
-ob_status ob_staging_open(ob_staging *staging, const ob_offload *offload, size_t bytes, int threads) {
+ob_staging ob_staging_plan(const ob_offload *offload, size_t bytes, int threads) {
     const size_t chunk_bytes = ob_staging_chunk_bytes(bytes), chunks = bytes / chunk_bytes;
-    threads = (int)ob_clamp((int64_t)chunks, 1, ob_min(threads, MOST_THREADS));
-    void *pinned = NULL;
-    OB_TRY(offload->allocate_pinned((size_t)threads * chunk_bytes, &pinned));
-    *staging = (ob_staging){offload, threads, chunk_bytes, pinned};
-    return OB_OK;
+    return (ob_staging){offload, (int)ob_clamp((int64_t)chunks, 1, ob_min(threads, MOST_THREADS)),
+                        chunk_bytes};
+}
+
+ob_status ob_staging_open(ob_staging *staging, const ob_offload *offload, size_t bytes, int threads) {
+    *staging = ob_staging_plan(offload, bytes, threads);
+    return offload->allocate_pinned((size_t)staging->threads * staging->chunk_bytes,
+                                    (void **)&staging->pinned);
 }
 
 ob_status ob_staging_close(ob_staging *staging) {

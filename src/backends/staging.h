@@ -16,7 +16,11 @@ typedef struct ob_staging {
 // The size of chunk that suits a copy of `bytes`.
 size_t ob_staging_chunk_bytes(size_t bytes);
 
-// Pins buffers that suit copies of about `bytes`, for up to `threads` threads. Any size works with them.
+// Buffers that suit copies of about `bytes`, for up to `threads` threads. Any size works with them. The
+// caller supplies `pinned`, with a chunk for each thread.
+ob_staging ob_staging_plan(const ob_offload *offload, size_t bytes, int threads);
+
+// The same, with pinned memory of its own.
 ob_status ob_staging_open(ob_staging *staging, const ob_offload *offload, size_t bytes, int threads);
 ob_status ob_staging_close(ob_staging *staging);
 

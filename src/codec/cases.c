@@ -39,7 +39,7 @@ static const ob_field timed_fields[] = {
     {"round_flags", OB_FLAGS_FIELD, offsetof(entry, round_flags), OB_MANY | OB_SPARSE,
      .names = ob_flag_names},
     {"samples", OB_INT_FIELD, offsetof(entry, c.samples)},
-    {"sample_error", OB_FIGURE_FIELD, offsetof(entry, c.spread)},
+    {"sample_error", OB_FIGURE_FIELD, offsetof(entry, c.spread), OB_SPARSE},
     {"finalist", OB_BOOL_FIELD, offsetof(entry, finalist)},
     {NULL, OB_INLINE_FIELD, offsetof(entry, c.findings), .layout = &ob_findings_layout},
     {"items_per_s", OB_FIGURE_FIELD, offsetof(entry, items_per_s)},
@@ -53,14 +53,6 @@ static const ob_field cause_fields[] = {
     {"ceiling_share", OB_FIGURE_FIELD, offsetof(ob_cause, share)},
 };
 static const ob_layout cause_layout = OB_LAYOUT(ob_cause, cause_fields);
-
-static bool is_finalist(const ob_contest *contest, const ob_case *c) {
-    bool leads = false;
-    OB_EACH(v, contest->verdicts) {
-        leads |= ob_case_at(contest, v->cpu_case) == c || ob_case_at(contest, v->gpu_case) == c;
-    }
-    return leads;
-}
 
 static void free_rounds(entry *e) {
     arrfree(e->medians_s);
@@ -78,16 +70,17 @@ json_t *ob_encode_case(const ob_contest *contest, const ob_case *c) {
         return object;
     }
     unsigned any_flags = 0;
-    OB_EACH(round, c->rounds) {
-        arrput(e.medians_s, round->time_s);
-        arrput(e.round_flags, round->flags);
-        if (round->fork_join_s > 0)
-            arrput(e.fork_joins_s, round->fork_join_s);
-        any_flags |= round->flags;
+    OB_EACH(r, c->rounds) {
+        arrput(e.medians_s, r->time_s);
+        arrput(e.round_flags, r->flags);
+        if (r->fork_join_s > 0)
+            arrput(e.fork_joins_s, r->fork_join_s);
+        any_flags |= r->flags;
     }
     if (!any_flags)
         arrfree(e.round_flags);
-    e.finalist = is_finalist(contest, c);
+    e.c.spread = ob_case_rounds(c) == 1 ? round(1e3 * c->spread) / 1e3 : 0;
+    e.finalist = ob_is_finalist(contest, c);
     e.items_per_s = c->findings.counts.items / c->summary.time.value;
     (void)ob_encode_into(object, &timed_layout, &e);
     free_rounds(&e);
@@ -131,10 +124,10 @@ static ob_status decode_times(const json_t *object, const json_t *rows, entry *e
             return ob_fail(OB_BAD_INPUT, ".counts should be numbers from 0 up");
     // In files of 0.1.0 the interval is that of the samples. An interruption stretches it upward only.
     const ob_estimate t = summary->time;
-    if (!json_object_get(object, "sample_error"))
+    if (!json_object_get(object, "nearest_ceiling")) {
         e->c.spread = fmin(fabs(log(t.value / t.low)), fabs(log(t.high / t.value))) / 2;
-    if (!json_object_get(object, "nearest_ceiling"))
         summary->cause.nearest = summary->cause.bound;
+    }
     return OB_OK;
 }
 

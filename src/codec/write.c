@@ -53,9 +53,12 @@ static void put_cases(writer *w, const ob_contest *contest) {
     }
 }
 
-// An inexact case's rows would read as a speed-up to a tool that knows no statuses.
+// An inexact case's rows would read as a speed-up to a tool that knows no statuses. Rows are for setting two
+// runs side by side, and two searches share few points, so of the search's cases only the finalists get them.
 static void put_rows(writer *w, const ob_contest *contest) {
     OB_EACH(c, contest->cases) {
+        if (!c->stored && c->origin != OB_ASKED && !ob_is_finalist(contest, c))
+            continue;
         for (int i = 0;
              c->outcome == OB_CASE_OK && i < (c->stored ? arrlen(c->stored_rows) : ob_case_rounds(c)); i++)
             c->stored ? put_text(w, c->stored_rows[i]) : put(w, ob_encode_row(c, i));

@@ -76,22 +76,33 @@ static double guide_time_s(const ob_candidate *c, const ob_contest *guide) {
     return best_s;
 }
 
-// Those whose variants did best at the same point in the headline's scenario. The GPU's list is longer, since
-// some of its variants sit a scenario out, or need pinned memory to shine.
+// How many strategies did better in the guide than this case's variant; or many, if its own did better on
+// another backend or with other threads.
+static ptrdiff_t rank_in_guide(const chooser *k, const ob_candidate *c, const ob_contest *guide) {
+    const double own_s = guide_time_s(c, guide);
+    const char **faster = NULL;
+    OB_EACH(other, k->open) {
+        if (other->candidate.device == c->device && guide_time_s(&other->candidate, guide) < own_s)
+            ob_list_include(&faster, ob_strategy_of(&other->candidate));
+    }
+    const ptrdiff_t rank =
+        isinf(own_s) || ob_list_has(faster, ob_strategy_of(c)) ? PTRDIFF_MAX : arrlen(faster);
+    arrfree(faster);
+    return rank;
+}
+
+// Those whose strategies did best at the same point in the headline's scenario, copied as its leader is. The
+// GPU's list is longer, since some of its strategies sit a scenario out, or need pinned memory to shine.
 static void choose_by_headline(const chooser *k) {
     const ob_contest *guide = find_contest(k, &k->probe->question.point.params, k->search->leading);
-    const bool guides = guide && guide->verdicts && guide->verdicts->winner != OB_NO_GPU_MEASURED;
+    const ob_verdict *v = guide ? guide->verdicts : NULL;
+    const ob_case *gpu = v ? ob_case_at(guide, v->gpu_case) : NULL;
     OB_EACH(c, k->open) {
-        const double own_s = guides ? guide_time_s(&c->candidate, guide) : 0;
-        const char **faster = NULL;
-        OB_EACH(other, k->open) {
-            if (guides && other->candidate.device == c->candidate.device &&
-                guide_time_s(&other->candidate, guide) < own_s)
-                ob_list_include(&faster, other->candidate.variant);
-        }
-        if (isfinite(own_s) && arrlen(faster) < (c->candidate.device == OB_ON_GPU ? 3 : 2))
+        const ob_candidate *own = &c->candidate;
+        const bool other_way = gpu && own->copy != OB_NO_COPY && gpu->candidate.copy != OB_NO_COPY &&
+                               own->memory == gpu->candidate.memory && own->copy != gpu->candidate.copy;
+        if (!gpu || (!other_way && rank_in_guide(k, own, guide) < (own->device == OB_ON_GPU ? 3 : 2)))
             c->origin = k->origin;
-        arrfree(faster);
     }
 }
 
@@ -117,9 +128,49 @@ static void choose_resident_best(const chooser *k, ob_forecast *forecasts) {
     OB_EACH(c, k->open) {
         const ob_candidate *own = &c->candidate;
         const ob_forecast *best = ob_best_forecast(forecasts, own->device);
-        if (best && (ob_same(own->variant, best->candidate.variant) ||
+        const ob_case *lower = ob_leader(k->probe->neighbours[0], lineup_of(own));
+        const bool usual_way = own->device == OB_ON_CPU ? best && own->threads == best->candidate.threads
+                                                        : !lower || own->copy == lower->candidate.copy;
+        if (best && ((ob_same(own->variant, best->candidate.variant) && usual_way) ||
                      (ob_candidate_threaded(own) && own->threads == k->search->queue->job->session.threads &&
                       ob_same(ob_strategy_of(own), ob_strategy_of(&best->candidate)))))
+            c->origin = k->origin;
+    }
+}
+
+// Whether a case of the contest that is copied or threaded in the same way came near its side's leader.
+static bool way_has_a_chance(const ob_contest *contest, const ob_candidate *way) {
+    const ob_case *leader = ob_leader(contest, lineup_of(way));
+    OB_EACH(c, contest->cases) {
+        if (!ob_plays_for(c, lineup_of(way)) || c->candidate.copy != way->copy ||
+            (way->device == OB_ON_CPU && c->candidate.threads != way->threads))
+            continue;
+        if (c->summary.time.value < 1.3 * leader->summary.time.value)
+            return true;
+    }
+    return false;
+}
+
+// Every variant, but in one way only: staged, or on all the threads, which are the ways that gain with the
+// size. The other way is tried with the leader's strategy, for as long as it had a chance at the smaller
+// size.
+static void choose_every_variant(const chooser *k) {
+    const ob_contest *smaller =
+        k->probe->smaller ? find_contest(k, k->probe->smaller, k->probe->question.scenario) : NULL;
+    const int all_threads = k->search->base->threads[0];
+    OB_EACH(c, k->open) {
+        const ob_candidate *own = &c->candidate;
+        bool has_better_way = ob_candidate_threaded(own) && own->threads != all_threads;
+        OB_EACH(other, k->open) {
+            has_better_way |= own->copy == OB_DIRECT_COPY && other->candidate.copy == OB_STAGED_COPY &&
+                              ob_same(other->candidate.variant, own->variant);
+        }
+        const ob_case *leader = ob_leader(smaller, lineup_of(own));
+        const bool promising =
+            !leader || (way_has_a_chance(smaller, own) &&
+                        (ob_same(ob_strategy_of(own), ob_strategy_of(&leader->candidate)) ||
+                         ob_same(ob_strategy_of(own), "plain")));
+        if (!has_better_way || promising || (ob_is_first_port(c) && own->device == OB_ON_GPU))
             c->origin = k->origin;
     }
 }
@@ -134,7 +185,7 @@ static ob_status choose_by_prediction(const chooser *k, bool resident) {
     if (resident)
         choose_resident_best(k, forecasts);
     else
-        choose_by_forecast(k, forecasts, 3, near ? 1.4 : 2.5);
+        choose_by_forecast(k, forecasts, near ? 2 : 3, near ? 1.4 : 2.5);
     arrfree(forecasts);
     return status;
 }
@@ -167,11 +218,12 @@ ob_status ob_choose_contenders(ob_search_state *search, const ob_probe *probe, c
     const bool has_cpu = ob_leader(contest, OB_CPU_LINEUP) != NULL;
     ob_case *all = ob_list_cases(search->queue->job, point, q->scenario);
     OB_EACH(c, all) {
-        c->origin = probe->kind == OB_FULL_SCAN ? k.origin : OB_ASKED;
         if (!ob_find_case(contest, &c->candidate) &&
             (c->candidate.device == OB_ON_CPU ? !has_cpu : c->candidate.memory == q->memory))
             arrput(k.open, *c);
     }
+    if (probe->kind == OB_FULL_SCAN)
+        choose_every_variant(&k);
     const ob_status status = probe->kind == OB_FULL_SCAN ? OB_OK : choose_likely(&k);
     *field = NULL;
     OB_EACH(c, k.open) {

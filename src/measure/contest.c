@@ -43,7 +43,7 @@ static void choose_side(const choice *k, ob_lineup lineup, const ob_case *leader
         choose(k, entered[i], up_to);
 }
 
-// On the side that isn't ahead, a case whose one round was disturbed could overturn the verdict. The fastest
+// On a side that isn't ahead, a case whose one round was disturbed could overturn the verdict. The fastest
 // such case has its turn first.
 static void choose_doubtful(const choice *k, ob_lineup lineup, const ob_case *opponent) {
     const ob_case *best = NULL;
@@ -66,9 +66,12 @@ static void choose_for_verdict(const choice *k, ob_lineup gpu_lineup, ob_rules r
         choose_side(k, OB_CPU_LINEUP, cpu, up_to);
     if (gpu)
         choose_side(k, gpu_lineup, gpu, up_to);
-    if (cpu && gpu && winner != OB_TIE && rules.most > 1)
-        choose_doubtful(k, winner == OB_GPU_WINS ? OB_CPU_LINEUP : gpu_lineup,
-                        winner == OB_GPU_WINS ? gpu : cpu);
+    if (!cpu || !gpu || (winner == OB_TIE && ob_case_rounds(cpu) >= up_to && ob_case_rounds(gpu) >= up_to))
+        return;
+    if (winner != OB_CPU_WINS)
+        choose_doubtful(k, OB_CPU_LINEUP, gpu);
+    if (winner != OB_GPU_WINS)
+        choose_doubtful(k, gpu_lineup, cpu);
 }
 
 // The first port's figure is given with the headline, so its two cases get a second round there.

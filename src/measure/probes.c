@@ -51,14 +51,31 @@ static double longer_time_s(const turn *t, double at) {
 // is worth fixing before another line is begun.
 static double worth(const turn *t, ob_probe_kind kind) {
     if (kind == OB_BETWEEN_SIZES)
-        return 0.5;
-    const double setting = t->start.scenario == OB_RESIDENT ? 0.7 : 0.25;
-    const double line = t->headline ? 1 : setting * (ob_is_size(t->line.axis) ? 1 : 0.2);
-    return kind == OB_CLIMB ? line : kind == OB_NEAR_CROSSING ? 2 * sqrt(line) : 4 * line;
+        return 0.3;
+    const double setting = t->headline ? 1 : t->start.scenario == OB_RESIDENT ? 0.5 : 0.15;
+    const double line = t->headline || ob_is_size(t->line.axis) ? setting : setting / 8;
+    return kind == OB_FULL_SCAN ? 10 * line : kind == OB_NEAR_CROSSING ? 1.5 * sqrt(line) : line;
+}
+
+// Of the probe's first round, going by the next lower verdict on its line. A round of a case is a few
+// milliseconds of overhead, a few runs, and the resets and checks of its data.
+static double predict_cost_s(const turn *t, const ob_params *params, ob_probe_kind kind, size_t below) {
+    const double at = ob_place_on(t->line.axis, params), cases = kind == OB_FULL_SCAN ? 25 : 6;
+    const double run_s =
+        longer_time_s(t, at) * (kind == OB_BETWEEN_SIZES ? (double)ob_params_count(params, "steps") : 1);
+    if (below == 0)
+        return cases * (0.004 + 4 * run_s);
+    const ob_judged lower = t->line.verdicts[below - 1];
+    const double lower_at = t->line.marks[below - 1].at;
+    const double bytes =
+        (double)ob_case_at(lower.contest, lower.verdict->cpu_case)->findings.counts.bytes_held *
+        (ob_is_size(t->line.axis) ? at / ob_positive_place(lower_at) : 1);
+    const double reference_s = lower.contest->reference_s * run_s / longer_time_s(t, lower_at);
+    return cases * (0.004 + 4 * run_s + bytes / 1e10) + reference_s;
 }
 
 // Probes go by what they cost over what they are worth, so a short search has the answers that matter most.
-// Returns false if this one has been made.
+// None may take over half of the time that is left. Returns false if this one has been made.
 static bool offer(const turn *t, const ob_params *params, ob_probe_kind kind, const ob_params *smaller) {
     const ob_search_state *s = t->search;
     ob_question question = t->start;
@@ -67,16 +84,16 @@ static bool offer(const turn *t, const ob_params *params, ob_probe_kind kind, co
     if (is_marked(t, at) || ob_look_up(s->tried, key_of(&question).s) >= 0)
         return false;
     const size_t below = count_below(t, at);
-    const ob_contest *lower = below ? t->line.verdicts[below - 1].contest : NULL;
-    const double run_s =
-        longer_time_s(t, at) * (kind == OB_BETWEEN_SIZES ? (double)ob_params_count(params, "steps") : 1);
-    // Making the input and the reference grows as the runs do.
-    const double reference_s =
-        lower ? lower->reference_s * run_s / longer_time_s(t, t->line.marks[below - 1].at) : 0;
-    const double rank = (0.004 + run_s) / worth(t, kind);
-    if (rank < *t->best_rank && ob_now_s() + 40 * run_s + 2 * reference_s < s->deadline_s) {
-        *t->best = (ob_probe){
-            question, kind, smaller, {lower, below < t->count ? t->line.verdicts[below].contest : NULL}};
+    const double cost_s = predict_cost_s(t, params, kind, below);
+    // A size beyond the usual ones is only a hope.
+    const double rank =
+        cost_s / worth(t, kind) * (smaller && smaller + 1 >= s->sizes + s->usual_sizes ? 4 : 1);
+    if (rank < *t->best_rank && ob_now_s() + 2 * cost_s < s->deadline_s) {
+        *t->best = (ob_probe){question,
+                              kind,
+                              smaller,
+                              {below ? t->line.verdicts[below - 1].contest : NULL,
+                               below < t->count ? t->line.verdicts[below].contest : NULL}};
         *t->best_rank = rank;
     }
     return true;
@@ -159,7 +176,10 @@ static void scan_sizes(const turn *t) {
         if ((below == 0 || longer_time_s(t, at) <= 4 * s->longest_s) &&
             (i < s->usual_sizes || is_gaining(t->line.marks, below)))
             (void)offer(t, &point.params,
-                        t->headline || t->start.scenario == OB_RESIDENT ? OB_FULL_SCAN : OB_OTHER_SCAN,
+                        (t->headline || t->start.scenario == OB_RESIDENT) &&
+                                (i < s->usual_sizes || !s->with_gpu)
+                            ? OB_FULL_SCAN
+                            : OB_OTHER_SCAN,
                         i ? &s->sizes[i - 1] : NULL);
         return;
     }

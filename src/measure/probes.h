@@ -10,7 +10,8 @@ typedef struct ob_search_state {
     ob_queue *queue;
     const ob_planned_point *base; // the point that the others vary
     bool with_gpu, full;
-    double longest_s;  // of one run, on the slower side
+    double longest_s; // of one run, on the slower side
+    size_t most_cases;
     double deadline_s; // by ob_now_s
 
     // Set by ob_lay_out_search.

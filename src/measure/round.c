@@ -25,6 +25,16 @@ static void keep_picture(ob_study *study, const ob_contest *contest, const ob_ca
     drawing->rows = NULL;
 }
 
+// They are long, and the suite's own cases show them.
+static void drop_series(ob_findings *findings) {
+    for (size_t i = arrlenu(findings->metrics); i-- > 0;) {
+        if (arrlen(findings->metrics[i].values) == 1)
+            continue;
+        arrfree(findings->metrics[i].values);
+        arrdel(findings->metrics, i);
+    }
+}
+
 static ob_status take_round(ob_session *session, const ob_contest *contest, const ob_case *c,
                             ob_sampling sampling, bool draw, ob_reply *reply) {
     OB_TRY(ob_session_use_point(session, &contest->point));
@@ -52,6 +62,8 @@ void ob_run_round(ob_session *session, ob_study *study, const ob_contest *contes
     if (status != OB_OK || c->outcome != OB_CASE_INEXACT)
         ob_case_set_status(c, status);
     if (ob_case_timed(c)) {
+        if (c->origin != OB_ASKED)
+            drop_series(&reply.report.findings);
         ob_case_add_round(c, &reply.report);
         ob_measure_ceilings_for(session, c, &study->context.machine);
     } else {

@@ -11,6 +11,9 @@
 // A contest's next round waits for this many turns of others, as long as there are others.
 enum { TURNS_BETWEEN = 5 };
 
+// The searches of a quick suite share this many cases, which keeps its file to a few megabytes.
+enum { QUICK_CASES = 2000 };
+
 // Less than the suite's, since a search takes many verdicts and its neighbours back each one up.
 static ob_effort effort_for(const ob_search_state *s) {
     return (ob_effort){{1, 1, s->full ? 6 : 4}, {3, 0.0003, 0.006}, s->full ? 1.5 : 0.5, 2};
@@ -92,6 +95,15 @@ static ob_status enter_earlier_contests(const ob_search_state *s) {
     return OB_OK;
 }
 
+static size_t count_cases(const ob_search_state *s) {
+    size_t count = 0;
+    OB_EACH(contest, s->queue->study->contests) {
+        if (ob_same((*contest)->point.workload, s->base->point.workload) && ob_contest_searched(*contest))
+            count += arrlenu((*contest)->cases);
+    }
+    return count;
+}
+
 // A round can turn a tie into a win, and so call for more probes. Contests that are waiting when the time is
 // up get a little longer.
 static ob_status measure_in_turn(ob_search_state *s) {
@@ -100,8 +112,8 @@ static ob_status measure_in_turn(ob_search_state *s) {
     s->deadline_s -= grace_s;
     for (double stopped_s = q->job->session.stopped_s; ob_now_s() < s->deadline_s + grace_s;) {
         const bool waiting = arrlen(q->waiting) > 0;
-        const ob_probe probe =
-            waiting && q->waiting->since + TURNS_BETWEEN <= q->turns ? (ob_probe){0} : ob_next_probe(s);
+        const bool is_due = waiting && q->waiting->since + TURNS_BETWEEN <= q->turns;
+        const ob_probe probe = is_due || count_cases(s) >= s->most_cases ? (ob_probe){0} : ob_next_probe(s);
         if (!probe.question.point.workload && !waiting)
             break;
         OB_TRY(probe.question.point.workload ? measure(s, &probe) : ob_take_turn(q));
@@ -129,7 +141,7 @@ static ob_status search(ob_search_state *s) {
 // What the suite's own points leave of the run's time is shared out evenly, and what one search doesn't need
 // goes to the next. Without a GPU there are only the sizes to scan.
 static double allowance_s(const ob_queue *q, const ob_search_state *s, double start_s, size_t searches_left) {
-    const double each_s = s->full ? 105 : 16.5, least_s = s->full ? 30 : 7;
+    const double each_s = s->full ? 80 : 16.5, least_s = s->full ? 30 : 6;
     const double end_s =
         isfinite(q->deadline_s) ? q->deadline_s : start_s + each_s * (double)arrlen(q->job->searches);
     const double share_s = (end_s - ob_now_s()) / (double)searches_left;
@@ -142,6 +154,9 @@ ob_status ob_run_searches(ob_queue *q) {
     ob_status status = OB_OK;
     for (size_t i = 0; status == OB_OK && i < arrlenu(job->searches); i++) {
         ob_search_state s = {q, &job->searches[i], ob_job_uses(job, OB_ON_GPU), full, full ? 0.25 : 0.03};
+        s.most_cases = full || isfinite(q->deadline_s)
+                           ? SIZE_MAX
+                           : (size_t)fmin(QUICK_CASES / (double)arrlen(job->searches), 900);
         const double start_s = ob_now_s();
         s.deadline_s = start_s + allowance_s(q, &s, q->progress.start_s + job->session.stopped_s,
                                              arrlenu(job->searches) - i);

@@ -63,3 +63,11 @@ void ob_contest_clear(ob_contest *contest) {
     arrfree(contest->verdicts);
     arrfree(contest->ratios);
 }
+
+bool ob_is_finalist(const ob_contest *contest, const ob_case *c) {
+    bool leads = false;
+    OB_EACH(v, contest->verdicts) {
+        leads |= ob_case_at(contest, v->cpu_case) == c || ob_case_at(contest, v->gpu_case) == c;
+    }
+    return leads;
+}

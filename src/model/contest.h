@@ -55,6 +55,9 @@ ob_case *ob_add_case(ob_contest *contest, ob_case c);
 // NULL for -1.
 const ob_case *ob_case_at(const ob_contest *contest, int place);
 
+// Whether one of the verdicts is about this case.
+bool ob_is_finalist(const ob_contest *contest, const ob_case *c);
+
 // Whether the search chose all its cases.
 bool ob_contest_searched(const ob_contest *contest);
 

@@ -1,5 +1,7 @@
 #include "worker/block.h"
 
+#include "host/machine.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -14,16 +16,22 @@ static size_t guard_bytes(void) {
 ob_status ob_block_open(ob_block *b, int stagger) {
     const size_t guard = guard_bytes();
     const size_t front = guard + (guard && b->kind == OB_PAGEABLE ? (size_t)stagger * STAGGER_BYTES : 0);
-    const size_t whole = ob_size_add(b->bytes ? b->bytes : 1, front + guard);
-    void *base = NULL;
-    if (b->kind == OB_PAGEABLE)
-        OB_TRY(ob_host_allocate(whole, b->name, &base));
-    else
-        OB_TRY((b->kind == OB_PINNED ? b->offload->allocate_pinned : b->offload->allocate)(whole, &base));
-    b->base = base;
-    b->data = b->base + front;
-    if (b->kind == OB_DEVICE)
+    // The same for any stagger, so that the memory can serve another block of this size.
+    const size_t most_front = guard + (guard && b->kind == OB_PAGEABLE ? OB_STAGGERS * STAGGER_BYTES : 0);
+    const size_t whole = ob_size_add(b->bytes ? b->bytes : 1, most_front + guard);
+    if (b->kind == OB_DEVICE) {
+        const double start_s = ob_now_s();
+        OB_TRY(b->offload->allocate(whole, (void **)&b->base));
+        b->cost_s = ob_now_s() - start_s;
+        b->data = b->base + front;
         return b->offload->fill(b->base, GUARD, whole);
+    }
+    b->host =
+        b->kind == OB_PINNED ? (ob_host_block){whole, b->offload} : (ob_host_block){whole, NULL, b->threads};
+    OB_TRY(ob_take_host_block(&b->host, b->name));
+    b->cost_s = b->host.cost_s;
+    b->base = b->host.memory;
+    b->data = b->base + front;
     memset(b->data - guard, GUARD, guard);
     memset(b->data + b->bytes, GUARD, guard);
     return OB_OK;
@@ -50,8 +58,5 @@ ob_status ob_block_check_guards(const ob_block *b) {
 ob_status ob_block_close(ob_block *b) {
     char *base = b->base;
     b->base = b->data = NULL;
-    if (base && b->kind != OB_PAGEABLE)
-        return (b->kind == OB_PINNED ? b->offload->release_pinned : b->offload->release)(base);
-    free(base);
-    return OB_OK;
+    return base && b->kind == OB_DEVICE ? b->offload->release(base) : ob_return_host_block(&b->host);
 }

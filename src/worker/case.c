@@ -11,10 +11,15 @@ static ob_status add_block(ob_case *c, const char *name, ob_memory_kind kind, si
     if (c->block_count == OB_MAX_BLOCKS)
         return ob_fail(OB_FAILED, "a case may have %d allocations at most", OB_MAX_BLOCKS);
     ob_block *block = &c->blocks[c->block_count];
-    *block = (ob_block){.name = name, .kind = kind, .offload = c->offload, .bytes = bytes};
+    *block = (ob_block){.name = name,
+                        .kind = kind,
+                        .offload = c->offload,
+                        .bytes = bytes,
+                        .threads = c->offload ? c->pool_threads : c->run.threads};
     const double start_s = ob_now_s();
-    const ob_status status = ob_block_open(block, c->block_count++ % 8);
-    *(kind == OB_PINNED ? &c->pin_s : &c->allocate_s) += ob_now_s() - start_s;
+    const ob_status status = ob_block_open(block, c->block_count++ % OB_STAGGERS);
+    c->opening_s += ob_now_s() - start_s;
+    *(kind == OB_PINNED ? &c->pin_s : &c->allocate_s) += block->cost_s;
     *data = block->data;
     return status;
 }
@@ -81,11 +86,9 @@ static ob_status allocate_buffers(ob_case *c) {
     }
     if (!c->staged || c->variant->copies_itself)
         return OB_OK;
-    const double start_s = ob_now_s();
-    const ob_status status =
-        ob_staging_open(&c->staging, c->offload, ob_problem_bytes(p, OB_HOSTED), c->run.threads);
-    c->pin_s += ob_now_s() - start_s;
-    return status;
+    c->staging = ob_staging_plan(c->offload, ob_problem_bytes(p, OB_HOSTED), c->run.threads);
+    return add_block(c, "staging memory", OB_PINNED, (size_t)c->staging.threads * c->staging.chunk_bytes,
+                     (void **)&c->staging.pinned);
 }
 
 // Last of all, so that it takes no room from the variant. Without it, each reset crosses the link.
@@ -108,13 +111,13 @@ ob_status ob_case_wake(const ob_case *c) {
 }
 
 static ob_status prepare(ob_case *c) {
-    const double start_s = ob_now_s(), allocate_s = c->allocate_s;
+    const double start_s = ob_now_s(), opening_s = c->opening_s;
     c->prepared = true;
     if (c->variant->prepare)
         OB_TRY(c->variant->prepare(&c->run));
     if (c->offload)
         OB_TRY(c->offload->synchronise());
-    c->prepare_s = ob_now_s() - start_s - (c->allocate_s - allocate_s);
+    c->prepare_s = ob_now_s() - start_s - (c->opening_s - opening_s);
     return c->offload && c->run.scenario == OB_RESIDENT ? keep_pristine(c) : OB_OK;
 }
 
@@ -189,7 +192,7 @@ ob_status ob_case_reset(ob_case *c) {
 ob_status ob_case_close(ob_case *c) {
     if (c->prepared && c->variant->release)
         c->variant->release(&c->run);
-    ob_status status = ob_staging_close(&c->staging);
+    ob_status status = OB_OK;
     for (int i = 0; i < c->block_count; i++) {
         const ob_status closed = ob_block_close(&c->blocks[i]);
         status = status == OB_OK ? closed : status;

@@ -50,6 +50,7 @@ typedef struct ob_case {
     ob_pipeline pipeline;
     bool prepared, has_inputs;
     double allocate_s, pin_s, prepare_s;
+    double opening_s; // what opening the blocks really took, which is less where their memory was used before
     size_t device_bytes; // of the buffers and the variant's scratch
 
     ob_timing clock;  // of the run under way

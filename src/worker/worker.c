@@ -99,6 +99,11 @@ static ob_status describe(const ob_request *request, ob_reply *reply) {
     return OB_OK;
 }
 
+static ob_status free_spare_memory(void) {
+    OB_TRY(ob_free_idle_blocks());
+    return ob_release_ceilings();
+}
+
 static ob_status carry_out(const ob_request *request, ob_reply *reply) {
     switch (request->operation) {
     case OB_DESCRIBE: return describe(request, reply);
@@ -114,7 +119,7 @@ static ob_status carry_out(const ob_request *request, ob_reply *reply) {
     default:
         OB_TRY(close_trial());
         ob_close_problems(true);
-        return ob_release_ceilings();
+        return free_spare_memory();
     }
 }
 
@@ -125,7 +130,7 @@ void ob_worker_handle(const ob_request *request, ob_reply *reply) {
     }
     ob_status status = carry_out(request, reply);
     if (status == OB_TOO_BIG && request->operation <= OB_BEGIN && close_trial() == OB_OK &&
-        ob_release_ceilings() == OB_OK) {
+        free_spare_memory() == OB_OK) {
         ob_close_problems(false);
         ob_reply_free(reply);
         status = carry_out(request, reply);

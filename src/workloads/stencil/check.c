@@ -38,7 +38,7 @@ static void compare_cell(const job *j, size_t i, findings *found) {
     const bool finite = isfinite(got) && isfinite(expected);
     const double error = finite ? fabs((double)got - expected) : INFINITY;
     found->max_error = fmax(found->max_error, error);
-    if (j->magnitude && finite && error <= j->relative * j->magnitude[i] + j->absolute)
+    if (j->magnitude && finite && error <= j->relative * fabsf(j->magnitude[i]) + j->absolute)
         return;
     if (found->wrong++ == 0)
         found->first_wrong = i;
@@ -68,10 +68,9 @@ static void compare_share(void *argument, int thread, int threads) {
 // plus 13 underflows. Two orders differ by twice that in a step, and later steps carry a difference on no
 // faster than the stencil of the weights' magnitudes does. So that stencil, run on the input's magnitudes,
 // bounds each cell. 14 instead of 13 covers the terms of second order and the bound's own rounding.
-static ob_status derive_tolerance(const stencil *s, const ob_answer *answer, float *magnitude, job *j) {
-    const float *input = answer->input[STENCIL_GRID];
-    for (size_t i = 0; i < j->cells; i++)
-        magnitude[i] = fabsf(input[i]);
+//
+// The reference's own magnitude is no larger, and usually bound enough, which saves that run.
+static ob_status compare_within_tolerance(const stencil *s, const ob_answer *answer, job *j) {
     stencil positive = *s;
     double gain = 0;
     for (int tap = 0; tap < STENCIL_TAPS; tap++) {
@@ -79,10 +78,25 @@ static ob_status derive_tolerance(const stencil *s, const ob_answer *answer, flo
         gain += positive.weights[tap];
     }
     const double steps = (double)answer->steps;
-    j->magnitude = magnitude;
+    j->magnitude = j->reference;
     j->relative = expm1(14 * FLT_EPSILON * steps);
     j->absolute = 14 * FLT_TRUE_MIN * steps * pow(fmax(gain, 1), steps - 1);
-    return stencil_reference(&positive, magnitude, answer->steps);
+    ob_pool_run(compare_share, j);
+    if (j->found.wrong == 0)
+        return OB_OK;
+
+    float *magnitude = NULL;
+    OB_TRY(ob_host_allocate(j->cells * sizeof(float), "the tolerance", (void **)&magnitude));
+    const float *input = answer->input[STENCIL_GRID];
+    for (size_t i = 0; i < j->cells; i++)
+        magnitude[i] = fabsf(input[i]);
+    const ob_status status = stencil_reference(&positive, magnitude, answer->steps);
+    j->magnitude = magnitude;
+    j->found = (findings){.first_wrong = SIZE_MAX};
+    if (status == OB_OK)
+        ob_pool_run(compare_share, j);
+    free(magnitude);
+    return status;
 }
 
 ob_status stencil_check(const stencil *s, const ob_answer *answer, double *max_error) {
@@ -93,16 +107,11 @@ ob_status stencil_check(const stencil *s, const ob_answer *answer, double *max_e
         .lock = PTHREAD_MUTEX_INITIALIZER,
         .found = {.first_wrong = SIZE_MAX},
     };
-    void *magnitude = NULL;
     ob_status status = OB_OK;
-    if (answer->accuracy != OB_EXACT) {
-        status = ob_host_allocate(j.cells * sizeof(float), "the tolerance", &magnitude);
-        if (status == OB_OK)
-            status = derive_tolerance(s, answer, magnitude, &j);
-    }
-    if (status == OB_OK)
+    if (answer->accuracy == OB_EXACT)
         ob_pool_run(compare_share, &j);
-    free(magnitude);
+    else
+        status = compare_within_tolerance(s, answer, &j);
     *max_error = j.found.max_error;
     if (status != OB_OK || j.found.wrong == 0)
         return status;
