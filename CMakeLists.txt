@@ -23,6 +23,9 @@ offbench_add_workload(records SOURCES src/workloads/records VARIANTS variants/re
 offbench_add_workload(tasks SOURCES src/workloads/tasks VARIANTS variants/tasks)
 
 offbench_add_program(offbench CHECKED)
+if(TARGET offbench-translate)
+  add_dependencies(offbench offbench-translate)
+endif()
 include(scripts/cmake/Install.cmake)
 
 add_executable(offbench-auto bench/auto.c)

@@ -2,13 +2,14 @@
 #include "cli/cli.h"
 
 #include "build_info.h"
+#include "cli/functions.h"
 #include "host/machine.h"
 #include "measure/session.h"
 
 #include <stdio.h>
 
 static const ob_command commands[] = {
-    {"list", OB_LIST, NULL, "Workloads, parameters and variants, and why any is unavailable.",
+    {"list", OB_LIST, "[WORKLOAD...]", "Workloads, parameters and variants, and why any is unavailable.",
      ob_list_command},
     {"doctor", OB_DOCTOR, NULL, "What works on this machine, its ceilings, and how to mend what doesn't.",
      ob_doctor_command},
@@ -23,7 +24,7 @@ static const ob_command commands[] = {
     {"compare", OB_COMPARE, "OLD.json NEW.json", "Fail if a case got slower, failed or vanished.",
      ob_compare_command},
     {"merge", OB_MERGE, "FILE.json... --out FILE.json", "Join the parts of a run.", ob_merge_command},
-    {"new", OB_NEW, "NAME", "A working project to put your own loop in.", ob_new_command},
+    {"new", OB_NEW, "NAME", "A CMake project for a workload that no C function can express.", ob_new_command},
 };
 enum { COMMANDS = sizeof commands / sizeof *commands };
 
@@ -34,7 +35,10 @@ static void print_usage(FILE *file, const char *program) {
         program);
     for (int i = 0; i < COMMANDS; i++)
         (void)fprintf(file, "  %-9s%s\n", commands[i].name, commands[i].summary);
-    (void)fprintf(file, "\n`%s COMMAND --help` lists a command's options.\n", program);
+    (void)fprintf(file,
+                  "\nA WORKLOAD is one that `list` names, or your own function with OpenMP on it: FILE.c or\n"
+                  "FILE.c:FUNCTION. `%s COMMAND --help` lists a command's options.\n",
+                  program);
 }
 
 static ob_status dispatch(ob_options *options) {
@@ -56,6 +60,7 @@ static ob_status dispatch(ob_options *options) {
     OB_TRY(ob_parse_options(&commands[index], options, &helped));
     if (helped)
         return OB_OK;
+    OB_TRY(ob_take_functions(options, commands[index].bit));
     // The worker program has the whole command line too, and keeps argv[0] for its messages.
     if (options->in_process && !options->handler)
         return ob_become_worker(options, options->argv);
@@ -70,6 +75,7 @@ int ob_cli_main(int argc, char **argv, ob_handler *handler) {
     ob_study_free(&options.repeated);
     arrfree(options.arguments);
     arrfree(options.required_backends);
+    arrfree(options.function_options);
     if ((fflush(stdout) != 0 || ferror(stdout)) && status == OB_OK)
         status = ob_fail(OB_FAILED, "can't write to standard output");
     if (status == OB_OK)

@@ -1,6 +1,7 @@
 // offbench list
 #include "cli/cli.h"
 
+#include "cli/functions.h"
 #include "codec/printed.h"
 #include "measure/session.h"
 #include "model/registry.h"
@@ -19,6 +20,7 @@ static void print_workload(const ob_reply *described, const ob_workload *workloa
     for (const ob_param *const *param = ob_common_params; *param; param++)
         print_param(*param);
     ob_end_line();
+    ob_print_function(workload);
     OB_EACH(variant, described->variants) {
         const ob_backend_info *backend = ob_find_backend(&described->machine, variant->backend);
         if (ob_same(variant->workload, workload->name))
@@ -39,12 +41,20 @@ static void print_list(const ob_reply *described, const ob_workload **workloads)
 }
 
 ob_status ob_list_command(ob_options *options) {
+    const ob_workload **named = NULL;
+    ob_status status = OB_OK;
+    OB_EACH(name, options->selection.workloads) {
+        status = status == OB_OK ? ob_workload_named(*name, arraddnptr(named, 1)) : status;
+    }
+    const ob_workload **workloads = named ? named : ob_known_workloads();
     ob_session session = {options, 1};
-    const ob_status status = ob_session_open(&session);
+    if (status == OB_OK)
+        status = ob_session_open(&session);
     if (status == OB_OK && options->json)
-        ob_print_list_json(&session.described.machine, ob_known_workloads(), session.described.variants);
+        ob_print_list_json(&session.described.machine, workloads, session.described.variants);
     else if (status == OB_OK)
-        print_list(&session.described, ob_known_workloads());
+        print_list(&session.described, workloads);
+    arrfree(named);
     ob_session_close(&session);
     return status;
 }

@@ -2,7 +2,7 @@
 #include "cli/cli.h"
 
 #include "host/text.h"
-#include "measure/session.h"
+#include "measure/programs.h"
 #include <offbench/file.h>
 
 #include <ctype.h>

@@ -43,12 +43,23 @@ enum {
     THRESHOLD,
     RATIOS,
     MARKDOWN,
+    SOURCE,
+    EXTENT,
+    REQUIRE,
+    YOURS,
+    TOLERANCE,
     JSON,
     HELP = 'h',
+    INCLUDE = 'I',
+    DEFINE = 'D',
 };
 // Workload number i has the keys OWN + 2 i and OWN + 2 i + 1 for its second input and output.
 enum { OWN = 512, MOST_OWN = 32 };
-enum { CASES = OB_CHECK | OB_RUN | OB_SOLVE, ALL = CASES | OB_LIST | OB_DOCTOR };
+enum {
+    CASES = OB_CHECK | OB_RUN | OB_SOLVE,
+    ALL = CASES | OB_LIST | OB_DOCTOR,
+    C_FILES = CASES | OB_LIST | OB_ADVISE
+};
 
 static const struct {
     unsigned commands;
@@ -66,6 +77,16 @@ static const struct {
     {CASES, "require-backend", REQUIRE_BACKEND, "NAME", "exit 3 unless this backend is built; repeatable"},
     {CASES, "in-process", IN_PROCESS, NULL, "no separate worker, for debuggers and profilers"},
     {CASES, "timeout", TIMEOUT, "SECONDS", "when a case counts as hung (default: from the size of the work)"},
+    {C_FILES, "include", INCLUDE, "DIR", "for a C file: look for headers there too; repeatable"},
+    {C_FILES, "define", DEFINE, "MACRO[=VALUE]", "for a C file: define a macro; repeatable"},
+    {C_FILES, "source", SOURCE, "OTHER.c", "for a C file: another source that it needs; repeatable"},
+    {C_FILES, "extent", EXTENT, "ARRAY=COUNT",
+     "the length of a function's pointer, such as 'a=n*m'; repeatable"},
+    {C_FILES, "require", REQUIRE, "CONDITION",
+     "sizes that a function can take, such as 'm >= n'; repeatable"},
+    {C_FILES, "yours", YOURS, "FILE", "race your own version of a function, in a .c or .cu file; repeatable"},
+    {C_FILES, "tolerance", TOLERANCE, "X",
+     "for a function: the error allowed, as a share of an array's largest value"},
     {OB_CHECK | OB_RUN, "scenario", SCENARIO, "NAME", "resident, round-trip or every-step; repeatable"},
     {OB_CHECK | OB_RUN, "host-memory", HOST_MEMORY, "KIND", "pageable or pinned; repeatable"},
     {OB_ADVISE, "scenario", SCENARIO, "NAME", "resident, round-trip (default) or every-step"},
@@ -172,6 +193,16 @@ static ob_status add_pair(ob_pair **pairs, const char *option, const char *text)
     return OB_OK;
 }
 
+static ob_status add_function_option(ob_options *o, int key, const char *text) {
+    double tolerance = 0;
+    int i = 0;
+    while (table[i].key != key)
+        i++;
+    const ob_text name = key < VARIANT ? ob_format("-%c", key) : ob_format("--%s", table[i].name);
+    arrput(o->function_options, ((ob_pair){ob_intern(name.s), text}));
+    return key == TOLERANCE ? set_positive("tolerance", text, &tolerance) : OB_OK;
+}
+
 static ob_status apply(ob_options *o, int key, const char *text) {
     ob_selection *s = &o->selection;
     switch (key) {
@@ -237,7 +268,8 @@ static ob_status refuse(const ob_command *command, const char *word) {
     size_t count = 0;
     const ob_text name = ob_format("%.*s", (int)strcspn(word, "="), word);
     for (int i = 0; i < OPTIONS; i++) {
-        const ob_text option = ob_format("--%s", table[i].name);
+        const bool is_short = table[i].key < VARIANT && name.s[1] == table[i].key;
+        const ob_text option = is_short ? name : ob_format("--%s", table[i].name);
         if (strcmp(option.s, name.s) == 0 && !(table[i].commands & command->bit))
             return ob_fail(OB_BAD_INPUT, "`%s` takes no %s", command->name, name.s);
         if (strcmp(option.s, name.s) == 0)
@@ -259,6 +291,8 @@ static error_t parse_one(int key, char *text, struct argp_state *state) {
         p->status = ob_fail(OB_BAD_INPUT, "`%s` takes no argument such as '%s'", p->command->name, text);
     else if (key >= OWN && key < OWN + MOST_OWN)
         apply_own(p->options, key, text);
+    else if (key == INCLUDE || key == DEFINE || (key >= SOURCE && key <= TOLERANCE))
+        p->status = add_function_option(p->options, key, text);
     else if (key == ARGP_KEY_ARG || (key >= VARIANT && key <= JSON))
         p->status = apply(p->options, key, text);
     else

@@ -7,7 +7,7 @@
 #include "build_info.h"
 #include "cli/output.h"
 #include "codec/result_file.h"
-#include "measure/session.h"
+#include "measure/programs.h"
 
 #include <offbench/file.h>
 

@@ -1,5 +1,6 @@
 #include "cli/terminal.h"
 
+#include "function/function.h"
 #include "model/registry.h"
 
 #include <stdio.h>
@@ -56,11 +57,16 @@ void ob_print_failure(const ob_options *options, const ob_parameter_point *point
     ob_print_line("%s: %s %s (%s, %s, on %s): %s", ob_outcome_names[c->outcome], point->workload,
                   c->candidate.variant, ob_scenario_name(scenario), memory,
                   ob_place_names[c->candidate.device], c->reason);
+    const ob_workload *workload = ob_find_workload(point->workload);
+    const ob_function *function = ob_function_of(workload);
     ob_print("  replay: %s check %s --variant %s --scenario %s --host-memory %s --seed %lld",
-             ob_shell_word(options->argv[0]).s, ob_shell_word(point->workload).s,
+             ob_shell_word(options->argv[0]).s,
+             ob_shell_word(function && function->typed ? function->typed : point->workload).s,
              ob_shell_word(c->candidate.variant).s, ob_scenario_name(scenario), memory,
              (long long)ob_seed(&options->selection));
-    const ob_workload *workload = ob_find_workload(point->workload);
+    OB_EACH(option, function ? options->function_options : NULL) {
+        ob_print(" %s %s", option->name, ob_shell_word(option->text).s);
+    }
     const ob_params params = ob_case_params(point, &c->candidate);
     for (const ob_setting *s = params.settings; workload && s < params.settings + params.count; s++) {
         const ob_param *param = ob_param_named(workload, s->name);

@@ -1,6 +1,7 @@
 #include "measure/context.h"
 
 #include "formats/file.h"
+#include "function/function.h"
 #include "host/digest.h"
 
 #include <errno.h>
@@ -8,12 +9,25 @@
 #include <unistd.h>
 
 // The options' paths point into the arguments, at their start or after an equals sign.
-static ob_text without_path(const ob_options *o, const char *argument) {
+static bool is_path(const ob_options *o, const char *at) {
     const char *const paths[] = {o->input.main, o->input.second, o->out, o->csv, o->cases_from};
+    bool found = false;
+    for (size_t i = 0; i < sizeof paths / sizeof *paths; i++)
+        found |= paths[i] == at;
+    OB_EACH(word, o->arguments) {
+        found |= *word == at;
+    }
+    OB_EACH(option, o->function_options) {
+        found |= option->text == at && (ob_same(option->name, "-I") || ob_same(option->name, "--source") ||
+                                        ob_same(option->name, "--yours"));
+    }
+    return found;
+}
+
+static ob_text without_path(const ob_options *o, const char *argument) {
     for (const char *at = argument; *at; at++)
-        for (size_t i = 0; i < sizeof paths / sizeof *paths; i++)
-            if (paths[i] == at)
-                return ob_format("%.*s%s", (int)(at - argument), argument, ob_base_name(at));
+        if (is_path(o, at))
+            return ob_format("%.*s%s", (int)(at - argument), argument, ob_base_name(at));
     return ob_format("%s", argument);
 }
 
@@ -82,6 +96,10 @@ ob_status ob_start_study(const ob_job *job, ob_study *study) {
     }
     for (const char *const *path = ob_files_read(); *path; path++)
         OB_TRY(digest_input(*path, &study->context.input_digests));
+    OB_EACH(function, ob_known_functions()) {
+        arrput(study->context.input_digests,
+               ob_intern(ob_format("%016llx", (unsigned long long)ob_function_digest(*function)).s));
+    }
     return OB_OK;
 }
 

@@ -9,6 +9,7 @@ typedef struct ob_options {
     ob_selection selection;
     const char **arguments;         // a list of the words that aren't options, as they were typed
     const char **required_backends; // a list
+    ob_pair *function_options;      // a list, such as {"-I", "include"} or {"--extent", "a=n"}
     ob_paths input, output;
     const char *second_input, *second_output; // the names of the options that gave those
     const char *out, *csv, *label, *example, *plots, *cases_from, *gpu_from;

@@ -1,13 +1,12 @@
 #include "measure/session.h"
 
-#include "build_info.h"
 #include "host/backend_names.h"
 #include "host/machine.h"
 #include "host/worker_start.h"
+#include "measure/programs.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <libgen.h>
 #include <math.h>
 #include <poll.h>
 #include <signal.h>
@@ -16,27 +15,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-static ob_status find_self(ob_text *self) {
-    *self = (ob_text){""};
-    if (readlink("/proc/self/exe", self->s, sizeof self->s - 1) < 0)
-        return ob_fail(OB_FAILED, "can't find this program's file: %s", strerror(errno));
-    return OB_OK;
-}
-
-ob_status ob_share_folder(ob_text *path) {
-    ob_text self;
-    OB_TRY(find_self(&self));
-    const ob_text installed = ob_format("%s/share/offbench", dirname(dirname(self.s)));
-    *path =
-        access(ob_format("%s/templates", installed.s).s, F_OK) == 0 ? installed : ob_format("%s", OB_ROOT);
-    if (access(path->s, F_OK) != 0)
-        return ob_fail(OB_FAILED, "offbench's own files are neither in %s nor in %s", installed.s, OB_ROOT);
-    return OB_OK;
-}
-
 static ob_status find_worker(ob_text *path) {
     ob_text self;
-    OB_TRY(find_self(&self));
+    OB_TRY(ob_own_program(&self));
     *path = ob_format("%s-worker", self.s);
     if (access(path->s, X_OK) != 0)
         return ob_fail(OB_FAILED, "can't run %s, which belongs beside this program: %s", path->s,

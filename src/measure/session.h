@@ -26,10 +26,6 @@ typedef struct ob_session {
 // Replaces this process with the worker program that goes with it. Returns only on failure.
 ob_status ob_become_worker(const ob_options *options, char *const arguments[]);
 
-// The folder with the templates, the CMake package and the report generator: an installed copy's, or else the
-// source that this program was built from.
-ob_status ob_share_folder(ob_text *path);
-
 // Starts the worker and has it describe itself. The caller has set the first two members, and may have set
 // `refuses_shared_gpu`. Close the session whatever comes back.
 ob_status ob_session_open(ob_session *session);

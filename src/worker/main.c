@@ -1,6 +1,7 @@
 // The worker program. It serves the command over a socket; or, for --in-process, is the command itself.
 #include "cli/cli.h"
 #include "host/worker_start.h"
+#include "worker/functions.h"
 #include "worker/worker.h"
 
 // Until the command closes the socket.
@@ -24,6 +25,8 @@ int main(int argc, char **argv) {
     ob_status status = ob_worker_machine_open();
     if (status == OB_OK && (argc != 2 || strcmp(argv[1], OB_SERVE_ARGUMENT) != 0))
         return ob_cli_main(argc, argv, ob_worker_handle);
+    if (status == OB_OK)
+        status = ob_inherit_functions();
     if (status == OB_OK)
         status = serve();
     if (status != OB_OK)

@@ -3,6 +3,7 @@
 #include "backends/ceilings/ceilings.h"
 #include "backends/meters/meters.h"
 #include "model/containers.h"
+#include "worker/functions.h"
 #include "worker/problems.h"
 #include "worker/trial.h"
 
@@ -125,6 +126,7 @@ static ob_status carry_out(const ob_request *request, ob_reply *reply) {
 
 // What is kept only to save time gives way to what is needed.
 void ob_worker_handle(const ob_request *request, ob_reply *reply) {
+    ob_add_function_variants();
     OB_EACH(name, request->backends) {
         (void)ob_backend_open(ob_backend_index(*name), request->gpu, request->spin);
     }

@@ -38,7 +38,7 @@ class Usage(CommandTest):
             (["run", "stencil", "--set", "header=yes"], "needs --input"),
             (["run", "--out", "a", "--csv", "./a"], "both --out and --csv"),
             (["check", "--suite", "full"], "`check` takes no --suite"),
-            (["list", "stencil"], "takes no argument"),
+            (["doctor", "stencil"], "takes no argument"),
             (["solve", "stencil"], "--output"),
         ]:
             with self.subTest(arguments):

@@ -1,0 +1,36 @@
+// For translated code as a variant on pthreads, omp-target or cuda.
+#ifndef OB_FUNCTION_VARIANT_H
+#define OB_FUNCTION_VARIANT_H
+
+#include "function/interface/translated.h"
+
+#include <offbench/stage.h>
+
+OB_EXPORT ob_status ob_prepare(ob_run *run, void **scratch) {
+    return ob_stage_prepare(run, scratch);
+}
+
+static inline void ob_require(ob_status status) {
+    if (status != OB_OK)
+        ob_this_call->fail(ob_this_call, status);
+}
+
+#define OB_LAUNCH(stage, extent, data, totals)                                                               \
+    ob_require(stage##_run(ob_this_call->run, ob_this_call->scratch, OB_ONE_EACH, extent, data, totals))
+
+#ifdef OB_STAGES_ON_GPU
+static inline void ob_load(void *value, const void *address, size_t bytes) {
+    ob_require(ob_gpu_read(ob_this_call->run, value, address, bytes));
+}
+
+static inline void ob_store(void *address, const void *value, size_t bytes) {
+    ob_this_call->write(ob_this_call, address, value, bytes);
+}
+
+// How many of a loop's outermost iterations to launch at once, when each needs so much scratch memory.
+static inline int64_t ob_batch(int64_t count, double bytes_each) {
+    return (int64_t)fmax(1, fmin((double)count, 0x1p28 / fmax(bytes_each, 1)));
+}
+#endif
+
+#endif

@@ -1,0 +1,206 @@
+// A parallel loop, or serial code for a GPU, as a stage of <offbench/stage.h>: its definition, which goes
+// before the routine, and its launch.
+#include "translate/emitter.h"
+
+typedef struct launch {
+    const ob_node *node;
+    const ob_stage *stage;
+    const char *name;
+    ob_variable **captured; // copied into the stage's data
+    ob_variable **returned; // those that serial code changes and hands back
+    ob_node **scratch;      // the declarations of arrays that each iteration gets from one allocation
+} launch;
+
+static const ob_node *total_target(const launch *l, ptrdiff_t i) {
+    return l->node->kids[1 + l->stage->rank + i];
+}
+
+// `part` is 0 for its start, and 1 for its length.
+static ob_variable *section_operand(const launch *l, ptrdiff_t i, int part) {
+    return total_target(l, arrlen(l->stage->totals) + 2 * i + part)->variable;
+}
+
+// A long sum in single precision stalls, so it runs in double.
+static const char *total_type(const ob_total *total) {
+    return total->inner->type->kind == TY_FLOATING && total->operation <= OP_PRODUCT
+               ? "double"
+               : ob_type_name(total->inner->type);
+}
+
+static const char *captured_type(const ob_emitter *e, const ob_variable *variable) {
+    return ob_string("%s%s", ob_type_name(variable->type), e->indirect[variable->number] ? " *" : "");
+}
+
+static launch plan_launch(const ob_emitter *e, const ob_node *node) {
+    const ob_stage *stage = node->stage;
+    launch l = {node, stage, ob_identifier(e->program->entry->name, 's', stage->number)};
+    ob_variable **own = NULL;
+    for (int i = 0; i < stage->rank; i++)
+        arrput(own, stage->indices[i]);
+    OB_EACH_OF(total, stage->totals)
+        arrput(own, total.inner);
+    OB_EACH_OF(variable, ob_free_variables(node->kids[0])) {
+        if (!ob_has(own, variable))
+            arrput(l.captured, variable);
+        if (node->kind == ST_SERIAL && !variable->in_memory && ob_uses(node->kids[0], variable) & USE_WRITE &&
+            ob_outlives(e->routine, node, variable))
+            arrput(l.returned, variable);
+    }
+    for (ptrdiff_t i = 0; i < arrlen(stage->sections); i++)
+        ob_add(&l.captured, section_operand(&l, i, 1));
+    OB_EACH_NODE(inner, node->kids[0])
+        if (e->form == OB_AS_GPU_VARIANT && ob_needs_scratch(inner))
+            arrput(l.scratch, inner);
+    return l;
+}
+
+static void describe(ob_emitter *e, const launch *l) {
+    char *data = NULL, *totals = NULL, *sections = NULL;
+    ob_append_text(&data, "VALUE(int64_t, ob_first)");
+    OB_EACH_OF(variable, l->captured)
+        ob_append_text(
+            &data,
+            ob_string(" %s(%s, %s)",
+                      ob_is_address(variable->type) || e->indirect[variable->number] ? "POINTER" : "VALUE",
+                      captured_type(e, variable), ob_variable_name(variable)));
+    OB_EACH_OF(array, l->scratch) {
+        const char *name = ob_variable_name(array->variable);
+        ob_append_text(&data, ob_string(" POINTER(%s, %s_all) VALUE(int64_t, %s_count)",
+                                        ob_type_name(array->variable->type), name, name));
+    }
+    if (l->scratch)
+        ob_append_text(&data, " VALUE(int64_t, ob_width) VALUE(int64_t, ob_height)");
+    if (l->returned) {
+        ob_line(e, "typedef struct {");
+        OB_EACH_OF(variable, l->returned)
+            ob_line(e, "%s %s;", ob_type_name(variable->type), ob_variable_name(variable));
+        ob_line(e, "} %s_returned;", l->name);
+        ob_append_text(&data, ob_string(" POINTER(%s_returned *, ob_returned)", l->name));
+    }
+    OB_EACH_OF(total, l->stage->totals)
+        ob_append_text(&totals, ob_string(" TOTAL(%s, %s, %s)", total_type(&total),
+                                          ob_variable_name(total.inner), ob_operator_macro(total.operation)));
+    for (ptrdiff_t i = 0; i < arrlen(l->stage->sections); i++)
+        ob_append_text(&sections, ob_string(" SECTION(%s, %s, %s, d->%s)",
+                                            ob_type_name(section_operand(l, i, 0)->type->element),
+                                            ob_variable_name(section_operand(l, i, 0)),
+                                            ob_operator_macro(l->stage->sections[i]),
+                                            ob_variable_name(section_operand(l, i, 1))));
+    ob_line(e, "#define OB_STAGE %s", l->name);
+    ob_line(e, "#define OB_STAGE_RANK %d", l->stage->rank ? l->stage->rank : 1);
+    ob_line(e, "#define OB_STAGE_DATA(VALUE, POINTER) %s", data);
+    if (totals)
+        ob_line(e, "#define OB_STAGE_TOTALS(TOTAL)%s", totals);
+    if (sections)
+        ob_line(e, "#define OB_STAGE_SECTIONS(SECTION)%s", sections);
+    ob_line(e, "#include <offbench/stage.h>");
+}
+
+static void define_body(ob_emitter *e, const launch *l) {
+    const ob_stage *stage = l->stage;
+    ob_line(e, "OB_INLINE void %s_body(const %s_data *d, %s_totals *t, int64_t x, int64_t y, int64_t z) {",
+            l->name, l->name, l->name);
+    OB_EACH_OF(variable, l->captured)
+        ob_line(e, "%s %s = d->%s;", captured_type(e, variable), ob_variable_name(variable),
+                ob_variable_name(variable));
+    for (int i = 0; i < stage->rank; i++)
+        ob_line(e, "const int64_t %s = %c%s;", ob_variable_name(stage->indices[i]),
+                "xyz"[stage->rank - 1 - i], l -> scratch && !i ? " + d->ob_first" : "");
+    if (l->scratch)
+        ob_line(e, "const int64_t ob_slot = (z * d->ob_height + y) * d->ob_width + x;");
+    OB_EACH_OF(total, stage->totals) {
+        const char *type = ob_type_name(total.inner->type);
+        ob_line(e, "%s %s = OB_%s_IDENTITY(%s);", type, ob_variable_name(total.inner),
+                ob_operator_macro(total.operation), type);
+    }
+    ob_statement(e, l->node->kids[0]);
+    OB_EACH_OF(total, stage->totals) {
+        const char *name = ob_variable_name(total.inner);
+        ob_line(e, "t->%s = OB_%s_OF(%s, t->%s, %s);", name, ob_operator_macro(total.operation),
+                total_type(&total), name, name);
+    }
+    OB_EACH_OF(variable, l->returned)
+        ob_line(e, "d->ob_returned->%s = %s;", ob_variable_name(variable), ob_variable_name(variable));
+    ob_line(e, "}\n");
+}
+
+static void define(ob_emitter *e, const launch *l) {
+    ob_emitter inner = *e;
+    inner.text = NULL;
+    inner.indent = 0;
+    inner.in_stage = l->node->kind == ST_STAGE;
+    inner.context = inner.in_stage ? IN_LOOP : IN_SERIAL;
+    describe(&inner, l);
+    define_body(&inner, l);
+    ob_append_text(&e->definitions, inner.text);
+}
+
+// The arrays of as many iterations as fit in the scratch memory are live at once.
+static void launch_in_batches(ob_emitter *e, const launch *l, const char *totals) {
+    const char axis = "xyz"[l->stage->rank - 1];
+    char *bytes = NULL;
+    OB_EACH_OF(array, l->scratch) {
+        const char *name = ob_variable_name(array->variable);
+        ob_line(e, "ob_data.%s_count = ob_max(%s, 0);", name, ob_value(e, array->kids[1]));
+        ob_append_text(&bytes, ob_string(" + (double)ob_data.%s_count * sizeof *ob_data.%s_all", name, name));
+    }
+    ob_line(e, "const int64_t ob_count = ob_range.%c, ob_inner = %s;", axis,
+            axis == 'x'   ? "1"
+            : axis == 'y' ? "ob_range.x"
+                          : "ob_range.x * ob_range.y");
+    ob_line(e, "const int64_t ob_most = ob_batch(ob_count, ob_inner * (0%s));", bytes);
+    OB_EACH_OF(array, l->scratch) {
+        const char *name = ob_variable_name(array->variable);
+        ob_line(e,
+                "ob_data.%s_all = (%s)ob_this_call->local(ob_this_call, %d, ob_most * ob_inner * "
+                "ob_data.%s_count * sizeof *ob_data.%s_all, %s);",
+                name, ob_type_name(array->variable->type), array->variable->number, name, name,
+                ob_quoted(array->variable->name));
+    }
+    ob_line(e, "ob_data.ob_width = ob_range.x, ob_data.ob_height = ob_range.y;");
+    ob_line(e, "for (; ob_data.ob_first < ob_count; ob_data.ob_first += ob_most) {");
+    ob_line(e, "ob_range.%c = ob_min(ob_most, ob_count - ob_data.ob_first);", axis);
+    ob_line(e, "OB_LAUNCH(%s, ob_range, &ob_data, %s);", l->name, totals);
+    ob_line(e, "}");
+}
+
+void ob_emit_launch(ob_emitter *e, const ob_node *node) {
+    const launch l = plan_launch(e, node);
+    const ob_stage *stage = l.stage;
+    const char *counts[3] = {"1", "1", "1"}, *totals = stage->totals ? "&ob_totals" : "NULL";
+    define(e, &l);
+    for (int i = 0; i < stage->rank; i++)
+        counts[stage->rank - 1 - i] = ob_value(e, node->kids[1 + i]);
+    ob_line(e, "{");
+    ob_line(e, "ob_extent ob_range = {%s, %s, %s};", counts[0], counts[1], counts[2]);
+    ob_line(e, "%s_data ob_data = {0};", l.name);
+    OB_EACH_OF(variable, l.captured)
+        ob_line(e, "ob_data.%s = %s;", ob_variable_name(variable), ob_variable_name(variable));
+    if (stage->totals)
+        ob_line(e, "%s_totals ob_totals;", l.name);
+    for (ptrdiff_t i = 0; i < arrlen(stage->totals); i++)
+        ob_line(e, "ob_totals.%s = %s;", ob_variable_name(stage->totals[i].inner),
+                ob_value(e, total_target(&l, i)));
+    if (l.returned)
+        ob_line(e,
+                "ob_data.ob_returned = (%s_returned *)ob_this_call->local(ob_this_call, %td, sizeof "
+                "*ob_data.ob_returned, \"scalars\");",
+                l.name, arrlen(e->program->variables) + stage->number);
+    if (l.scratch)
+        launch_in_batches(e, &l, totals);
+    else
+        ob_line(e, "OB_LAUNCH(%s, ob_range, &ob_data, %s);", l.name, totals);
+    for (ptrdiff_t i = 0; i < arrlen(stage->totals); i++) {
+        const ob_variable *inner = stage->totals[i].inner;
+        ob_line(e, "%s;",
+                ob_stored(e, total_target(&l, i),
+                          ob_string("(%s)ob_totals.%s", ob_type_name(inner->type), ob_variable_name(inner))));
+    }
+    if (l.returned)
+        ob_line(e,
+                "%s_returned ob_returned;\nob_load(&ob_returned, ob_data.ob_returned, sizeof ob_returned);",
+                l.name);
+    OB_EACH_OF(variable, l.returned)
+        ob_line(e, "%s = ob_returned.%s;", ob_variable_name(variable), ob_variable_name(variable));
+    ob_line(e, "}");
+}

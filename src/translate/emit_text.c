@@ -1,0 +1,94 @@
+// Names, types and literals as text.
+#include "host/text.h"
+#include "translate/emitter.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
+
+void ob_append_text(char **text, const char *more) {
+    const size_t length = strlen(more), used = *text ? arrlenu(*text) - 1 : 0;
+    arrsetlen(*text, used + length + 1);
+    memcpy(*text + used, more, length + 1);
+}
+
+void ob_line(ob_emitter *e, const char *format, ...) {
+    char *line = NULL;
+    va_list arguments;
+    va_start(arguments, format);
+    const int length = vasprintf(&line, format, arguments);
+    va_end(arguments);
+    if (length < 0)
+        ob_give_up(OB_FAILED, (ob_where){0}, "out of memory");
+    e->indent -= *line == '}';
+    ob_append_text(&e->text, ob_string("%*s%s\n", *line == '#' ? 0 : 4 * e->indent, "", line));
+    e->indent += length && line[length - 1] == '{';
+    free(line);
+}
+
+const char *ob_identifier(const char *name, char kind, int number) {
+    char *text = ob_string("%s_%c%d", name, kind, number);
+    for (char *c = text; *c; c++)
+        if (!isalnum((unsigned char)*c) && (*c != '_' || c == text))
+            *c = 'u';
+    return text;
+}
+
+const char *ob_variable_name(const ob_variable *variable) {
+    return ob_identifier(variable->name, 'v', variable->number);
+}
+
+const char *ob_type_name(const ob_type *type) {
+    switch (type->kind) {
+    case TY_VOID: return "void";
+    case TY_BOOL: return "bool";
+    case TY_SIGNED: return ob_string("int%" PRId64 "_t", 8 * type->bytes);
+    case TY_UNSIGNED: return ob_string("uint%" PRId64 "_t", 8 * type->bytes);
+    case TY_FLOATING: return type->bytes == sizeof(float) ? "float" : "double";
+    case TY_RECORD: return ob_string("record_%d", type->number);
+    default: return ob_string("%s *", ob_type_name(ob_flat(type->element)));
+    }
+}
+
+const char *ob_literal(const ob_node *node) {
+    const char *type = ob_type_name(node->type);
+    if (node->kind == EX_INTEGER && node->type->kind == TY_SIGNED && node->type->bytes == sizeof(int) &&
+        node->integer >= 0)
+        return ob_string("%" PRId64, node->integer);
+    if (node->kind == EX_INTEGER && node->integer > INT64_MIN)
+        return ob_string("((%s)%" PRId64 ")", type, node->integer);
+    if (node->kind == EX_INTEGER)
+        return ob_string("((%s)INT64_MIN)", type);
+    if (!isfinite(node->real))
+        return ob_string("((%s)%s)", type,
+                         isnan(node->real) ? "NAN"
+                         : node->real > 0  ? "INFINITY"
+                                           : "-INFINITY");
+    const bool single = node->type->bytes == sizeof(float);
+    const char *digits = ob_string("%.*g", single ? 9 : 17, node->real);
+    return ob_string(signbit(node->real) ? "(%s%s%s)" : "%s%s%s", digits, strpbrk(digits, ".e") ? "" : ".0",
+                     single ? "F" : "");
+}
+
+const char *ob_quoted(const char *text) {
+    char *quoted = NULL;
+    ob_append_text(&quoted, "\"");
+    for (const unsigned char *c = (const unsigned char *)text; *c; c++)
+        ob_append_text(&quoted, isprint(*c) && !strchr("\"\\?", *c) ? (char[]){(char)*c, '\0'}
+                                                                    : ob_string("\\%03o", *c));
+    ob_append_text(&quoted, "\"");
+    return quoted;
+}
+
+// Without its folder, since result files keep these and name no path.
+const char *ob_site(ob_where where) {
+    return ob_string("%s:%d", ob_base_name(where.file), where.line);
+}
+
+const char *ob_operator_macro(ob_operator operation) {
+    static const char *const names[] = {"SUM", "PRODUCT", "MIN", "MAX", "AND",
+                                        "OR",  "XOR",     "ALL", "ANY", "EXCHANGE"};
+    return names[operation];
+}
