@@ -7,8 +7,10 @@
 
 static inline void fill(const loop_start *d, uint64_t seed) {
     (void)seed;
+    float values[d->n ? 1 : 2]; // the host may have arrays of variable length
+    values[0] = 0.7F;
     for (int64_t i = 0; i < d->cell_length; i++)
-        d->cell[i] = 0.7F;
+        d->cell[i] = values[0];
 }
 
 OB_INLINE void body(const loop_data *d, int64_t i) {

@@ -66,4 +66,10 @@
 #define remquo(x, y, other) remquo((double)(x), (double)(y), other)
 #endif
 
+// The host alone has these.
+#define isgreater(x, y) ((x) > (y))
+#define isgreaterequal(x, y) ((x) >= (y))
+#define isless(x, y) ((x) < (y))
+#define islessequal(x, y) ((x) <= (y))
+
 #endif

@@ -9,7 +9,9 @@
 // double, which is refused beforehand wherever a kernel would reach it.
 #pragma nv_diag_suppress 177, 1835, 20091, 20208
 // In the pass for the GPU alone, since the host's functions can't have static variables of the device's.
-#ifdef OB_IN_CUDA
+// Only where needed, since it also holds `fill` to what a GPU can compile, which has no variable-length
+// arrays.
+#if defined(OB_IN_CUDA) && defined(OB_STATICS_ON_DEVICE)
 #define static static __host__ __device__
 #endif
 #else
