@@ -37,6 +37,12 @@ offbench_add_backend_source(offbench-resident cuda "${PROJECT_SOURCE_DIR}/bench/
 target_link_libraries(offbench-resident PRIVATE offbench_base offbench::offbench)
 set_property(TARGET offbench-resident PROPERTY LINKER_LANGUAGE C)
 
+# For bench/gate_accuracy.py, and built only on request.
+offbench_add_program(offbench-slowed WORKLOADS stencil)
+target_sources(offbench-slowed-worker PRIVATE bench/slowed.c)
+target_link_options(offbench-slowed-worker PRIVATE LINKER:--wrap=ob_case_run)
+set_target_properties(offbench-slowed offbench-slowed-worker PROPERTIES EXCLUDE_FROM_ALL ON)
+
 if(OFFBENCH_TESTS)
   add_subdirectory(examples)
   add_subdirectory(tests)

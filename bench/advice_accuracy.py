@@ -1,9 +1,9 @@
 #!/usr/bin/env python3
-"""Holds `offbench advise` to account: measures points that a run didn't, and sets its predictions against them.
+"""Holds a run's thresholds and `offbench advise` to account, at points that the run didn't measure.
 
 Run it on the machine that made the result file. Each workload gets 10 points, drawn by logarithms between the sizes
-and the steps that the search measured, in `round-trip` and `resident` by turns. On each side the advised variant
-takes part, and all that won a tenth of the run's verdicts. Prints a CSV line for each point, and the totals on
+and the steps (or the work) that the search measured, in `round-trip` and `resident` by turns. On each side the advised
+variant takes part, and all that won a tenth of the run's verdicts. Prints a CSV line for each point, and the totals on
 standard error.
 """
 
@@ -34,9 +34,10 @@ def advise(program: str, results: Path, workload: str, params: Entry, scenario: 
 
 def draw_point(run: Entry, workload: str, chance: random.Random) -> Entry:
     known = [v["params"] for v in run["verdicts"] if v["workload"] == workload and "searched" in v]
+    axes = run["context"]["axes"][workload]
     point = {}
-    for names in run["context"]["axes"][workload].values():
-        share = chance.random()
+    for axis in ("size", chance.choice(sorted(axes.keys() - {"size"}))):
+        names, share = axes[axis], chance.random()
         for name in names:
             low, high = (math.log(pick(params[name] for params in known) + 1) for pick in (min, max))
             point[name] = (
@@ -70,10 +71,53 @@ def list_cases(options: argparse.Namespace, run: Entry, workload: str) -> Iterat
         for variant, device, threads, copy in sorted(kinds_in(run, field, setting)):
             params = {**advice["params"], "threads": threads, **({"copy": copy} if copy else {})}
             name = f"{workload} {number} {variant} {threads} {copy}"
-            yield {**setting, "name": name, "variant": variant, "device": device, "params": params, "status": "planned"}
+            times = {"status": "ok", "median_s": 1, "ci95_s": [1, 1]}  # which only `compare` would look at
+            yield {**setting, "name": name, "variant": variant, "device": device, "params": params, **times}
 
 
-def hold_to_account(options: argparse.Namespace, fresh: Entry) -> Iterator[Entry]:
+def wins_from(line: Entry) -> float:
+    """The place from which the GPU wins for good."""
+    if line["outcome"] == "always":
+        return float(line["first_win"]["at"])
+    crossings = line["crossings"]
+    return float(crossings[-1]["threshold"]) if crossings and crossings[-1]["to"] == "gpu" else math.inf
+
+
+def side_at(line: Entry, at: float) -> str:
+    if not line["crossings"]:
+        return "gpu" if line["outcome"] == "always" else "cpu"
+    passed = [crossing["to"] for crossing in line["crossings"] if crossing["threshold"] <= at]
+    return str(passed[-1]) if passed else "cpu" if line["crossings"][0]["to"] == "gpu" else "gpu"
+
+
+def follow_thresholds(run: Entry, verdict: Entry) -> str:
+    """The side that a reader of the printed thresholds would choose, interpolating between the table's sizes."""
+    axes, params = run["context"]["axes"][verdict["workload"]], verdict["params"]
+
+    def size_of(entry: Entry) -> float:
+        return float(math.prod(entry["params"][name] for name in axes["size"]))
+
+    lines = [e for e in run["break_evens"] if all(e[k] == verdict[k] for k in ("workload", "scenario", "host_memory"))]
+    along_size = max(
+        (line for line in lines if line["axis"] == "size"), key=lambda line: line["last"]["at"] / line["first"]["at"]
+    )
+    size = size_of(verdict)
+    axis = next((name for name in axes if name != "size" and params[name] != along_size["params"][name]), None)
+    if not axis or side_at(along_size, size) == "gpu":
+        return side_at(along_size, size)
+    needs = [(size_of(line), wins_from(line)) for line in lines if line["axis"] == axis]
+    needs.append((wins_from(along_size), along_size["params"][axis]))
+    below = max(((at, need) for at, need in needs if at <= size), default=(0.5, math.inf))
+    above = min(((at, need) for at, need in needs if size < at < math.inf), default=(math.inf, math.inf))
+    share = math.log(size / below[0]) / math.log(above[0] / below[0])
+    if math.inf in (below[1], above[1]):
+        need = below[1] if share < 0.5 else above[1]
+    else:
+        need = max(below[1], 0.5) ** (1 - share) * max(above[1], 0.5) ** share
+    return "gpu" if params[axis] >= need else "cpu"
+
+
+def hold_to_account(options: argparse.Namespace, run: Entry, fresh: Entry) -> Iterator[Entry]:
     times = {case["name"]: case.get("median_s") for case in fresh["cases"]}
     for verdict in fresh["verdicts"]:
         advice = advise(options.offbench, options.results, verdict["workload"], verdict["params"], verdict["scenario"])
@@ -86,6 +130,7 @@ def hold_to_account(options: argparse.Namespace, fresh: Entry) -> Iterator[Entry
             "scenario": verdict["scenario"],
             "winner": verdict["winner"],
             "predicted_winner": advice["winner"],
+            "by_thresholds": follow_thresholds(run, verdict),
         }
         for side in ("cpu", "gpu"):
             row[f"{side}_s"], row[f"predicted_{side}_s"] = times[verdict[f"{side}_case"]], advice[side]["time_s"]
@@ -100,8 +145,10 @@ def print_account(rows: list[Entry]) -> None:
     decided = [row for row in rows if row["winner"] != "tie"]
     right = sum(row["winner"] == row["predicted_winner"] for row in decided)
     errors = [abs(row[f"predicted_{side}_s"] / row[f"{side}_s"] - 1) for row in rows for side in ("cpu", "gpu")]
+    costs = [row[f"{row['by_thresholds']}_s"] / min(row["cpu_s"], row["gpu_s"]) - 1 for row in rows]
     print(
-        f"{len(rows)} points. The right winner at {right} of the {len(decided)} that aren't ties.",
+        f"{len(rows)} points. `advise` names the right winner at {right} of the {len(decided)} that aren't ties.",
+        f"Following the thresholds costs {statistics.mean(costs):.1%} on average, and {max(costs):.0%} at most.",
         f"Median error of the times: {statistics.median(errors):.1%}.",
         f"Times within their range: {sum(r['cpu_in_range'] + r['gpu_in_range'] for r in rows)} of {len(errors)}.",
         file=sys.stderr,
@@ -132,7 +179,7 @@ def main() -> None:
             return
         command = [options.offbench, "run", f"--cases-from={plan}", f"--out={options.fresh}"]
         subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
-    print_account(list(hold_to_account(options, load(options.fresh))))
+    print_account(list(hold_to_account(options, load(options.results), load(options.fresh))))
 
 
 if __name__ == "__main__":

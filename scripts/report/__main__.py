@@ -11,6 +11,7 @@ from pathlib import Path
 
 def main() -> int:
     try:
+        import jinja2
         from page import make_page
     except ModuleNotFoundError:
         return 3
@@ -20,8 +21,8 @@ def main() -> int:
         # Not sys.stdout, which may be unbuffered and then write only a part.
         with open(sys.stdout.fileno(), "wb", closefd=False) as output:
             output.write(page.encode())
-    except KeyError as error:
-        print(f"offbench: a result file lacks the key {error}", file=sys.stderr)
+    except (LookupError, TypeError, ValueError, ArithmeticError, jinja2.UndefinedError) as error:
+        print(f"offbench: a result file has values that can't be drawn ({error!r})", file=sys.stderr)
         return 2
     except OSError as error:
         print(f"offbench: {error}", file=sys.stderr)

@@ -91,7 +91,8 @@ def sentence(study: Study) -> str:
     wins = sum(verdict["winner"] == "gpu" for verdict in verdicts)
     if start := start_of(study, setting):
         never = any(line["outcome"] == "never" for line in study.lines(setting, "size"))
-        opening = f"{'In the range measured, size alone does not make the GPU win; it' if never else 'The GPU'} wins {start[0]}"
+        subject = "In the range measured, size alone doesn't make the GPU win; it" if never else "The GPU"
+        opening = f"{subject} wins {start[0]}"
     else:
         opening = f"The GPU wins at {wins or 'none'} of the {len(verdicts)} points measured"
     return (

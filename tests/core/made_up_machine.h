@@ -51,7 +51,7 @@ static const made_up_machine usual = {.cpu_cell_s = 1e-10,
                                       .gpu = {0.02}};
 
 // As noisy as a shared virtual machine.
-static const side_noise noisy = {0.08, 0.08, 0.04};
+__attribute__((unused)) static const side_noise noisy = {0.08, 0.08, 0.04};
 
 static made_up_machine machine;
 static ob_study study;
