@@ -102,13 +102,12 @@ def sweeps(studies: dict[str, Study], arguments: list[str], picks: Picks) -> Row
 
 def headline(studies: dict[str, Study], _: list[str], picks: Picks) -> Rows:
     """Each pick is the point at which a workload's two GPU backends are compared."""
-    yield ["workload", "the GPU starts to win", "speed-up there", "at best", "omp-target against cuda"]
+    yield ["workload", "the GPU starts to win", "at best", "omp-target against cuda"]
     for workload, wanted in picks:
         study = studies[workload]
-        start = start_of(study, HEADLINE)
         yield [
             f"[{workload}](docs/workloads/{workload}.md)",
-            *([start[0], factor_text(start[1]["speedup"])] if start else ["never", ""]),
+            start_of(study, HEADLINE) or "not in the range measured",
             factor_text(max(verdict["speedup"] for verdict in study.contests_in(HEADLINE))),
             target_share(pick_cases(study, wanted)),
         ]

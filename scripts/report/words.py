@@ -58,25 +58,23 @@ def needs(study: Study) -> dict[str, dict[str, list[str]]]:
     return tables
 
 
-def start_of(study: Study, setting: Setting) -> Optional[tuple[str, Entry]]:
-    """When the GPU starts to win, and the first win: by size if that is enough, or else by steps and by effort."""
+def start_of(study: Study, setting: Setting) -> Optional[str]:
+    """When the GPU starts to win: by size if that is enough, or else by steps and by effort."""
     for line in study.lines(setting, "size"):
-        if win := lasting_win(line):
+        if lasting_win(line):
             names = study.axes["size"]
             unit = f" {names[0]}" if len(names) == 1 and names[0] != "count" else ""
-            return f"from {threshold_text(line, unit)}", win
+            return f"from {threshold_text(line, unit)}"
     ways: dict[str, list[str]] = {}  # by size
-    wins = []
     for axis in (axis for axis in study.axes if axis != "size"):
         lines = [(line, win) for line in study.lines(setting, axis) if (win := lasting_win(line))]
         if lines:
-            line, win = min(lines, key=lambda pair: (pair[1]["at"], study.place(pair[0])))
+            line, _ = min(lines, key=lambda pair: (pair[1]["at"], study.place(pair[0])))
             ways.setdefault(study.size_text(line), []).append(
                 threshold_text(line, " steps" if axis == "steps" else f" of {axis}")
             )
-            wins.append(win)
     text = " or ".join(f"{' or '.join(starts)} at {size}" for size, starts in ways.items())
-    return (f"from {text}", wins[0]) if wins else None
+    return f"from {text}" if ways else None
 
 
 def sentence(study: Study) -> str:
@@ -92,7 +90,7 @@ def sentence(study: Study) -> str:
     if start := start_of(study, setting):
         never = any(line["outcome"] == "never" for line in study.lines(setting, "size"))
         subject = "In the range measured, size alone doesn't make the GPU win; it" if never else "The GPU"
-        opening = f"{subject} wins {start[0]}"
+        opening = f"{subject} wins {start}"
     else:
         opening = f"The GPU wins at {wins or 'none'} of the {len(verdicts)} points measured"
     return (

@@ -101,7 +101,7 @@ typedef struct ob_point {
     const char *variants; // likewise, as globs with spaces between: "cuda/* */tiles"; NULL for all
 } ob_point;
 
-// Where `run` looks for the break-even. The size is the product of the counts that an input file would
+// Where `run` looks for the threshold. The size is the product of the counts that an input file would
 // decide, or else the first count. With none of this, it goes by the suite's first point and by its sizes.
 typedef struct ob_search {
     const char *settings;        // as in ob_point
