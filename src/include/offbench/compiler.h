@@ -102,6 +102,23 @@ OB_INLINE void ob_store4(float *place, ob_float4 values) {
 #endif
 }
 
+// The same value, which Clang then takes for a new one in each turn of a loop. It would otherwise work out
+// before the loop all that follows from it, and keep that in registers throughout.
+OB_INLINE int ob_afresh(int value) {
+#if defined(OB_IN_PTX) && !defined(OB_IN_CUDA)
+    __asm__ volatile("" : "+r"(value));
+#endif
+    return value;
+}
+
+// The same for a sum, which Clang then works out here instead of where it is next needed.
+OB_INLINE float ob_here(float value) {
+#if defined(OB_IN_PTX) && !defined(OB_IN_CUDA)
+    __asm__ volatile("" : "+f"(value));
+#endif
+    return value;
+}
+
 // The place of the lowest bit that is set; one must be.
 OB_INLINE int ob_lowest_bit(uint32_t bits) {
 #ifdef OB_IN_CUDA

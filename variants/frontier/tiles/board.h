@@ -12,7 +12,7 @@
 enum { FRONTIER_SIDE = 8 };
 
 // A GPU's host looks at the rounds once in a batch, so the last few are kept.
-enum { FRONTIER_BATCH = 8, FRONTIER_ROUNDS = 2 * FRONTIER_BATCH };
+enum { FRONTIER_BATCH = 32, FRONTIER_ROUNDS = 2 * FRONTIER_BATCH };
 
 #define FRONTIER_NO_OFFER UINT64_MAX
 
@@ -168,9 +168,11 @@ static inline void frontier_book_round(ob_run *run, const frontier_round *round)
 
 // Books the batch that ended before round `end`, from a copy of the rounds. False once the solve is over.
 static inline bool frontier_book_batch(ob_run *run, const frontier_round *rounds, uint32_t end) {
-    for (uint32_t round = end - FRONTIER_BATCH; round != end; round++)
-        if (rounds[round % FRONTIER_ROUNDS].lowest != FRONTIER_NO_OFFER)
-            frontier_book_round(run, &rounds[round % FRONTIER_ROUNDS]);
+    for (uint32_t round = end - FRONTIER_BATCH; round != end; round++) {
+        if (rounds[round % FRONTIER_ROUNDS].lowest == FRONTIER_NO_OFFER)
+            return false;
+        frontier_book_round(run, &rounds[round % FRONTIER_ROUNDS]);
+    }
     return rounds[end % FRONTIER_ROUNDS].lowest != FRONTIER_NO_OFFER;
 }
 

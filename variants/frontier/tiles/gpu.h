@@ -1,6 +1,8 @@
-// Tiles relaxed to rest in team memory, nearest first. A round is one launch.
+// Tiles relaxed to rest in team memory, nearest first. A batch of rounds is one resident kernel.
 #include "column.h"
 #include "mask/sweeps.h"
+
+enum { TEAMS_EACH = 8 }; // at 64 registers a thread
 
 typedef struct tiles_round {
     frontier_volume v;
@@ -33,19 +35,21 @@ OB_INLINE bool relax_tile(const frontier *f, ob_team team, frontier_tile *tile, 
     return ob_team_any(team, fell);
 }
 
-// The team takes tiles until none is left.
-OB_INLINE void visit_round(const tiles_round *r, ob_team team, frontier_tile *tile, int reach) {
+// The team takes tiles until none is left. Returns false if the solve is over.
+OB_INLINE bool visit_round(const tiles_round *r, uint32_t round, ob_team team, frontier_tile *tile,
+                           int reach) {
     const frontier *f = &r->v.f;
-    frontier_board board = frontier_board_at(f, r->memory, r->number);
+    frontier_board board = frontier_board_at(f, r->memory, round);
     if (!frontier_open_round(&board, r->rise, r->hungry, ob_team_first(team) == 0))
-        return;
+        return false;
     frontier_survey(&board, (uint32_t)ob_team_first(team), board.tiles, (uint32_t)ob_team_stride(team));
     for (;;) {
+        team.thread = ob_afresh(team.thread);
         if (team.thread == 0)
             frontier_tile_take(f, &board, tile);
         ob_team_barrier();
         if (!tile->found)
-            return;
+            return true;
         OB_EACH_LANE(column, team, FRONTIER_LANES)
             if (column < FRONTIER_ROW * FRONTIER_ROW)
                 frontier_tile_load(f, r->v.d.levels, r->v.d.keys, tile, column);
@@ -65,13 +69,14 @@ OB_INLINE void visit_round(const tiles_round *r, ob_team team, frontier_tile *ti
 
 // Each reach is a kernel's constant, which keeps a run in registers.
 #define ROUND_KERNEL(name, reach)                                                                            \
-    OB_TEAM_KERNEL(name, tiles_round, frontier_tile, FRONTIER_LANES,                                         \
-                   TEAMS_EACH)(const tiles_round *r, ob_team team, frontier_tile *tile) {                    \
-        visit_round(r, team, tile, reach);                                                                   \
+    OB_RESIDENT_KERNEL(name, tiles_round, frontier_tile, FRONTIER_LANES,                                     \
+                       TEAMS_EACH)(const tiles_round *r, ob_team team, frontier_tile *tile) {                \
+        for (uint32_t i = 0; i < FRONTIER_BATCH && visit_round(r, r->number + i, team, tile, reach); i++)    \
+            ob_teams_barrier(team);                                                                          \
     }
-ROUND_KERNEL(round_of_6, 1)
-ROUND_KERNEL(round_of_18, 2)
-ROUND_KERNEL(round_of_26, 3)
+ROUND_KERNEL(rounds_of_6, 1)
+ROUND_KERNEL(rounds_of_18, 2)
+ROUND_KERNEL(rounds_of_26, 3)
 
 static ob_status visit_tiles(ob_run *run) {
     const frontier *f = frontier_of(run);
@@ -83,8 +88,8 @@ static ob_status visit_tiles(ob_run *run) {
     OB_TRY(clear_tiles(run, frontier_tiles(f), r));
     OB_TRY(wake_seeds(run, frontier_teams(run, frontier_voxels(f)), r));
     do {
-        for (int i = 0; i < FRONTIER_BATCH; i++, r.number++)
-            OB_TRY((f->reach == 1 ? round_of_6 : f->reach == 2 ? round_of_18 : round_of_26)(run, teams, r));
+        OB_TRY((f->reach == 1 ? rounds_of_6 : f->reach == 2 ? rounds_of_18 : rounds_of_26)(run, teams, r));
+        r.number += FRONTIER_BATCH;
         OB_TRY(ob_gpu_read(run, rounds, run->state, sizeof rounds));
     } while (frontier_book_batch(run, rounds, r.number));
     return OB_OK;
