@@ -67,7 +67,7 @@ OB_INLINE void advance_strip(const fused_pass *a, ob_team team, strip_memory han
                 for (int i = 0; i < lanes; i++) {
                     // Passed on directly, a struct in team memory is read byte by byte under Clang.
                     const ob_float4 next = handed[step % 2][(first + i + 1) % STENCIL_STRIP_TEAM];
-                    quad[i] = stencil_feed(s->weights, &own[i].steps[step], quad[i], next);
+                    quad[i] = stencil_lane_step(&own[i].steps[step], s, quad[i], next);
                 }
             }
             for (int i = 0; i < lanes; i++)

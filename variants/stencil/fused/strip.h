@@ -91,6 +91,17 @@ OB_INLINE ob_float4 stencil_lane_take(stencil_lane *l, const stencil *s, int slo
     return quad;
 }
 
+// One step on a lane's four cells and the next lane's. Clang would put sums off until later rows, and then
+// has to copy registers at the end of each turn of the loop.
+OB_INLINE ob_float4 stencil_lane_step(stencil_sums *sums, const stencil *s, ob_float4 quad, ob_float4 next) {
+    const ob_float4 fed = stencil_feed(s->weights, sums, quad, next);
+    OB_UNROLL
+    for (int i = 0; i < 16; i++)
+        sums->sums[i / 4][i % 4] = ob_here(sums->sums[i / 4][i % 4]);
+    const ob_float4 done = {ob_here(fed.x), ob_here(fed.y), ob_here(fed.z), ob_here(fed.w)};
+    return done;
+}
+
 OB_INLINE void stencil_lane_give(stencil_lane *l, const stencil *s, ob_float4 quad, bool valid,
                                  bool aligned) {
     if (valid && l->writes)
