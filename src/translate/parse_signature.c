@@ -136,7 +136,8 @@ void ob_check_fill(ob_parser *p, CXCursor function, CXCursor fill) {
         agrees = strcmp(passed_as(p, clang_Cursor_getArgument(function, i)),
                         passed_as(p, clang_Cursor_getArgument(fill, i))) == 0;
     if (!agrees)
-        ob_refuse(ob_where_is(fill), "`%s` must have the parameters of `%s`, in their order, without const",
+        ob_refuse(ob_where_is(fill),
+                  "`%s` must have the parameters of `%s`, in their order; leave out only const",
                   ob_name_of(fill), ob_name_of(function));
     OB_EACH_OF(reached, ob_reached_from(p, fill))
         OB_EACH_OF(cursor, ob_descendants(reached)) {

@@ -2,6 +2,8 @@
 
 #include <ctype.h>
 
+const char *const ob_operator_names[] = {"+", "*", "min", "max", "&", "|", "^", "&&", "||", NULL};
+
 static const struct {
     const char *names, *advice;
 } refused[] = {
@@ -194,16 +196,30 @@ static void append_marker(char **text, const ob_directive *d, ptrdiff_t number) 
     append_string(text, d->constructs == OMP_ALONE ? ");" : "))");
 }
 
+// 1 for `begin declare variant` and -1 for its end. What lies between defines functions again, for OpenMP
+// alone.
+static int variant_nesting(const char *at) {
+    const char *first = take_word(&at), *second = take_word(&at), *third = take_word(&at);
+    if (strcmp(second, "declare") != 0 || strcmp(third, "variant") != 0)
+        return 0;
+    return (strcmp(first, "begin") == 0) - (strcmp(first, "end") == 0);
+}
+
 char *ob_mark_directives(const char *source, ob_directive **directives) {
+    int variants = 0;
     char *text = NULL;
     append_string(&text, "int " OB_MARKER "(int, ...);\n");
     for (const char *line = source, *end = NULL; *line; line = end + (*end == '\n')) {
         end = strchrnul(line, '\n');
         const char *at = skip_space(line);
         const char *family = take(&at, '#') && strcmp(take_word(&at), "pragma") == 0 ? take_word(&at) : NULL;
-        if (!family || ob_among(family, "pack ms_struct")) {
+        const bool is_omp = family && strcmp(family, "omp") == 0;
+        variants += is_omp ? variant_nesting(at) : 0;
+        if (variants > 0 && (family || *line != '#')) {
+            // Nothing but the line markers is kept.
+        } else if (!family || ob_among(family, "pack ms_struct")) {
             append(&text, line, (size_t)(end - line));
-        } else if (strcmp(family, "omp") == 0) {
+        } else if (is_omp) {
             const ob_directive d = ob_parse_directive(ob_string("%.*s", (int)(end - at), at));
             append_marker(&text, &d, arrlen(*directives));
             arrput(*directives, d);

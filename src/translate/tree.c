@@ -4,8 +4,6 @@
 const ob_type ob_void = {TY_VOID, 1}, ob_int = {TY_SIGNED, 4}, ob_long = {TY_SIGNED, 8},
               ob_unsigned_long = {TY_UNSIGNED, 8}, ob_double = {TY_FLOATING, 8};
 
-const char *const ob_operator_names[] = {"+", "*", "min", "max", "&", "|", "^", "&&", "||", NULL};
-
 const ob_type *ob_scalar_type(ob_type_kind kind, int64_t bytes) {
     ob_type *type = ob_new(sizeof *type);
     *type = (ob_type){kind, bytes};
