@@ -60,11 +60,11 @@ static ob_status dispatch(ob_options *options) {
     OB_TRY(ob_parse_options(&commands[index], options, &helped));
     if (helped)
         return OB_OK;
+    OB_TRY(ob_machine_open());
     OB_TRY(ob_take_functions(options, commands[index].bit));
     // The worker program has the whole command line too, and keeps argv[0] for its messages.
     if (options->in_process && !options->handler)
         return ob_become_worker(options, options->argv);
-    OB_TRY(ob_machine_open());
     return commands[index].perform(options);
 }
 

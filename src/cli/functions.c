@@ -311,6 +311,8 @@ ob_status ob_take_functions(ob_options *o, ob_command_bit command) {
         OB_TRY(check_complete(o, *each));
         if (d->needs_stack)
             OB_TRY(enlarge_stacks());
+        if (!o->input.main && tells)
+            ob_fit_sizes(*each);
         if (d->unfusable && tells)
             ob_note("%s: a fused multiply-add could change what this line decides, so %s is built without "
                     "them on all backends",

@@ -263,7 +263,7 @@ double ob_patience_s(const ob_function_problem *p) {
         side = ob_is_size_argument(f, i) ? fmax(side, (double)p->values[i].count) : side;
         bytes += (double)p->bytes[i];
     }
-    const double work = fmin(pow(side, f->description->depth), 1e11) + 10 * bytes;
+    const double work = fmin(side * side * side, 1e10) + 10 * bytes;
     return f->timeout_s > 0 ? f->timeout_s : 20 + 100 * f->longest_s + 1e-7 * work * (double)p->steps;
 }
 

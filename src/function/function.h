@@ -37,7 +37,9 @@ typedef struct ob_function {
     int buffers[OB_FUNCTION_PARAMETERS]; // each array's, in the plan
     int result_buffer;                   // or -1
 
-    int64_t usual_size; // of each scaled one, where nothing else says
+    struct {
+        double side, work, growth; // so many iterations with every scaled size at `side`, growing as this power of it
+    } counted;
     ob_param params[OB_FUNCTION_PARAMETERS + 1];
     ob_point awkward[OB_AWKWARD_POINTS + 1], quick[2], full[3];
     double longest_s;      // that a reference has taken in this process
@@ -101,7 +103,10 @@ int64_t ob_bind_arguments(const ob_function_problem *problem, void *const *buffe
                           ob_arguments *arguments);
 
 // sizes.c
+// Lays out its suites and its search, by what has been counted so far.
 void ob_choose_sizes(ob_function *function);
+// Counts its iterations at a few small sizes, and lays them out again. It must be built, and lack no option.
+void ob_fit_sizes(ob_function *function);
 
 // data.c
 ob_status ob_function_load(void *problem, ob_paths paths, bool solving);

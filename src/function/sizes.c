@@ -1,13 +1,14 @@
-// The sizes at which a function is checked and timed. Nothing is known of its cost yet, so they go by how
-// deeply its loops nest. The search then cuts the ladder short by the times that it measures.
-#include "function/function.h"
-#include "host/text.h"
+// The sizes at which a function is checked and timed. They go by the iterations that it is counted to make at small
+// sizes, which unlike its time are the same on every machine. The search then cuts the ladder short by the times
+// that it measures.
+#include "function/evaluation.h"
+#include "model/problem.h"
 
 #include <inttypes.h>
 #include <math.h>
 
-// Rough counts of innermost iterations, and of the elements of the largest array.
-static const double smallest_work = 1e3, awkward_work = 1e5, quick_work = 1e7, full_work = 2e8;
+// Counts of iterations, and of the elements of the largest array.
+static const double smallest_work = 1e3, awkward_work = 1e5, counted_work = 2e5, quick_work = 1e7, full_work = 2e8;
 static const double quick_elements = 1e6, full_elements = 1.6e7, most_elements = 1e10;
 
 static bool is_scaled(const ob_function *f, int argument) {
@@ -61,19 +62,20 @@ static int64_t allowed_near(const ob_function *f, int64_t side) {
 }
 
 static double work_at(const ob_function *f, int64_t side) {
-    return fmax(pow((double)side, f->description->depth), elements_at(f, side));
+    return fmax(f->counted.work * pow((double)side / f->counted.side, f->counted.growth), elements_at(f, side));
 }
 
 // Sizes go 5, 7, 10, 14, 20... of which the ladder keeps those with about four times the work of the last.
 static void lay_out_ladder(ob_function *f) {
     int64_t *ladder = f->workload.search.sizes;
     int count = 0;
+    memset(ladder, 0, sizeof f->workload.search.sizes);
     double last_work = smallest_work / 3;
     for (int rung = 0; count < OB_MAX_SIZES && rung < 80; rung++) {
         const int64_t side = allowed_near(f, (int64_t)(rung % 2 ? 7 : 5) << rung / 2);
         if (elements_at(f, side) > most_elements && count)
             break;
-        if (work_at(f, side) < (f->description->depth > 2 ? 2.5 : 3) * last_work && rung < 79)
+        if (work_at(f, side) < 2.5 * last_work && rung < 79)
             continue;
         ladder[count++] = side;
         last_work = work_at(f, side);
@@ -140,6 +142,46 @@ void ob_choose_sizes(ob_function *f) {
     memcpy(f->awkward, awkward, sizeof awkward);
     f->quick[0] = f->full[0] = point_at(f, side_for(f, quick_work, quick_elements), EQUAL, 1);
     f->full[1] = point_at(f, side_for(f, full_work, full_elements), EQUAL, 1);
-    // `solve` without --input, and a sweep of something else, take the default.
-    f->usual_size = side_for(f, quick_work, quick_elements);
+}
+
+// 0 if the function can't be run at that size, and infinite if it takes long. What is wrong with it is found again
+// later, and explained.
+static double count_iterations(ob_function *f, int64_t side) {
+    ob_params params;
+    ob_problem problem = {0};
+    ob_evaluation probe = {"probe", .settings.reversed = OB_NO_LOOP, .limit_s = 2};
+    ob_status status = ob_params_parse(&f->workload, point_at(f, side, EQUAL, 1).settings, &params);
+    if (status == OB_OK)
+        status = ob_problem_plan(&problem, &f->workload, &params, (ob_paths){0}, false);
+    if (status == OB_OK)
+        status = ob_problem_fill(&problem, 1);
+    if (status == OB_OK)
+        status = ob_run_evaluations(problem.state, problem.input, 1, &probe, 1);
+    const double iterations = probe.timed_out || (status == OB_BAD_INPUT && problem.input[0]) ? INFINITY
+                              : status == OB_OK && probe.findings->finished ? (double)probe.findings->probe.iterations + 1
+                                                                            : 0;
+    ob_release_evaluation(&probe);
+    ob_problem_close(&problem);
+    return iterations;
+}
+
+void ob_fit_sizes(ob_function *f) {
+    enum { MOST_DOUBLINGS = 24, STEEPEST = 6 };
+    int counted = 0;
+    for (int doubling = 0; *f->workload.search.sizes && doubling < MOST_DOUBLINGS; doubling++) {
+        const int64_t side = allowed_near(f, INT64_C(5) << doubling);
+        const double work = count_iterations(f, side), last_work = f->counted.work, last_side = f->counted.side;
+        if (work > 0) {
+            f->counted.side = (double)side;
+            f->counted.work = fmin(work, full_work);
+        }
+        if (work > 0 && counted++ && (double)side > last_side)
+            f->counted.growth = fmin(fmax(log(work / last_work) / log((double)side / last_side), 1), STEEPEST);
+        if (isinf(work) || (counted > 1 && work > counted_work) || (doubling > 0 && elements_at(f, side) > counted_work))
+            break;
+    }
+    ob_choose_sizes(f);
+    for (ob_param *param = f->params; param->name; param++)
+        if (param->from_input)
+            param->initial = ob_intern(ob_format("%" PRId64, side_for(f, quick_work, quick_elements)).s);
 }

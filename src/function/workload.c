@@ -56,6 +56,8 @@ static ob_status check_integers(const ob_function_problem *p, const ob_scope *sc
     for (int i = 0; i < scope->count; i++) {
         const ob_dtype type = ob_argument_type(&f->description->arguments[i]);
         uint64_t stored = 0;
+        if (ob_is_size_argument(f, i) && scope->values[i] == OB_SIZE_FROM_INPUT)
+            return ob_fail(OB_BAD_INPUT, "give the size with --set %s=N", f->names[i]);
         if (f->integers[i] && !ob_dtype_store(type, scope->values[i], &stored))
             return ob_fail(OB_BAD_INPUT, "%s=%" PRId64 " %s", f->names[i], scope->values[i],
                            ob_dtype_misfit(type).s);
@@ -98,9 +100,6 @@ static ob_status plan(void *problem, ob_plan *plan) {
     int64_t values[OB_FUNCTION_PARAMETERS];
     size_t most_elements = SIZE_MAX, all_bytes = 0;
     p->steps = plan->steps;
-    for (int i = 0; i < d->argument_count; i++)
-        if (ob_is_size_argument(f, i) && p->values[i].count == OB_SIZE_FROM_INPUT)
-            p->values[i].count = f->usual_size;
     const ob_scope scope = ob_problem_scope(p, values);
     OB_TRY(check_integers(p, &scope, &most_elements));
     for (int i = 0; i < d->argument_count; i++) {
@@ -202,6 +201,7 @@ ob_status ob_make_workload(ob_function *f) {
         .proves = ob_function_proves,
         .open = open_problem,
     };
+    f->counted.side = f->counted.work = f->counted.growth = 1;
     ob_choose_sizes(f);
     return OB_OK;
 }

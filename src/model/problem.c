@@ -64,11 +64,15 @@ static ob_status make_reference(ob_problem *p, int64_t steps, void **reference) 
     return p->workload->reference(p->state, p->input, steps, *reference);
 }
 
-ob_status ob_problem_prepare(ob_problem *p, uint64_t seed) {
+ob_status ob_problem_fill(ob_problem *p, uint64_t seed) {
     for (int i = 0; i < p->buffers; i++)
         if (ob_has_role(&p->plan.buffers[i], OB_FILLED))
             OB_TRY(ob_host_allocate(p->plan.buffers[i].bytes, p->plan.buffers[i].name, &p->input[i]));
-    OB_TRY(p->workload->fill(p->state, seed, p->input));
+    return p->workload->fill(p->state, seed, p->input);
+}
+
+ob_status ob_problem_prepare(ob_problem *p, uint64_t seed) {
+    OB_TRY(ob_problem_fill(p, seed));
     if (checks_early(p))
         OB_TRY(make_reference(p, p->plan.early_steps, &p->early_reference));
     return make_reference(p, p->steps, &p->reference);

@@ -22,6 +22,9 @@ typedef struct ob_problem {
 ob_status ob_problem_plan(ob_problem *problem, const ob_workload *workload, const ob_params *params,
                           ob_paths input, bool solving);
 
+// Makes the input alone.
+ob_status ob_problem_fill(ob_problem *problem, uint64_t seed);
+
 // Makes the input and the references, on the pool's threads.
 ob_status ob_problem_prepare(ob_problem *problem, uint64_t seed);
 

@@ -88,23 +88,6 @@ static const char *words_for(ob_node *node) {
     return ob_string("%s%s", words, atomic ? "; has atomic updates" : "");
 }
 
-// A loop counts unless it runs to a constant, or to something in memory such as the end of a sparse row.
-static int depth_of(ob_node *node) {
-    int deepest = node->kind == EX_CALL ? depth_of(node->routine->body) : 0;
-    OB_EACH_OF(kid, node->kids) {
-        const int depth = kid ? depth_of(kid) : 0;
-        deepest = depth > deepest ? depth : deepest;
-    }
-    if (node->kind == ST_STAGE)
-        return deepest + node->stage->rank;
-    bool counts = node->kind == ST_FOR && node->kids[2] && ob_is(node->kids[1], EX_BINARY, "< <= > >= !=") &&
-                  (ob_uncast(node->kids[1]->kids[1])->kind != EX_INTEGER ||
-                   ob_uncast(node->kids[1]->kids[1])->integer <= 1);
-    OB_EACH_NODE(part, counts ? node->kids[1] : NULL)
-        counts &= part->kind != EX_DEREF;
-    return deepest + counts;
-}
-
 static void describe_arithmetic(ob_emitter *e) {
     bool float64 = false, rounds = false, sums = false, narrow_sums = false;
     char *serial = NULL;
@@ -144,7 +127,6 @@ const char *ob_emit_description(const ob_program *program) {
         ob_line(&e, "{%s, %s},", ob_quoted(ob_site(stage->where)), ob_quoted(words_for(stage)));
     ob_line(&e, "}, %td,", arrlen(program->stages));
     describe_arithmetic(&e);
-    ob_line(&e, ".depth = %d,", depth_of(entry->body));
     ob_line(&e, ".unfusable = %s, .has_fill = %d, .needs_stack = %d,",
             program->unfusable.file ? ob_quoted(ob_site(program->unfusable)) : "NULL",
             program->fill_source >= 0, program->needs_stack);

@@ -65,8 +65,14 @@ const char *ob_probe_counters(const ob_emitter *e) {
                 root->number);
     }
     ob_line(&own, "OB_PROBE->flops += (double)ob_flops, ob_flops = 0;");
+    ob_line(&own, "OB_PROBE->iterations += ob_iterations, ob_iterations = 0;");
     ob_line(&own, "}\n");
     return own.text;
+}
+
+void ob_count_iteration(ob_emitter *e) {
+    if (e->form == OB_AS_PROBE)
+        ob_line(e, "ob_iterations++;");
 }
 
 static bool is_wide(const ob_total *total) {
@@ -126,6 +132,7 @@ void ob_emit_in_order(ob_emitter *e, const ob_node *node) {
     }
     if (watched)
         ob_line(e, "OB_PROBE->iteration(OB_PROBE);");
+    ob_count_iteration(e);
     emit_totals(e, node, BEFORE_ITERATION, probed);
     e->context = probed ? IN_LOOP : context;
     ob_statement(e, node->kids[0]);

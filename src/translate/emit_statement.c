@@ -68,13 +68,13 @@ static void for_loop(ob_emitter *e, const ob_node *node) {
         ob_statement(e, node->kids[0]);
     }
     ob_line(e, "for (; %s; %s) {", optional(e, node->kids[1]), optional(e, node->kids[2]));
+    ob_count_iteration(e);
     inside_braces(e, node->kids[3]);
     ob_line(e, "}");
     if (node->kids[0])
         ob_line(e, "}");
 }
 
-// A statement with one body, which is its child number `body`.
 static void compound(ob_emitter *e, const char *head, const ob_node *body) {
     ob_line(e, "%s{", head);
     inside_braces(e, body);
@@ -101,8 +101,10 @@ void ob_statement(ob_emitter *e, const ob_node *node) {
         break;
     case ST_FOR: for_loop(e, node); break;
     case ST_DO:
-        compound(e, "do ", kids[0]);
-        ob_line(e, "while (%s);", ob_value(e, kids[1]));
+        ob_line(e, "do {");
+        ob_count_iteration(e);
+        inside_braces(e, kids[0]);
+        ob_line(e, "} while (%s);", ob_value(e, kids[1]));
         break;
     case ST_SWITCH: compound(e, ob_string("switch (%s) ", ob_value(e, kids[0])), kids[1]); break;
     case ST_CASE:

@@ -66,6 +66,8 @@ enum { OB_ROUNDING_UNITS = 2, OB_LIBRARY_UNITS = 4 };
 const char *ob_noisy(const ob_emitter *e, const ob_node *node, int units, const char *value);
 // How far right builds may round this operation differently, in those units.
 int ob_noise_units(const ob_program *program, const ob_node *node);
+// At the start of a loop's body.
+void ob_count_iteration(ob_emitter *e);
 const char *ob_probe_counters(const ob_emitter *e);
 
 #endif

@@ -37,7 +37,7 @@ struct ob_probe {
     int reversed;       // the number of the parallel loop to run backwards, or one of the two below
     uint64_t noise_key; // odd, to move whatever right builds may round differently; or 0
     double flops, bytes;
-    int64_t launches;
+    int64_t launches, iterations; // the latter of all loops, serial ones too
 
     // Serial code's comparisons of floats, such as a test for convergence: how many there were, how far apart
     // the sides of the last ones were, and the number of one whose outcome is to be turned round, from 1.

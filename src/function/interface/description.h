@@ -44,7 +44,6 @@ typedef struct ob_description {
     int loop_count;
     const char *serial;    // where the serial statements are that a GPU runs on one thread, or ""
     const char *unfusable; // where a fused multiply-add could change a decision, or NULL
-    int depth; // of its deepest nest of counted loops, whose work is then about a size to that power
     bool has_fill;
     bool needs_stack;
     bool float64;     // it computes in double precision

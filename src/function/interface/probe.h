@@ -13,7 +13,7 @@
 
 // Copies that nothing else can reach, so that loops keep them in registers.
 static uint64_t ob_noise_key;
-static int64_t ob_flops;
+static int64_t ob_flops, ob_iterations;
 
 static inline void ob_tally(int64_t *counter, int64_t amount) {
     *counter += amount;
