@@ -5,6 +5,7 @@
 #include "cli/output.h"
 #include "cli/terminal.h"
 #include "codec/result_file.h"
+#include "function/function.h"
 #include "host/machine.h"
 #include "measure/context.h"
 #include "measure/repeat.h"
@@ -117,6 +118,19 @@ static ob_status measure(run *r) {
     return status == OB_OK ? OB_OK : ob_fail(status, "%s", cause);
 }
 
+// Whoever brings a C file gets the whole answer from one command. The results stand without it.
+static void report_function(const run *r) {
+    bool has_file = false;
+    OB_EACH(function, ob_known_functions()) {
+        has_file |= (*function)->typed != NULL;
+    }
+    ob_options options = {0};
+    arrput(options.arguments, r->queue.path);
+    if (has_file && r->job.searches && !r->options->shard.count && ob_report_command(&options) != OB_OK)
+        ob_note("%s", ob_message());
+    arrfree(options.arguments);
+}
+
 static ob_status carry_out(run *r) {
     ob_options *options = r->options;
     r->queue = (ob_queue){&r->job, &r->study, options->out,
@@ -141,7 +155,9 @@ static ob_status carry_out(run *r) {
     r->study.context.finished = false;
     OB_TRY(ob_write_results(&r->queue));
     OB_TRY(measure(r));
-    return conclude(r);
+    OB_TRY(conclude(r));
+    report_function(r);
+    return OB_OK;
 }
 
 ob_status ob_run_command(ob_options *options) {

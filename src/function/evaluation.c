@@ -170,8 +170,9 @@ static ob_status start(const job *j, ob_evaluation *e) {
     const pid_t parent = getpid(), child = fork();
     if (child == 0) {
         if (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || getppid() != parent || ob_machine_unbind() != OB_OK ||
-            atexit(leave_at_once) != 0 || setrlimit(RLIMIT_CORE, &(struct rlimit){0}) != 0 ||
-            signal(SIGSEGV, SIG_DFL) == SIG_ERR || signal(SIGFPE, SIG_DFL) == SIG_ERR)
+            atexit(leave_at_once) != 0 || dup2(STDERR_FILENO, STDOUT_FILENO) < 0 ||
+            setrlimit(RLIMIT_CORE, &(struct rlimit){0}) != 0 || signal(SIGSEGV, SIG_DFL) == SIG_ERR ||
+            signal(SIGFPE, SIG_DFL) == SIG_ERR)
             _exit(1);
         evaluate(j, e, entry);
     }

@@ -38,7 +38,8 @@ typedef struct ob_function {
     int result_buffer;                   // or -1
 
     struct {
-        double side, work, growth; // so many iterations with every scaled size at `side`, growing as this power of it
+        double side, work,
+            growth; // so many iterations with every scaled size at `side`, growing as this power of it
     } counted;
     ob_param params[OB_FUNCTION_PARAMETERS + 1];
     ob_point awkward[OB_AWKWARD_POINTS + 1], quick[2], full[3];
@@ -117,6 +118,8 @@ ob_status ob_function_save(const void *problem, void *const *result, ob_paths pa
 
 // reference.c
 ob_status ob_function_reference(const void *problem, void *const *input, int64_t steps, void *reference);
+
+// expectation.c
 ob_status ob_function_proves(const void *problem, void *const *input, const void *reference);
 ob_status ob_function_check(const void *problem, const ob_answer *answer, double *max_error);
 double ob_function_tolerance(const void *problem, void *const *result);

@@ -5,7 +5,7 @@
 // differently, which gives the tolerance. A function with sums of floats is judged against a probe that adds
 // in long double, once a probe that adds as written has agreed with the reference.
 #include "function/evaluation.h"
-#include "function/tolerance.h"
+#include "function/expectation.h"
 
 #include <float.h>
 #include <math.h>
@@ -16,12 +16,6 @@ enum { NOISY_PROBES = 3, MOST_NOISY_PROBES = 12, FIRST_PROBES = 3, MOST_TOLD = 6
 static const double few_elements = 1e3, quick_s = 0.02;
 // How long the watch may take: at a function's first point, at later ones, and to explain a failure.
 static const double first_watch_s = 3, later_watch_s = 0.05, longest_watch_s = 20;
-
-typedef struct ob_expectation {
-    ob_bound *bounds; // a list
-    size_t offsets[OB_MAX_BUFFERS];
-    const char *conflict;
-} ob_expectation;
 
 typedef struct study {
     ob_function_problem *p;
@@ -34,45 +28,13 @@ typedef struct study {
     size_t probe_count;
 } study;
 
-void ob_forget_expectation(ob_function_problem *p) {
-    if (p->expectation)
-        arrfree(p->expectation->bounds);
-    free(p->expectation);
-    p->expectation = NULL;
-}
-
-static const size_t *shape_of(const ob_function_problem *p, const ob_bound *b) {
-    return b->argument->rank ? p->shapes[b->argument - p->function->description->arguments].shape : NULL;
-}
-
-static void list_bounds(ob_function_problem *p) {
-    const ob_function *f = p->function;
-    const ob_description *d = f->description;
-    ob_expectation *x = p->expectation = ob_allocate(sizeof *x);
-    *x = (ob_expectation){0};
-    size_t offset = 0;
-    for (int i = 0; i <= d->argument_count; i++) {
-        const bool is_result = i == d->argument_count;
-        const ob_argument *a = is_result ? &d->result : &d->arguments[i];
-        const int buffer = is_result ? f->result_buffer : f->buffers[i];
-        const size_t bytes = is_result ? a->bytes : p->bytes[i];
-        if (buffer < 0 || !a->written)
-            continue;
-        x->offsets[buffer] = offset;
-        offset += (bytes + sizeof(uint64_t) - 1) / sizeof(uint64_t) * sizeof(uint64_t);
-        for (const ob_member *m = a->members; m < a->members + a->member_count; m++)
-            arrput(x->bounds, ((ob_bound){a, m, buffer, bytes / a->bytes * m->count, .rounds = d->rounds,
-                                          .given = f->tolerance}));
-    }
-}
-
 // The first place where one evaluation is beyond the bounds round another, or "".
 static ob_text first_miss(const study *s, const ob_evaluation *expected, const ob_evaluation *got) {
     OB_EACH(b, s->p->expectation->bounds) {
         const ob_judgement found =
             ob_judge(b, expected->results[b->buffer], got->results[b->buffer], OB_STRICT);
         if (found.misses)
-            return ob_miss_text(b, shape_of(s->p, b), found.first, expected->results[b->buffer],
+            return ob_miss_text(b, ob_shape_of(s->p, b), found.first, expected->results[b->buffer],
                                 got->results[b->buffer]);
     }
     return (ob_text){""};
@@ -164,8 +126,9 @@ static ob_status no_useful_bound(const study *s, const char *evidence) {
 static ob_status add_noise(const study *s, const ob_evaluation *noisy) {
     if (!noisy->findings->finished)
         return no_useful_bound(s, noisy->timed_out ? "it doesn't return" : "it crashes");
+    const bool diverged = noisy->findings->probe.decisions != s->centre->findings->probe.decisions;
     OB_EACH(b, s->p->expectation->bounds) {
-        ob_compare_evaluations(b, s->centre->results[b->buffer], noisy->results[b->buffer], &b->noise);
+        ob_add_noise(b, s->centre->results[b->buffer], noisy->results[b->buffer], diverged);
     }
     return OB_OK;
 }
@@ -175,7 +138,7 @@ static ob_status add_noise(const study *s, const ob_evaluation *noisy) {
 static int64_t closest_decision(const study *s) {
     const ob_probe *centre = &s->centre->findings->probe;
     int64_t closest = 0;
-    double least_margin = 16;
+    double least_margin = 8;
     for (const ob_evaluation *e = s->centre + 1; e < s->probes + s->probe_count; e++)
         for (int64_t k = centre->decisions; e->findings->probe.decisions == centre->decisions && k > 0 &&
                                             k > centre->decisions - OB_KEPT_GAPS;
@@ -192,8 +155,7 @@ static ob_status derive_bounds(study *s) {
     OB_EACH(b, s->p->expectation->bounds) {
         ob_survey(b, s->centre->results[b->buffer]);
         if (s->as_written != s->centre)
-            ob_compare_evaluations(b, s->centre->results[b->buffer], s->as_written->results[b->buffer],
-                                   &b->drift);
+            ob_set_drift(b, s->centre->results[b->buffer], s->as_written->results[b->buffer]);
     }
     for (const ob_evaluation *e = s->centre + 1; e < s->probes + s->probe_count; e++)
         OB_TRY(add_noise(s, e));
@@ -346,62 +308,10 @@ ob_status ob_function_reference(const void *problem, void *const *input, int64_t
     study *s = ob_allocate(sizeof *s);
     *s = (study){(ob_function_problem *)problem, .input = input, .steps = steps};
     s->f = s->p->function;
-    ob_forget_expectation(s->p);
-    list_bounds(s->p);
+    ob_list_bounds(s->p);
     const ob_status status = study_function(s, reference);
     for (size_t i = 0; i < 2 + s->probe_count; i++)
         ob_release_evaluation(i < 2 ? &s->first[i] : &s->probes[i - 2]);
     free(s);
-    return status;
-}
-
-ob_status ob_function_proves(const void *problem, void *const *input, const void *reference) {
-    const ob_function_problem *p = problem;
-    const ob_description *d = p->function->description;
-    OB_EACH(b, p->expectation->bounds) {
-        if (ob_shows_work(b, input[b->buffer], (const char *)reference + p->expectation->offsets[b->buffer]))
-            return OB_OK;
-    }
-    return ob_fail(OB_BAD_INPUT,
-                   "%s leaves its data as it was, or gives only zeros or values that aren't finite, so doing "
-                   "nothing would pass. See to its parameters, write %s_fill, or give --input",
-                   d->name, d->name);
-}
-
-double ob_function_tolerance(const void *problem, void *const *result) {
-    double widest = 0;
-    (void)result;
-    OB_EACH(b, ((const ob_function_problem *)problem)->expectation->bounds) {
-        widest = b->largest > 0 && ob_is_useful(b) ? fmax(widest, ob_relative_bound(b)) : widest;
-    }
-    return widest;
-}
-
-// OB_LOSSY marks the builds that add in the user's own types and order.
-ob_status ob_function_check(const void *problem, const ob_answer *answer, double *max_error) {
-    const ob_function_problem *p = problem;
-    const ob_expectation *x = p->expectation;
-    const bool serial_sums = answer->accuracy == OB_LOSSY;
-    ob_status status = OB_OK;
-    *max_error = 0;
-    OB_EACH(b, x->bounds) {
-        const void *expected = (const char *)answer->reference + x->offsets[b->buffer],
-                   *got = answer->result[b->buffer];
-        const ob_judgement found = ob_judge(b, expected, got, serial_sums ? OB_SERIAL_SUMS : OB_STRICT);
-        *max_error = fmax(*max_error, found.error);
-        if (!found.misses || status == OB_WRONG)
-            continue;
-        const ob_text miss = ob_miss_text(b, shape_of(p, b), found.first, expected, got);
-        if (serial_sums && p->function->description->narrow_sums &&
-            !ob_judge(b, expected, got, OB_STALLED_SUMS).misses)
-            status =
-                ob_fail(OB_INEXACT, "%s: a long sum in float loses its small terms; add in double", miss.s);
-        else
-            status =
-                ob_fail(OB_WRONG,
-                        "%s, with %zu of %zu beyond the tolerance of %.1g; it comes from the loop at %s%s%s",
-                        miss.s, found.misses, b->count, ob_relative_bound(b), b->argument->writers,
-                        *x->conflict ? "; " : "", x->conflict);
-    }
     return status;
 }

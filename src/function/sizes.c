@@ -1,6 +1,6 @@
-// The sizes at which a function is checked and timed. They go by the iterations that it is counted to make at small
-// sizes, which unlike its time are the same on every machine. The search then cuts the ladder short by the times
-// that it measures.
+// The sizes at which a function is checked and timed. They go by the iterations that it is counted to make at
+// small sizes, which unlike its time are the same on every machine. The search then cuts the ladder short by
+// the times that it measures.
 #include "function/evaluation.h"
 #include "model/problem.h"
 
@@ -8,7 +8,8 @@
 #include <math.h>
 
 // Counts of iterations, and of the elements of the largest array.
-static const double smallest_work = 1e3, awkward_work = 1e5, counted_work = 2e5, quick_work = 1e7, full_work = 2e8;
+static const double smallest_work = 1e3, awkward_work = 1e5, counted_work = 2e5, quick_work = 1e7,
+                    full_work = 2e8;
 static const double quick_elements = 1e6, full_elements = 1.6e7, most_elements = 1e10;
 
 static bool is_scaled(const ob_function *f, int argument) {
@@ -62,7 +63,8 @@ static int64_t allowed_near(const ob_function *f, int64_t side) {
 }
 
 static double work_at(const ob_function *f, int64_t side) {
-    return fmax(f->counted.work * pow((double)side / f->counted.side, f->counted.growth), elements_at(f, side));
+    return fmax(f->counted.work * pow((double)side / f->counted.side, f->counted.growth),
+                elements_at(f, side));
 }
 
 // Sizes go 5, 7, 10, 14, 20... of which the ladder keeps those with about four times the work of the last.
@@ -144,8 +146,8 @@ void ob_choose_sizes(ob_function *f) {
     f->full[1] = point_at(f, side_for(f, full_work, full_elements), EQUAL, 1);
 }
 
-// 0 if the function can't be run at that size, and infinite if it takes long. What is wrong with it is found again
-// later, and explained.
+// 0 if the function can't be run at that size, and infinite if it takes long. What is wrong with it is found
+// again later, and explained.
 static double count_iterations(ob_function *f, int64_t side) {
     ob_params params;
     ob_problem problem = {0};
@@ -158,8 +160,9 @@ static double count_iterations(ob_function *f, int64_t side) {
     if (status == OB_OK)
         status = ob_run_evaluations(problem.state, problem.input, 1, &probe, 1);
     const double iterations = probe.timed_out || (status == OB_BAD_INPUT && problem.input[0]) ? INFINITY
-                              : status == OB_OK && probe.findings->finished ? (double)probe.findings->probe.iterations + 1
-                                                                            : 0;
+                              : status == OB_OK && probe.findings->finished
+                                  ? (double)probe.findings->probe.iterations + 1
+                                  : 0;
     ob_release_evaluation(&probe);
     ob_problem_close(&problem);
     return iterations;
@@ -170,14 +173,17 @@ void ob_fit_sizes(ob_function *f) {
     int counted = 0;
     for (int doubling = 0; *f->workload.search.sizes && doubling < MOST_DOUBLINGS; doubling++) {
         const int64_t side = allowed_near(f, INT64_C(5) << doubling);
-        const double work = count_iterations(f, side), last_work = f->counted.work, last_side = f->counted.side;
+        const double work = count_iterations(f, side), last_work = f->counted.work,
+                     last_side = f->counted.side;
         if (work > 0) {
             f->counted.side = (double)side;
             f->counted.work = fmin(work, full_work);
         }
         if (work > 0 && counted++ && (double)side > last_side)
-            f->counted.growth = fmin(fmax(log(work / last_work) / log((double)side / last_side), 1), STEEPEST);
-        if (isinf(work) || (counted > 1 && work > counted_work) || (doubling > 0 && elements_at(f, side) > counted_work))
+            f->counted.growth =
+                fmin(fmax(log(work / last_work) / log((double)side / last_side), 1), STEEPEST);
+        if (isinf(work) || (counted > 1 && work > counted_work) ||
+            (doubling > 0 && elements_at(f, side) > counted_work))
             break;
     }
     ob_choose_sizes(f);

@@ -1,11 +1,15 @@
 #include "function/tolerance.h"
 
 #include "formats/dtype.h"
-#include "host/pool.h"
+
+#include <offbench/host.h>
 
 #include <float.h>
 #include <math.h>
+#include <pthread.h>
 #include <string.h>
+
+enum { POOL_WORTH_NUMBERS = 1 << 15 };
 
 // The probes are a few samples of errors that are random, so a bound is some times their largest.
 static const double noise_factor = 8, integer_factor = 2, drift_factor = 4, stalled_factor = 32,
@@ -57,35 +61,117 @@ static int class_of(const ob_bound *b, double value) {
     return below < 0 ? 0 : below < OB_CLASSES ? below : OB_CLASSES - 1;
 }
 
-void ob_survey(ob_bound *b, const void *values) {
-    size_t by_exponent[2 * DBL_MAX_EXP] = {0}, nonzero = 0;
-    for (size_t i = 0; i < b->count; i++) {
-        const double size = fabs(value_at(b, values, i));
-        b->nans += isnan(size) != 0;
+// A pass over a member's numbers on the pool's threads, each of which adds what it found under the lock.
+typedef struct pass {
+    const ob_bound *bound;
+    const void *one, *other;
+    double allowed[OB_CLASSES];
+
+    size_t by_exponent[2 * DBL_MAX_EXP], nans;
+    double largest;
+    ob_differences differences;
+    ob_judgement beyond, unequal;
+} pass;
+
+// A default mutex that is used rightly can't fail to lock or unlock.
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+
+// Waking the pool costs more than a few numbers do.
+static void run_pass(ob_task *task, pass *p) {
+    if (p->bound->count < POOL_WORTH_NUMBERS)
+        task(p, 0, 1);
+    else
+        ob_pool_run(task, p);
+}
+
+static void survey_share(void *argument, int thread, int threads) {
+    pass *all = argument, own = {0};
+    const ob_range mine = ob_share(all->bound->count, thread, threads);
+    for (size_t i = mine.begin; i < mine.end; i++) {
+        const double size = fabs(value_at(all->bound, all->one, i));
+        own.nans += isnan(size) != 0;
         if (!isfinite(size) || size == 0)
             continue;
-        b->largest = size > b->largest ? size : b->largest;
-        by_exponent[exponent_of(size)]++;
-        nonzero++;
+        own.largest = size > own.largest ? size : own.largest;
+        own.by_exponent[exponent_of(size)]++;
     }
+    (void)pthread_mutex_lock(&lock);
+    all->nans += own.nans;
+    all->largest = fmax(all->largest, own.largest);
+    for (int exponent = 0; exponent < 2 * DBL_MAX_EXP; exponent++)
+        all->by_exponent[exponent] += own.by_exponent[exponent];
+    (void)pthread_mutex_unlock(&lock);
+}
+
+void ob_survey(ob_bound *b, const void *values) {
+    pass p = {b, values};
+    run_pass(survey_share, &p);
+    b->largest = p.largest;
+    b->nans = p.nans;
+    size_t nonzero = 0;
     int exponent = exponent_of(b->largest);
-    for (size_t above = by_exponent[exponent]; 2 * above < nonzero;)
-        above += by_exponent[--exponent];
+    for (int each = 0; each <= exponent; each++)
+        nonzero += p.by_exponent[each];
+    for (size_t above = p.by_exponent[exponent]; 2 * above < nonzero;)
+        above += p.by_exponent[--exponent];
     b->usual_class = class_of(b, ldexp(1, exponent - (DBL_MAX_EXP - 1)));
 }
 
-void ob_compare_evaluations(const ob_bound *b, const void *one, const void *other,
-                            ob_differences *differences) {
-    size_t count = 0;
-    for (size_t i = 0; i < b->count; i++) {
-        const double distance = distance_at(b, one, other, i);
+static double last_places_of(const ob_bound *b) {
+    return !b->rounds || !is_floating(b)
+               ? 0
+               : last_places * (b->member->bytes == sizeof(float) ? FLT_EPSILON : DBL_EPSILON);
+}
+
+static void add_misses(ob_judgement *all, ob_judgement more) {
+    if (more.misses && (!all->misses || more.first < all->first))
+        all->first = more.first;
+    all->misses += more.misses;
+}
+
+static void compare_share(void *argument, int thread, int threads) {
+    pass *all = argument;
+    const ob_bound *b = all->bound;
+    const ob_range mine = ob_share(b->count, thread, threads);
+    const double places = last_places_of(b);
+    ob_judgement beyond = {0}, unequal = {0};
+    double most[OB_CLASSES] = {0};
+    for (size_t i = mine.begin; i < mine.end; i++) {
+        const double distance = distance_at(b, all->one, all->other, i);
         if (distance == 0)
             continue;
-        double *most = &differences->most[class_of(b, value_at(b, one, i))];
-        *most = distance > *most ? distance : *most;
-        count++;
+        const double value = value_at(b, all->one, i);
+        const int class = class_of(b, value);
+        most[class] = distance > most[class] ? distance : most[class];
+        add_misses(&unequal, (ob_judgement){1, i});
+        if (isinf(distance) || distance > all->allowed[class] + places * fabs(value))
+            add_misses(&beyond, (ob_judgement){1, i});
     }
-    differences->count = count > differences->count ? count : differences->count;
+    (void)pthread_mutex_lock(&lock);
+    add_misses(&all->beyond, beyond);
+    add_misses(&all->unequal, unequal);
+    for (int class = 0; class < OB_CLASSES; class ++)
+        all->differences.most[class] = fmax(all->differences.most[class], most[class]);
+    (void)pthread_mutex_unlock(&lock);
+}
+
+static ob_differences differences_between(const ob_bound *b, const void *one, const void *other) {
+    pass p = {b, one, other};
+    run_pass(compare_share, &p);
+    p.differences.count = p.unequal.misses;
+    return p.differences;
+}
+
+void ob_add_noise(ob_bound *b, const void *centre, const void *noisy, bool diverged) {
+    const ob_differences found = differences_between(b, centre, noisy);
+    const double weight = diverged && is_floating(b) ? integer_factor / noise_factor : 1;
+    for (int class = 0; class < OB_CLASSES; class ++)
+        b->noise.most[class] = fmax(b->noise.most[class], weight * found.most[class]);
+    b->noise.count = found.count > b->noise.count ? found.count : b->noise.count;
+}
+
+void ob_set_drift(ob_bound *b, const void *centre, const void *as_written) {
+    b->drift = differences_between(b, centre, as_written);
 }
 
 // A small value may be what is left of larger ones, so each class answers for all below it, for two above it,
@@ -109,12 +195,6 @@ static double allowance(const ob_bound *b, int class, ob_leniency leniency) {
            (leniency == OB_STALLED_SUMS ? forgiven : fmin(forgiven, most_drift[leniency] * b->largest));
 }
 
-static double last_places_of(const ob_bound *b) {
-    return !b->rounds || !is_floating(b)
-               ? 0
-               : last_places * (b->member->bytes == sizeof(float) ? FLT_EPSILON : DBL_EPSILON);
-}
-
 double ob_relative_bound(const ob_bound *b) {
     const double widest = allowance(b, 0, OB_STRICT);
     return (widest > 0 ? widest / b->largest : 0) + last_places_of(b);
@@ -127,59 +207,17 @@ bool ob_is_useful(const ob_bound *b) {
            b->noise.most[0] <= 1 + b->largest / 4;
 }
 
-typedef struct judging {
-    const ob_bound *bound;
-    const void *expected, *got;
-    double allowed[OB_CLASSES];
-    struct {
-        ob_judgement judgement;
-        size_t unequal, first_unequal;
-    } shares[OB_MAX_THREADS];
-    int threads;
-} judging;
-
-static void judge_share(void *argument, int thread, int threads) {
-    judging *j = argument;
-    const ob_bound *b = j->bound;
-    const ob_range mine = ob_share(b->count, thread, threads);
-    const double places = last_places_of(b);
-    ob_judgement found = {0};
-    size_t unequal = 0, first_unequal = 0;
-    for (size_t i = mine.begin; i < mine.end; i++) {
-        const double distance = distance_at(b, j->expected, j->got, i);
-        if (distance == 0)
-            continue;
-        const double value = value_at(b, j->expected, i);
-        first_unequal = unequal++ ? first_unequal : i;
-        found.error = distance > found.error ? distance : found.error;
-        if (isinf(distance) || distance > j->allowed[class_of(b, value)] + places * fabs(value))
-            found.first = found.misses++ ? found.first : i;
-    }
-    j->shares[thread].judgement = found;
-    j->shares[thread].unequal = unequal;
-    j->shares[thread].first_unequal = first_unequal;
-    if (thread == 0)
-        j->threads = threads;
-}
-
 ob_judgement ob_judge(const ob_bound *b, const void *expected, const void *got, ob_leniency leniency) {
-    judging j = {b, expected, got};
+    pass p = {b, expected, got};
     for (int class = 0; class < OB_CLASSES; class ++)
-        j.allowed[class] = allowance(b, class, leniency);
-    ob_pool_run(judge_share, &j);
-    ob_judgement all = {0}, unequal = {0};
-    for (int thread = j.threads; thread-- > 0;) {
-        const ob_judgement *share = &j.shares[thread].judgement;
-        all = (ob_judgement){all.misses + share->misses, share->misses ? share->first : all.first,
-                             fmax(all.error, share->error)};
-        unequal.first = j.shares[thread].unequal ? j.shares[thread].first_unequal : unequal.first;
-        unequal.misses += j.shares[thread].unequal;
-    }
-    all.error = unequal.error = b->largest > 0 ? all.error / b->largest : all.error;
+        p.allowed[class] = allowance(b, class, leniency);
+    run_pass(compare_share, &p);
     const size_t moved = b->noise.count + (leniency == OB_STRICT ? 0 : b->drift.count);
     const bool too_many =
-        !is_floating(b) && b->given == 0 && (double)unequal.misses > noise_factor * (double)moved;
-    return too_many ? unequal : all;
+        !is_floating(b) && b->given == 0 && (double)p.unequal.misses > noise_factor * (double)moved;
+    ob_judgement found = too_many ? p.unequal : p.beyond;
+    found.error = most_for(b, &p.differences, 0) / (b->largest > 0 ? b->largest : 1);
+    return found;
 }
 
 static ob_text number_text(const ob_bound *b, const void *values, size_t index) {

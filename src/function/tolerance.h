@@ -38,8 +38,10 @@ typedef enum ob_leniency { OB_STRICT, OB_SERIAL_SUMS, OB_STALLED_SUMS } ob_lenie
 // Sets what the bound takes from the values themselves.
 void ob_survey(ob_bound *bound, const void *values);
 
-// Raises `differences` to those between two evaluations.
-void ob_compare_evaluations(const ob_bound *bound, const void *a, const void *b, ob_differences *differences);
+// A probe that `diverged` made more iterations to convergence, or fewer. That is no random error, so the
+// floats that it moved are allowed only as much more as a count is.
+void ob_add_noise(ob_bound *bound, const void *centre, const void *noisy, bool diverged);
+void ob_set_drift(ob_bound *bound, const void *centre, const void *as_written);
 
 // The widest that it allows, as a share of the largest value.
 double ob_relative_bound(const ob_bound *bound);
@@ -52,7 +54,6 @@ typedef struct ob_judgement {
     double error;         // the largest, as a share of the largest value
 } ob_judgement;
 
-// On the pool's threads.
 ob_judgement ob_judge(const ob_bound *bound, const void *expected, const void *got, ob_leniency leniency);
 
 // "u[3][4] is 0.5, not 0.25", for an array of that shape.

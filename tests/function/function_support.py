@@ -17,7 +17,7 @@ os.environ.setdefault("OMP_WAIT_POLICY", "passive")
 
 
 def require_translator(sanitized_too=False):
-    """Otherwise the whole test file is reported as skipped. Most of the time goes to compilers that no sanitizer sees."""
+    """Or else the whole test file is skipped. Most of the time goes to compilers, which no sanitizer sees."""
     sanitized = "-fsanitize" in (BUILD / "generated" / "build_info.h").read_text()
     if not (BUILD / "offbench-translate").exists() or (sanitized and not sanitized_too):
         print("skipped: this needs a build with libclang and without sanitizers")

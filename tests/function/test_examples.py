@@ -28,13 +28,17 @@ class Examples(FunctionTest):
             for line in re.findall(r"//     offbench run (.*)", source.read_text()):
                 file, *options = shlex.split(line)
                 with self.subTest(line):
-                    self.passes(EXAMPLES / file, *options, "--variant", "serial", "--scenario", "resident", on=["serial"])
+                    self.passes(
+                        EXAMPLES / file, *options, "--variant", "serial", "--scenario", "resident", on=["serial"]
+                    )
 
     def test_every_scenario_and_kind_of_memory(self):
         self.passes(EXAMPLES / "cg.c", *settings(tol=1e-4, n=101, steps=3), "--threads", "2")
 
     def test_a_run_finds_its_sizes_and_counts_the_work(self):
-        run = self.results(EXAMPLES / "matmul.c", "--extent=A=m*k", "--extent=B=k*n", "--extent=C=m*n", "--threads", "1")
+        run = self.results(
+            EXAMPLES / "matmul.c", "--extent=A=m*k", "--extent=B=k*n", "--extent=C=m*n", "--threads", "1"
+        )
         timed = [case for case in run["cases"] if case["status"] == "ok"]
         self.assertGreater(len({case["params"]["n"] for case in timed}), 3)
         for case in timed:
@@ -61,7 +65,7 @@ class Examples(FunctionTest):
             r"x\[n\] +float64, copied in and out",
             r"result +int32, returned",
             r"made by cg_fill",
-            r"cg.c:13 +a parallel loop over i; reduces sum by \+",
+            r"cg.c:\d+ +a parallel loop over i; reduces sum by \+",
             r"pthreads/plain +cpu",
         ):
             self.assertRegex(listed, line)

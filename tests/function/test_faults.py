@@ -34,21 +34,28 @@ class UsersFaults(FunctionTest):
         ]:
             with self.subTest(saying):
                 self.blamed(function(f"{before}\n#pragma omp parallel for HERE\n{FOR} {body}"), "a race", saying)
-        self.blamed(function(f"double k = 2;\n#pragma omp parallel for private(k) HERE\n{FOR} a[i] *= k;"), "firstprivate")
+        self.blamed(
+            function(f"double k = 2;\n#pragma omp parallel for private(k) HERE\n{FOR} a[i] *= k;"), "firstprivate"
+        )
         body = f"int t;\n#pragma omp parallel\nfor (t = 0; t < 3; t++) {{ HERE\n#pragma omp for\n{FOR} a[i]++;\n}}"
         self.blamed(function(body), "every thread", "`t`")
 
     def test_a_dependence_names_its_loop_among_others(self):
         right = f"#pragma omp parallel for\n{FOR} a[i] = sqrt(a[i]) * 0.3 + 1;\n"
         wrong = "#pragma omp parallel for HERE\nfor (int i = 1; i < n; i++) a[i] += a[i - 1];\n"
-        self.blamed(function(right + wrong + right), "depends on the order", "reads an element of a that another changes")
+        self.blamed(
+            function(right + wrong + right), "depends on the order", "reads an element of a that another changes"
+        )
 
     def test_a_lost_update_that_no_order_shows(self):
         self.blamed(function(f"#pragma omp parallel for HERE\n{FOR} a[i / 2] += 1;"), "change the same element of a")
 
     def test_a_private_value_that_is_needed_later(self):
         body = f"double t = 0;\n#pragma omp parallel for private(t)\n{FOR} t = a[i];\nreturn t;"
-        self.blamed(function(body, result="double").replace("a[n]) {", "a[n]) { HERE"), "other results with its OpenMP directives")
+        self.blamed(
+            function(body, result="double").replace("a[n]) {", "a[n]) { HERE"),
+            "other results with its OpenMP directives",
+        )
 
     def test_an_index_out_of_bounds_is_no_race(self):
         for parameters, body, saying, options in [
@@ -114,24 +121,33 @@ exec {clang} "$@"
         # In float, where sums, convergence and the maths library all move the result most.
         self.write("cg.c", (EXAMPLES / "cg.c").read_text().replace("double", "float"))
         files = ["cg.c", *[EXAMPLES / f"{name}.c" for name in ("gram_schmidt", "black_scholes", "kmeans")]]
-        given = settings(tol=1e-4, n=300, rows=9, columns=8, rate=0.02, volatility=0.3, dimensions=3, clusters=5, steps=1)
+        given = settings(
+            tol=1e-4, n=300, rows=9, columns=8, rate=0.02, volatility=0.3, dimensions=3, clusters=5, steps=1
+        )
         on = ["serial", "pthreads", "omp"]
         for seed in range(20):
             self.offbench("check", *files, *given, "--seed", seed, *BRIEFLY, *[f"--variant={name}" for name in on])
 
     def test_a_long_float_sum_is_judged_against_a_wider_one(self):
-        body = f"float s = 0;\n#pragma omp parallel for reduction(+ : s)\nfor (int i = 0; i < 20 * n; i++) s += 1 + a[i % 8] / 4;\nreturn s;"
+        loop = "for (int i = 0; i < 20 * n; i++) s += 1 + a[i % 8] / 4;"
+        body = f"float s = 0;\n#pragma omp parallel for reduction(+ : s)\n{loop}\nreturn s;"
         self.write("f.c", function(body, "int n, const float a[n]", "float"))
-        done = self.offbench("check", "f.c", *settings(n=2000000, steps=1), *BRIEFLY, "--variant=serial", "--variant=pthreads")
+        done = self.offbench(
+            "check", "f.c", *settings(n=2000000, steps=1), *BRIEFLY, "--variant=serial", "--variant=pthreads"
+        )
         self.assertRegex(done.stdout, r"serial/plain +cpu +1 inexact\n")
         self.assertRegex(done.stdout, r"pthreads/plain +cpu +1 ok\n")
         self.assertLess(float(re.search(r"is: result (\S+)", done.stderr)[1]), 1e-3)
 
     def test_chaos_leaves_no_bound(self):
-        body = f"#pragma omp parallel for\n{FOR}\nfor (int t = 0; t < steps; t++) a[i] = 3.9 * a[i] - 3.9 * a[i] * a[i];"
+        body = (
+            f"#pragma omp parallel for\n{FOR}\nfor (int t = 0; t < steps; t++) a[i] = 3.9 * a[i] - 3.9 * a[i] * a[i];"
+        )
         self.write("f.c", function(body, "int steps, int n, double a[n]"))
         self.passes("f.c", *SERIAL, *settings(n=50, steps=10), on=["serial"])
-        self.refused("check", "f.c", *SERIAL, *settings(n=50, steps=200), saying="Take fewer steps, or give --tolerance")
+        self.refused(
+            "check", "f.c", *SERIAL, *settings(n=50, steps=200), saying="Take fewer steps, or give --tolerance"
+        )
         done = self.passes("f.c", *SERIAL, *settings(n=50, steps=200), "--tolerance", "0.9", on=["serial"])
         self.assertIn("the given tolerance", done.stderr)
 

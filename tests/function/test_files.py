@@ -57,7 +57,9 @@ class FilesTest(FunctionTest):
 
     def scaled(self, *options, source="scale.c", env=None):
         self.write("x.csv", "x\n1\n2.5\n")
-        done = self.offbench("solve", source, "--input", "x.csv", "--output", "y.npz", "--variant", "serial", *options, env=env)
+        done = self.offbench(
+            "solve", source, "--input", "x.csv", "--output", "y.npz", "--variant", "serial", *options, env=env
+        )
         return self.read_npz("y.npz")["y"][2], done.stderr
 
 
@@ -128,7 +130,7 @@ class Data(FilesTest):
 class Cache(FilesTest):
     def setUp(self):
         super().setUp()
-        self.env = {"XDG_CACHE_HOME": str(self.folder / "my \"cache's\" $HOME")}
+        self.env = {"XDG_CACHE_HOME": str(self.folder / 'my "cache\'s" $HOME')}
 
     def test_an_edited_header_builds_again(self):
         self.require_formats(".npz", "tables")
@@ -147,12 +149,13 @@ class Cache(FilesTest):
 
     def test_two_runs_share_it(self):
         command = [self.program, "check", "scale.c", *SERIAL]
-        runs = [subprocess.Popen(command, cwd=self.folder, env={**os.environ, **self.env}) for _ in range(2)]
+        env = {**os.environ, **self.env}
+        runs = [subprocess.Popen(command, cwd=self.folder, env=env, stdout=subprocess.DEVNULL) for _ in range(2)]
         self.assertEqual([run.wait() for run in runs], [0, 0])
         self.assertEqual({path.suffix for path in self.folder.glob("my */offbench/functions/*")}, {".so"})
 
     def test_paths_with_spaces_and_quotes(self):
-        folder, name = "it's \"here\" $PATH; é", "-my \"f\" \\ 'x'.c"
+        folder, name = 'it\'s "here" $PATH; é', "-my \"f\" \\ 'x'.c"
         self.write(f"{folder}/{name}", "\ufeff" + SCALE.replace("\n", "\r\n"))
         self.write(f"{folder}/more headers/factor.h", "#define FACTOR 3\n")
         self.passes(f"{folder}/{name}:scale", "-I", f"{folder}/more headers", *BRIEFLY, env=self.env)
@@ -161,7 +164,9 @@ class Cache(FilesTest):
         message = self.offbench("check", "scale.c", code=2, env={"OFFBENCH_CLANG": "/absent/clang"}).stderr
         self.assertRegex(message, "can't run /absent/clang.* install clang-19")
         if self.backends()["cuda"]["built"]:
-            message = self.offbench("check", "scale.c", "--variant=cuda", code=2, env={"OFFBENCH_NVCC": "/absent/nvcc"}).stderr
+            message = self.offbench(
+                "check", "scale.c", "--variant=cuda", code=2, env={"OFFBENCH_NVCC": "/absent/nvcc"}
+            ).stderr
             self.assertRegex(message, "can't run /absent/nvcc.* leave out cuda/plain with --variant")
 
 
@@ -172,7 +177,9 @@ class Yours(FilesTest):
         sources = {backend: text for backend, text in sources.items() if self.backends()[backend]["usable"]}
         for backend, directive in sources.items():
             self.write(f"{backend}.c", SCALE.replace("omp parallel for", directive))
-        done = self.passes("scale.c", *[f"--yours={each}.c" for each in sources], "--variant=*/yours", *BRIEFLY, on=sources)
+        done = self.passes(
+            "scale.c", *[f"--yours={each}.c" for each in sources], "--variant=*/yours", *BRIEFLY, on=sources
+        )
         self.assertNotIn("plain", done.stdout)
 
     def test_a_wrong_one_is_caught_and_can_be_replayed(self):
@@ -186,7 +193,14 @@ class Yours(FilesTest):
     def test_a_cuda_file(self):
         if not self.backends()["cuda"]["built"]:
             self.skipTest("cuda isn't built")
-        options = ["--set", "tol=1e-3", "--yours", EXAMPLES / "heat_by_hand.cu", "--variant=*/yours", "--variant=serial"]
+        options = [
+            "--set",
+            "tol=1e-3",
+            "--yours",
+            EXAMPLES / "heat_by_hand.cu",
+            "--variant=*/yours",
+            "--variant=serial",
+        ]
         self.passes(EXAMPLES / "heat.c", *options, *BRIEFLY, on=["serial", "cuda"])
         self.assertIn("cuda/yours", self.offbench("list", EXAMPLES / "heat.c", *options[2:4]).stdout)
 
@@ -202,7 +216,13 @@ class BuiltBeforehand(FilesTest):
         programs.mkdir()
         for name in ("offbench", "offbench-worker"):
             shutil.copy(BUILD / name, programs)
-        command = [BUILD / "offbench-translate", "--portable", "--backend=serial", "--into=bin/offbench-functions/scale", "scale.c"]
+        command = [
+            BUILD / "offbench-translate",
+            "--portable",
+            "--backend=serial",
+            "--into=bin/offbench-functions/scale",
+            "scale.c",
+        ]
         subprocess.run(command, cwd=self.folder, check=True)
         self.program = programs.rename(self.folder / "moved") / "offbench"
         for name in ("scale", "scale.c", "scale.c:scale"):

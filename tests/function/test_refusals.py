@@ -1,4 +1,4 @@
-"""What offbench doesn't understand gets exit 2, with the user's file and line, the reason, and what to write instead."""
+"""What offbench doesn't understand gets exit 2, with the user's file and line, the reason, and a remedy."""
 
 import unittest
 
@@ -74,7 +74,10 @@ REFUSED = [
     (signature("int n, void *a"), "points to void"),
     (signature("int n, double a[g(n)]", "int g(int n) { return n; }"), "can't work out the extent of `a`"),
     (signature("int n", result="double *"), "must return a number or nothing"),
-    ("void f(int n, double a[n]) { HERE\nfor (int i = 0; i < n; i++) a[i] = 1;\n}", "no function here has a parallel loop"),
+    (
+        "void f(int n, double a[n]) { HERE\nfor (int i = 0; i < n; i++) a[i] = 1;\n}",
+        "no function here has a parallel loop",
+    ),
     ("void f(int n, double a[n]) { HERE\n#pragma omp parallel\na[0] = 1;\n}", "reaches no parallel loop"),
     (f"int main(int n, char **v) {{ HERE\n{LOOP} ;\n}}", "only main has a parallel loop"),
     (f"void g(int n) {{\n{LOOP} ;\n}}" + signature("int n"), "(g, f); name one, as in f.c:g"),
@@ -118,8 +121,13 @@ class Refusals(FunctionTest):
         options = ["--variant", "serial"]
         self.refused("check", EXAMPLES / "black_scholes.c", *options, saying="--set rate=VALUE --set volatility=VALUE")
         self.refused("check", EXAMPLES / "histogram.c", *options, saying="--extent 'samples=COUNT'")
-        self.write("f.c", function(f"{LOOP} a[i] = b[at[i] + 1];", parameters="int n, const int at[n], double a[n], double b[n]"))
-        self.refused("check", "f.c", *options, saying="takes indices or bounds from at, so random numbers won't do. Write f_fill")
+        self.write(
+            "f.c",
+            function(f"{LOOP} a[i] = b[at[i] + 1];", parameters="int n, const int at[n], double a[n], double b[n]"),
+        )
+        self.refused(
+            "check", "f.c", *options, saying="takes indices or bounds from at, so random numbers won't do. Write f_fill"
+        )
 
     def test_options_that_fit_nothing(self):
         histogram = EXAMPLES / "histogram.c"

@@ -4,6 +4,7 @@ OFFBENCH_MIXTURES=100 makes the last a long run, of 30 programs in each of so ma
 """
 
 import os
+import re
 import unittest
 
 from function_support import BRIEFLY, PROGRAMS, FunctionTest, require_translator
@@ -22,19 +23,27 @@ def variants(names):
 class Subset(FunctionTest):
     def test_each_construct(self):
         names = ["loop_forms", "sharing", "serial_code", "language", "maths"]
-        done = self.passes(*[f"{PROGRAMS}/subset.c:{name}" for name in names], *settings(delete=1, operator=-3), *BRIEFLY)
+        done = self.passes(
+            *[f"{PROGRAMS}/subset.c:{name}" for name in names], *settings(delete=1, operator=-3), *BRIEFLY
+        )
         self.assertNotIn("skipped", done.stdout)
 
     def test_textbook_loop_nests(self):
-        names = "correlation symm doitgen bicg cholesky durbin trisolv deriche nussinov fdtd seidel trmm".split()
+        names = re.findall(r"static void (\w+)(?<!_fill)\(", (PROGRAMS / "kernels.c").read_text())
+        self.assertEqual(len(names), 12)
         files = [f"{PROGRAMS}/kernels.c:{name}" for name in names]
         given = settings(alpha=1.5, sweeps=3, rows=37, columns=50)
         done = self.passes(*files, *given, *BRIEFLY, *variants(["pthreads", "omp"]), on=["pthreads", "omp"])
         self.assertRegex(done.stdout, r"durbin .* 1 skipped \(kernels.c:\d+: an index is out of bounds.*n=0")
 
     def test_macros_and_a_second_source(self):
-        self.write("include/scale.h", "typedef struct { REAL by; } scaling;\nREAL scaled(scaling s, REAL x);\nextern const int two;\n")
-        self.write("other.c", '#include "scale.h"\nconst int two = 2;\nREAL scaled(scaling s, REAL x) { return s.by * x; }\n')
+        self.write(
+            "include/scale.h",
+            "typedef struct { REAL by; } scaling;\nREAL scaled(scaling s, REAL x);\nextern const int two;\n",
+        )
+        self.write(
+            "other.c", '#include "scale.h"\nconst int two = 2;\nREAL scaled(scaling s, REAL x) { return s.by * x; }\n'
+        )
         self.write(
             "stencil.c",
             """#include <omp.h>
