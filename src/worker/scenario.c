@@ -136,7 +136,10 @@ static ob_status clear_device_barriers(ob_case *c) {
     if (!c->offload || (c->run.device_barriers && !c->run.ran_resident))
         return OB_OK;
     if (!c->run.device_barriers) {
+        const double allocate_s = c->allocate_s; // this word is no part of the variant's set-up
         OB_TRY(ob_scratch(&c->run, sizeof zero, (void **)&c->run.device_barriers));
+        c->allocate_s = allocate_s;
+        c->device_bytes -= sizeof zero;
         OB_TRY(c->offload->synchronise());
     }
     c->run.ran_resident = false;
