@@ -13,8 +13,12 @@ static const double erratic_factor = 1.4;
 // freedom.
 enum { FREEDOM = 10 };
 
-static double limit_for(double bar, double allowance) {
-    return fmax(bar, fmin(bar + allowance, log(OB_LARGEST_EXCUSE)));
+// The median of a group is steadier than one case, so noise excuses less of it: up to the geometric mean of
+// the usual threshold and a doubled time, which tells those two apart best.
+static const double largest_group_excuse = 1.48;
+
+static double limit_for(double bar, double allowance, double largest_excuse) {
+    return fmax(bar, fmin(bar + allowance, log(largest_excuse)));
 }
 
 // `members` are the places of one group's changes, and `room` has as many doubles.
@@ -29,7 +33,8 @@ static void judge_group(ob_change *changes, const size_t *members, size_t count,
         drift = fmax(drift, c->drift);
     }
     const double by = ob_quantile(room, count, 0.5);
-    const double limit = limit_for(bar, factor * hypot(1.25 * sqrt(squares / n), drift));
+    const double limit =
+        limit_for(bar, factor * hypot(1.25 * sqrt(squares / n), drift), largest_group_excuse);
     for (size_t i = 0; i < count; i++) {
         ob_change *c = &changes[members[i]];
         c->limit = fmin(c->limit, limit);
@@ -42,7 +47,7 @@ bool ob_judge_changes(ob_change *changes, size_t count, double threshold) {
                  factor = ob_student_quantile(alarm_chance / fmax((double)count, 1), FREEDOM);
     size_t groups = 0;
     for (ob_change *c = changes; count && c < changes + count; c++) {
-        c->limit = limit_for(bar, factor * hypot(c->error, c->drift));
+        c->limit = limit_for(bar, factor * hypot(c->error, c->drift), OB_LARGEST_EXCUSE);
         c->counts = fabs(c->by) > c->limit;
         c->erratic = c->fastest <= bar && c->by - c->fastest > log(erratic_factor);
         for (int i = 0; i < OB_GROUPINGS; i++)

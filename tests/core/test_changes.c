@@ -85,12 +85,23 @@ static void uneven_slow_downs_and_great_noise_excuse_no_doubling(void **state) {
         assert_true(changes[i].counts);
 }
 
+// On a noisy machine each of a doubled variant's cases can be measured well short of 2.
+static void great_noise_excuses_less_of_a_group_than_of_one_case(void **state) {
+    (void)state;
+    ob_change changes[] = {{log(1.5), 3, 3, {1, 0}}, {log(1.7), 3, 3, {1, 0}}, {log(1.7), 3, 3, {2, 0}},
+                           {0, 3, 3, {2, 0}},        {0, 3, 3, {2, 0}},        {0, 3, 3, {3, 0}}};
+    assert_true(ob_judge_changes(changes, 6, 0.1));
+    for (int i = 0; i < 6; i++)
+        assert_int_equal(changes[i].counts, i < 2);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(noise_rarely_raises_the_alarm),
         cmocka_unit_test(a_doubling_and_a_halving_always_show),
         cmocka_unit_test(quiet_cases_show_a_change_just_past_the_threshold),
         cmocka_unit_test(uneven_slow_downs_and_great_noise_excuse_no_doubling),
+        cmocka_unit_test(great_noise_excuses_less_of_a_group_than_of_one_case),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
