@@ -35,8 +35,8 @@ static const ob_field counts_fields[] = {
     {"bytes_in", OB_EXACT_FIELD, offsetof(ob_counts, bytes_in)},
     {"bytes_out", OB_EXACT_FIELD, offsetof(ob_counts, bytes_out)},
     {"bytes_held", OB_COUNT_FIELD, offsetof(ob_counts, bytes_held)},
-    {"bytes_touched", OB_FIGURE_FIELD, offsetof(ob_counts, bytes_touched), OB_SPARSE},
-    {"largest_copy_bytes", OB_FIGURE_FIELD, offsetof(ob_counts, largest_copy_bytes), OB_SPARSE},
+    {"bytes_touched", OB_EXACT_FIELD, offsetof(ob_counts, bytes_touched), OB_SPARSE},
+    {"largest_copy_bytes", OB_EXACT_FIELD, offsetof(ob_counts, largest_copy_bytes), OB_SPARSE},
     {"access", OB_CHOICE_FIELD, offsetof(ob_counts, access), OB_SPARSE, .names = access_names},
     {"float64", OB_BOOL_FIELD, offsetof(ob_counts, float64), OB_SPARSE},
 };

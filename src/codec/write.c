@@ -5,6 +5,7 @@
 
 #include <offbench/io.h>
 
+#include <math.h>
 #include <stdlib.h>
 
 // The stream keeps its error flag, so its owner's one look at the end covers every write.
@@ -53,15 +54,31 @@ static void put_cases(writer *w, const ob_contest *contest) {
     }
 }
 
+static int middle_round(const ob_case *c) {
+    int middle = 0;
+    for (int i = 1; i < ob_case_rounds(c); i++)
+        if (fabs(c->rounds[i].time_s - c->summary.time.value) <
+            fabs(c->rounds[middle].time_s - c->summary.time.value))
+            middle = i;
+    return middle;
+}
+
 // An inexact case's rows would read as a speed-up to a tool that knows no statuses. Rows are for setting two
-// runs side by side, and two searches share few points, so of the search's cases only the finalists get them.
+// runs side by side, and two searches share few points, so of the search's cases only the finalists get one.
 static void put_rows(writer *w, const ob_contest *contest) {
     OB_EACH(c, contest->cases) {
-        if (!c->stored && c->origin != OB_ASKED && !ob_is_finalist(contest, c))
+        if (c->outcome != OB_CASE_OK)
             continue;
-        for (int i = 0;
-             c->outcome == OB_CASE_OK && i < (c->stored ? arrlen(c->stored_rows) : ob_case_rounds(c)); i++)
-            c->stored ? put_text(w, c->stored_rows[i]) : put(w, ob_encode_row(c, i));
+        if (c->stored) {
+            OB_EACH(row, c->stored_rows) {
+                put_text(w, *row);
+            }
+        } else if (c->origin == OB_ASKED) {
+            for (int i = 0; i < ob_case_rounds(c); i++)
+                put(w, ob_encode_row(c, i));
+        } else if (ob_is_finalist(contest, c)) {
+            put(w, ob_encode_row(c, middle_round(c)));
+        }
     }
 }
 

@@ -57,10 +57,14 @@ static double worth(const turn *t, ob_probe_kind kind) {
     return kind == OB_FULL_SCAN ? 10 * line : kind == OB_NEAR_CROSSING ? 1.5 * sqrt(line) : line;
 }
 
+static double cases_in(ob_probe_kind kind) {
+    return kind == OB_FULL_SCAN ? 25 : 6;
+}
+
 // Of the probe's first round, going by the next lower verdict on its line. A round of a case is a few
 // milliseconds of overhead, a few runs, and the resets and checks of its data.
 static double predict_cost_s(const turn *t, const ob_params *params, ob_probe_kind kind, size_t below) {
-    const double at = ob_place_on(t->line.axis, params), cases = kind == OB_FULL_SCAN ? 25 : 6;
+    const double at = ob_place_on(t->line.axis, params), cases = cases_in(kind);
     const double run_s =
         longer_time_s(t, at) * (kind == OB_BETWEEN_SIZES ? (double)ob_params_count(params, "steps") : 1);
     if (below == 0)
@@ -86,8 +90,8 @@ static bool offer(const turn *t, const ob_params *params, ob_probe_kind kind, co
     const size_t below = count_below(t, at);
     const double cost_s = predict_cost_s(t, params, kind, below);
     // A size beyond the usual ones is only a hope.
-    const double rank =
-        cost_s / worth(t, kind) * (smaller && smaller + 1 >= s->sizes + s->usual_sizes ? 4 : 1);
+    const double rank = (cost_s + cases_in(kind) * s->case_cost_s) / worth(t, kind) *
+                        (smaller && smaller + 1 >= s->sizes + s->usual_sizes ? 4 : 1);
     if (rank < *t->best_rank && ob_now_s() + 2 * cost_s < s->deadline_s) {
         *t->best = (ob_probe){question,
                               kind,
@@ -164,6 +168,14 @@ static bool is_gaining(const ob_mark *marks, size_t count) {
            ob_level_at(marks, count) < trend_reach * marks[count - 1].at;
 }
 
+// At the two smallest sizes a resident run is little but launches, which the quick suite shows only once, in
+// the headline's setting.
+static bool enters_every_variant(const turn *t, size_t size) {
+    const ob_search_state *s = t->search;
+    return (size < s->usual_sizes || !s->with_gpu) &&
+           (t->headline || (t->start.scenario == OB_RESIDENT && (s->full || size >= 2)));
+}
+
 // The usual sizes are all scanned, whoever wins, since a cache's edge can turn the verdict round again.
 static void scan_sizes(const turn *t) {
     const ob_search_state *s = t->search;
@@ -175,11 +187,7 @@ static void scan_sizes(const turn *t) {
         const size_t below = count_below(t, at);
         if ((below == 0 || longer_time_s(t, at) <= 4 * s->longest_s) &&
             (i < s->usual_sizes || is_gaining(t->line.marks, below)))
-            (void)offer(t, &point.params,
-                        (t->headline || t->start.scenario == OB_RESIDENT) &&
-                                (i < s->usual_sizes || !s->with_gpu)
-                            ? OB_FULL_SCAN
-                            : OB_OTHER_SCAN,
+            (void)offer(t, &point.params, enters_every_variant(t, i) ? OB_FULL_SCAN : OB_OTHER_SCAN,
                         i ? &s->sizes[i - 1] : NULL);
         return;
     }

@@ -12,13 +12,13 @@ typedef struct ob_search_state {
     bool with_gpu, full;
     double longest_s; // of one run, on the slower side
     size_t most_cases;
-    double deadline_s; // by ob_now_s
+    double case_cost_s; // the share of the search's time that one of those stands for
+    double deadline_s;  // by ob_now_s
 
     // Set by ob_lay_out_search.
-    ob_axes free_axes; // those that the user left free, with only the free parameters
-    ob_params *sizes;  // a list of those to scan, ascending
-    size_t
-        usual_sizes; // how many of them are scanned in any case; the rest only where a trend points to them
+    ob_axes free_axes;   // those that the user left free, with only the free parameters
+    ob_params *sizes;    // a list of those to scan, ascending
+    size_t usual_sizes;  // how many are scanned in any case; the rest only where a trend points to them
     ob_scenario leading; // the headline's scenario
 
     ob_index *tried;     // the probes made so far

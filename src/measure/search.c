@@ -12,7 +12,7 @@
 enum { TURNS_BETWEEN = 5 };
 
 // The searches of a quick suite share this many cases, which keeps its file to a few megabytes.
-enum { QUICK_CASES = 2000 };
+enum { QUICK_CASES = 1950 };
 
 // Less than the suite's, since a search takes many verdicts and its neighbours back each one up.
 static ob_effort effort_for(const ob_search_state *s) {
@@ -160,6 +160,7 @@ ob_status ob_run_searches(ob_queue *q) {
         const double start_s = ob_now_s();
         s.deadline_s = start_s + allowance_s(q, &s, q->progress.start_s + job->session.stopped_s,
                                              arrlenu(job->searches) - i);
+        s.case_cost_s = fmax(s.deadline_s - start_s, 0) / (double)s.most_cases;
         q->progress.search_end_s = s.deadline_s;
         status = ob_axes_of(q->study, s.base->point.workload) ? search(&s) : OB_OK;
         ob_spent_on(q->study, s.base->point.workload)->search_s += ob_now_s() - start_s;

@@ -166,10 +166,12 @@ static ob_counts count_run(const ob_trial *t) {
                    .bytes_held = (int64_t)t->c.device_bytes,
                    .access = find_access(p),
                    .float64 = p->plan.float64};
-    // A pass in place moves each byte twice.
-    const double pass_bytes = n.bytes_moved / fmax((double)run->passes, 1) / (p->plan.in_place ? 2 : 1);
+    // A variant that counts its own bytes goes over them at least once a step. A pass in place moves each
+    // byte twice.
+    const double passes = (double)run->passes + (run->bytes > 0 ? steps : 0);
+    const double pass_bytes = n.bytes_moved / fmax(passes, 1) / (p->plan.in_place ? 2 : 1);
     n.bytes_touched =
-        ob_six_digits(fmin((double)ob_problem_bytes(p, OB_ANY_ROLE), pass_bytes > 0 ? pass_bytes : INFINITY));
+        floor(fmin((double)ob_problem_bytes(p, OB_ANY_ROLE), pass_bytes > 0 ? pass_bytes : INFINITY));
     for (int i = 0; i < p->buffers && n.bytes_in + n.bytes_out > 0; i++)
         n.largest_copy_bytes = fmax(n.largest_copy_bytes, (double)p->plan.buffers[i].bytes);
     return n;
