@@ -31,6 +31,14 @@ static ob_status read_raw(ob_named_array *a, const char *path) {
     return status;
 }
 
+static ob_status read_whole(ob_named_array *a, const char *path, const ob_read_options *options) {
+    ob_ndarray array;
+    OB_TRY(ob_ndarray_read(path, options, a->type, &array));
+    a->array = array;
+    a->has_shape = true;
+    return OB_OK;
+}
+
 typedef struct column {
     size_t number;
     ob_growable elements;
@@ -92,7 +100,7 @@ static ob_status read_file(ob_named_array *a, const char *path) {
     if (is_raw(path))
         return read_raw(a, path);
     if (!is_table(path))
-        return ob_ndarray_read(path, NULL, a->type, &a->array);
+        return read_whole(a, path, NULL);
     if (a->type.kind == 'V')
         return ob_fail(OB_BAD_INPUT, "%s: %s holds structs, which come from a .bin file or NumPy's records",
                        path, a->name);
@@ -100,11 +108,11 @@ static ob_status read_file(ob_named_array *a, const char *path) {
     size_t number = 0;
     OB_TRY(ob_table_open(path, &table));
     const ob_heading heading = ob_table_heading(path, table);
-    const bool picks = ob_heading_find(&heading, a->name, strlen(a->name), &number) && a->row_length &&
+    const bool picks = ob_heading_find(&heading, a->name, strlen(a->name), &number) && a->row_length >= 0 &&
                        a->row_length != (int64_t)heading.count;
     a->has_header = !picks && ob_heading_is_named(&heading);
     ob_table_close(table);
-    return picks ? read_columns(a, 1, path) : ob_ndarray_read(path, NULL, a->type, &a->array);
+    return picks ? read_columns(a, 1, path) : read_whole(a, path, NULL);
 }
 
 // The file is NAME.EXTENSION, or that with .gz after it.
@@ -144,7 +152,7 @@ static ob_status read_archive(ob_named_array *arrays, size_t count, ob_named_arr
         return read_file(sole, path);
     for (ob_named_array *a = arrays; a < arrays + count; a++)
         if (a->found || a->required)
-            OB_TRY(ob_ndarray_read(path, &(ob_read_options){.array = a->name}, a->type, &a->array));
+            OB_TRY(read_whole(a, path, &(ob_read_options){.array = a->name}));
     return OB_OK;
 }
 

@@ -11,11 +11,12 @@ typedef struct ob_named_array {
     const char *name;
     ob_dtype type;
     bool required;
-    int64_t row_length; // the elements in one of its rows: 1 for a vector, or 0 where the file decides
+    int64_t row_length; // the elements in one of its rows: 1 for a vector, or -1 where the file decides
 
     bool found;
-    bool has_header;  // it is a whole table whose columns have names
-    ob_ndarray array; // a column, or a raw .bin file, has one dimension
+    bool has_header; // it is a whole table whose columns have names
+    bool has_shape;  // unlike a column or a raw .bin file, which is given one dimension
+    ob_ndarray array;
 } ob_named_array;
 
 // Each `array.values` is for free(), whatever comes back.

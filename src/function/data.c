@@ -135,7 +135,8 @@ ob_status ob_function_load(void *problem, ob_paths paths, bool solving) {
     for (int i = 0; i < f->description->argument_count; i++) {
         const ob_argument *a = &f->description->arguments[i];
         if (a->rank)
-            arrays[count++] = (ob_named_array){a->name, ob_argument_type(a), a->is_const, a->rank == 1};
+            arrays[count++] =
+                (ob_named_array){a->name, ob_argument_type(a), a->is_const, a->rank == 1 ? 1 : -1};
     }
     const ob_status status = ob_read_named_arrays(paths.main, arrays, count);
     ob_text absent = {""};

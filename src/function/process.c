@@ -3,11 +3,13 @@
 #include <offbench/file.h>
 
 #include <errno.h>
+#include <signal.h>
 #include <spawn.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -37,8 +39,13 @@ ob_status ob_process_start(const char *const *arguments, const char *folder, boo
 
 ob_status ob_process_finish(ob_process *process, size_t most_bytes, int *code, char **output) {
     int ending = 0;
-    while (waitpid(process->id, &ending, 0) < 0 && errno == EINTR)
-        continue;
+    for (pid_t ended = 0; ended == 0 || (ended < 0 && errno == EINTR);) {
+        struct stat about;
+        if (fstat(process->output, &about) == 0 && (size_t)about.st_size > most_bytes)
+            (void)kill(process->id, SIGKILL); // it is our child until we have waited for it
+        if ((ended = waitpid(process->id, &ending, WNOHANG)) == 0)
+            (void)usleep(1000); // a signal only makes it shorter
+    }
     *code = WIFSIGNALED(ending) ? 128 + WTERMSIG(ending) : WEXITSTATUS(ending);
     const off_t bytes = lseek(process->output, 0, SEEK_END);
     ob_status status =

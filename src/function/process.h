@@ -18,8 +18,8 @@ typedef struct ob_process {
 ob_status ob_process_start(const char *const *arguments, const char *folder, bool keeps_errors,
                            ob_process *process);
 
-// Waits, and gives its exit code, or 128 plus a signal's number, and its output, for free(). OB_TOO_BIG if
-// that is longer than `most_bytes`.
+// Waits, and gives its exit code, or 128 plus a signal's number, and its output, for free(). It is ended with
+// OB_TOO_BIG once that is longer than `most_bytes`.
 ob_status ob_process_finish(ob_process *process, size_t most_bytes, int *code, char **output);
 
 // The two in one.

@@ -77,6 +77,8 @@ ob_node *ob_resolve_atomic(ob_program *program, ob_node *directive);
 // sharing.c: data-sharing clauses.
 ob_listed *ob_listed_in(const ob_node *directive);
 const ob_listed *ob_find_listed(const ob_listed *list, const ob_variable *variable);
+// A read that only some paths make, which may well come after a write.
+enum { USE_PERHAPS = 8 };
 // What is first done under `root` with a variable or its elements, not counting `after` and what precedes it.
 unsigned ob_first_use(ob_node *root, const ob_variable *variable, const ob_node *after);
 // Gives `body` a variable of its own for this one, declared at the end of `block`.

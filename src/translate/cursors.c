@@ -84,8 +84,21 @@ CXCursor ob_definition_of(const ob_parser *p, CXCursor declaration) {
     return own;
 }
 
-ob_declared *ob_find_declared(const ob_parser *p, CXCursor cursor) {
-    for (ptrdiff_t i = arrlen(p->declared) - 1; i >= 0; i--)
+static ptrdiff_t latest_like(ob_parser *p, CXCursor cursor) {
+    const ptrdiff_t place = hmgeti(p->latest, (uint64_t)clang_hashCursor(cursor));
+    return place < 0 ? -1 : p->latest[place].value;
+}
+
+void ob_note_declared(ob_parser *p, ob_declared declared) {
+    ob_descend(p, declared.cursor);
+    p->depth--;
+    declared.earlier = latest_like(p, declared.cursor);
+    hmput(p->latest, (uint64_t)clang_hashCursor(declared.cursor), arrlen(p->declared));
+    arrput(p->declared, declared);
+}
+
+ob_declared *ob_find_declared(ob_parser *p, CXCursor cursor) {
+    for (ptrdiff_t i = latest_like(p, cursor); i >= 0; i = p->declared[i].earlier)
         if (clang_equalCursors(p->declared[i].cursor, cursor))
             return &p->declared[i];
     return NULL;

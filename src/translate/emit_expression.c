@@ -149,10 +149,11 @@ static const char *changed(ob_emitter *e, const ob_node *node, const char *place
 
 static const char *updated(ob_emitter *e, const ob_node *node) {
     const ob_node *place = node->kids[0], *base = base_of(place);
-    const bool is_own = base->kind == EX_VARIABLE && !e->indirect[base->variable->number];
+    // A helper's parallel loop runs on the one thread that calls it, as does its reduction.
+    const bool is_own = (base->kind == EX_VARIABLE && !e->indirect[base->variable->number]) ||
+                        (node->contributes && !e->in_stage);
     if (node->kind == EX_ATOMIC && e->context == IN_LOOP && !ob_is_probe(e) && !is_own)
-        return ob_string("%s(%s, %s, &%s, %s)",
-                         node->contributes && e->in_stage ? "OB_CONTRIBUTE" : "OB_ATOMIC",
+        return ob_string("%s(%s, %s, &%s, %s)", node->contributes ? "OB_CONTRIBUTE" : "OB_ATOMIC",
                          ob_operator_macro(node->operation), ob_type_name(node->type), lvalue(e, place, true),
                          ob_value(e, node->kids[1]));
     const bool in_place = (base->kind == EX_VARIABLE && !is_mediated(e, place)) ||

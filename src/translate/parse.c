@@ -4,6 +4,30 @@
 #include "host/text.h"
 #include "translate/parser.h"
 
+enum { MOST_FUNCTIONS = 500 };
+
+void ob_limit_expressions(const char *text) {
+    enum { MOST_OPERATORS = 10 * OB_MOST_NESTING };
+    const char *marker = "# 1 \"\"";
+    int lines = 0, operators = 0;
+    for (const char *at = text; *at; at++) {
+        if (*at == '#' && at[1] == ' ' && (at == text || at[-1] == '\n')) {
+            marker = at;
+            lines = -1;
+        }
+        lines += *at == '\n';
+        operators = strchr(";,{}", *at) ? 0 : operators + (strchr("+-*/%&|^<>=?!~([", *at) != NULL);
+        if (operators <= MOST_OPERATORS)
+            continue;
+        const char *file = strchrnul(marker, '"');
+        file += *file != '\0';
+        ob_refuse((ob_where){ob_string("%.*s", (int)strcspn(file, "\""), file),
+                             (int)strtol(marker + 1, NULL, 10) + lines},
+                  "this has more than %d operators and brackets in a row; split it into steps",
+                  MOST_OPERATORS);
+    }
+}
+
 static void add_unit(ob_parser *p, CXIndex index, const ob_source *source, const char *const *flags) {
     ob_unit unit = {.text = ob_mark_directives(source->text, &p->directives)};
     struct CXUnsavedFile file = {"source.i", unit.text, strlen(unit.text)};
@@ -87,10 +111,16 @@ static bool is_fill(const ob_parser *p, const char *name) {
 static CXCursor outermost_function(const ob_parser *p, const char *path) {
     CXCursor *parallel = NULL, *candidates = NULL, *called = NULL, *outermost = NULL;
     ob_where first = {path, 1};
+    int functions = 0;
     OB_EACH_OF(unit, p->units)
-        OB_EACH_OF(cursor, unit.definitions)
+        OB_EACH_OF(cursor, unit.definitions) {
+            if (is_own_function(cursor) && ++functions > MOST_FUNCTIONS)
+                ob_refuse(ob_where_is(cursor),
+                          "there are more than %d functions to choose from; name one, as in %s:FUNCTION",
+                          MOST_FUNCTIONS, path);
             if (is_own_function(cursor) && is_parallel(p, cursor))
                 arrput(parallel, cursor);
+        }
     OB_EACH_OF(cursor, p->units->definitions) {
         if (!is_own_function(cursor) || strcmp(ob_name_of(cursor), "main") == 0 ||
             is_fill(p, ob_name_of(cursor)))

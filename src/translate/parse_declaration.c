@@ -84,7 +84,7 @@ ob_node *ob_parse_initialiser(ob_parser *p, CXCursor cursor, const ob_type *type
 
 static ob_variable *add_variable(ob_parser *p, CXCursor cursor, const ob_type *type) {
     ob_variable *variable = ob_make_variable(p->program, ob_name_of(cursor), type, ob_where_is(cursor));
-    arrput(p->declared, ((ob_declared){cursor, variable}));
+    ob_note_declared(p, (ob_declared){cursor, variable});
     return variable;
 }
 
@@ -149,7 +149,7 @@ void ob_parse_declaration(ob_parser *p, CXCursor cursor, ob_node *block) {
     } else if (cursor.kind == CXCursor_TypedefDecl) {
         const ob_type *type = ob_parse_written_type(p, clang_getTypedefDeclUnderlyingType(cursor),
                                                     ob_operands(cursor), ob_where_is(cursor), block);
-        arrput(p->declared, ((ob_declared){cursor, .type = type}));
+        ob_note_declared(p, (ob_declared){cursor, .type = type});
     }
 }
 
@@ -176,7 +176,7 @@ ob_routine *ob_parse_routine(ob_parser *p, CXCursor definition, ob_where use) {
     *routine = (ob_routine){name, .where = ob_where_is(definition)};
     routine->result = ob_make_variable(
         p->program, "result", ob_parse_type(p, clang_getResultType(type), routine->where), routine->where);
-    arrput(p->declared, ((ob_declared){definition, .routine = routine}));
+    ob_note_declared(p, (ob_declared){definition, .routine = routine});
     p->routine = routine;
     ob_node *body = ob_leaf(ST_BLOCK, &ob_void, routine->where);
     for (int i = 0; i < clang_Cursor_getNumArguments(definition); i++)

@@ -105,7 +105,7 @@ void ob_parse_signature(ob_parser *p, CXCursor definition) {
 }
 
 // The variable that an assignment, ++, -- or & is about, if it is one at file level.
-static const ob_variable *global_changed_by(const ob_parser *p, CXCursor cursor) {
+static const ob_variable *global_changed_by(ob_parser *p, CXCursor cursor) {
     const bool changes = cursor.kind == CXCursor_CompoundAssignOperator ||
                          (cursor.kind == CXCursor_BinaryOperator &&
                           clang_getCursorBinaryOperatorKind(cursor) == CXBinaryOperator_Assign) ||

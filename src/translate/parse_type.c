@@ -72,7 +72,7 @@ static const ob_type *parse_record(ob_parser *p, CXType type, ob_where where) {
                   name);
     if (known)
         return known->type;
-    arrput(p->declared, ((ob_declared){declaration}));
+    ob_note_declared(p, (ob_declared){declaration});
 
     ob_type *record = ob_new(sizeof *record);
     record->kind = TY_RECORD;

@@ -18,6 +18,7 @@ typedef struct ob_declared {
     ob_variable *variable;
     ob_routine *routine;
     const ob_type *type; // NULL for a record that is still being read
+    ptrdiff_t earlier;   // the last one before it with the same hash, or -1
 } ob_declared;
 
 typedef struct ob_parser {
@@ -25,6 +26,10 @@ typedef struct ob_parser {
     ob_unit *units;
     ob_directive *directives;
     ob_declared *declared;
+    struct {
+        uint64_t key;
+        ptrdiff_t value;
+    } *latest;           // a stb_ds map from a cursor's hash to its place among those
     ob_routine *routine; // the one being read
     int depth, nodes;
 } ob_parser;
@@ -43,7 +48,8 @@ const char *ob_start_of(const ob_parser *p, CXCursor cursor);
 const char *ob_end_of(const ob_parser *p, CXCursor cursor);
 // The definition of a function or a variable at file level, in any source; or the null cursor.
 CXCursor ob_definition_of(const ob_parser *p, CXCursor declaration);
-ob_declared *ob_find_declared(const ob_parser *p, CXCursor cursor);
+void ob_note_declared(ob_parser *p, ob_declared declared);
+ob_declared *ob_find_declared(ob_parser *p, CXCursor cursor);
 // The directive that a call stands for, or NULL.
 const ob_directive *ob_directive_of(const ob_parser *p, CXCursor call);
 // Counts a level of nesting, which the caller takes off p->depth again.

@@ -54,8 +54,10 @@ static unsigned first_use(ob_node *node, const ob_variable *variable, const ob_n
         if (kid)
             kid->parent = node;
         const unsigned use = kid ? first_use(kid, variable, after) : 0;
+        const bool optional = i > 0 && (node->kind == ST_IF || node->kind == ST_SWITCH ||
+                                        node->kind == EX_CONDITIONAL || ob_is(node, EX_BINARY, "&& ||"));
         if (use)
-            return use;
+            return optional && use & USE_READ ? USE_PERHAPS : use;
     }
     return 0;
 }
@@ -164,7 +166,7 @@ static ob_listed classify_own(const ob_region *region, const ob_node *directive,
     const bool written = uses_of_content(body, variable) & USE_WRITE;
     if (written && first & USE_READ)
         refuse_carried(directive, variable, "the next");
-    if (written && ob_first_use(region->body, variable, directive) & USE_READ)
+    if (written && ob_first_use(region->body, variable, directive) & (USE_READ | USE_PERHAPS))
         refuse_carried(directive, variable, "what follows it");
     listed.clause =
         first == USE_WRITE && variable->type->kind != TY_ARRAY && variable->type->kind != TY_RECORD

@@ -84,6 +84,7 @@ REFUSED = [
     (in_loop("a[i]++;") + "void f_fill(int n, float a[n]) {} HERE", "must have the parameters of `f`"),
     (in_loop("a[i] = k;", "int k = 1;") + "void f_fill(int n, double a[n]) { k = 2; } HERE", "changes the global `k`"),
     (in_loop("a[i] = " + "+".join(["i"] * 500) + "; HERE"), "nested more than 400 deep"),
+    (in_loop("a[i] = " + "+".join(["i"] * 300000) + "; HERE"), "more than 4000 operators"),
     (function(f"{LOOP} ;\n" * 100 + f"#pragma omp parallel for HERE\n{FOR} ;"), "more than 100 parallel loops"),
 ]
 
@@ -113,6 +114,9 @@ class Refusals(FunctionTest):
     def test_size_limits(self):
         self.write("f.c", in_loop("a[i]++;") + "//" + "x" * 2**20)
         self.refused("list", "f.c", saying="larger than 1 MiB")
+        doubled = "".join(f"#define M{k + 1} M{k} M{k}\n" for k in range(60))
+        self.write("f.c", f"#define M0 {'x' * 1000}\n{doubled}M60")
+        self.refused("list", "f.c", saying="larger than 16 MiB")
         helpers = "".join(f"int g{k + 1}(int x) {{ return g{k}(x) + g{k}(x + 1); }}\n" for k in range(40))
         self.write("f.c", in_loop("a[i] = g40(i);", "int g0(int x) { return x; }\n" + helpers))
         self.refused("list", "f.c", saying="more than 100000 operations")

@@ -13,9 +13,11 @@
 #include <offbench/file.h>
 
 #include <libgen.h>
+#include <signal.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 
-enum { MOST_PREPROCESSED_BYTES = 16 << 20 };
+enum { MOST_PREPROCESSED_BYTES = 16 << 20, MOST_READING_S = 15 };
 
 typedef struct planner {
     const ob_order *order;
@@ -47,7 +49,13 @@ static char *run_on(const planner *p, const char *path, const char *const *comma
     arrput(arguments, NULL);
     int code = 0;
     char *text = NULL;
-    const ob_status status = ob_process_run(arguments, MOST_PREPROCESSED_BYTES, &code, &text);
+    ob_process process;
+    ob_status status = ob_process_start(arguments, NULL, false, &process);
+    if (status == OB_OK) {
+        // It may have ended already.
+        (void)prlimit(process.id, RLIMIT_CPU, &(struct rlimit){MOST_READING_S, MOST_READING_S}, NULL);
+        status = ob_process_finish(&process, MOST_PREPROCESSED_BYTES, &code, &text);
+    }
     if (status == OB_UNAVAILABLE)
         ob_refuse((ob_where){0},
                   "%s. A C file needs the compilers that offbench was built with: install clang-19 and "
@@ -59,6 +67,11 @@ static char *run_on(const planner *p, const char *path, const char *const *comma
                   "with its headers and macros it is larger than 16 MiB; move the function and its "
                   "helpers to a file of their own");
     ob_insist(status);
+    if (code == 128 + SIGKILL)
+        ob_refuse(
+            (ob_where){path},
+            "the compiler can't read it in %d s; move the function and its helpers to a file of their own",
+            MOST_READING_S);
     if (code)
         ob_refuse((ob_where){path}, "it doesn't compile");
     return text;
@@ -76,6 +89,7 @@ static char *preprocess(const planner *p, const char *path, const char *const *f
 static const char *accepted_text(const planner *p, const char *path, const char *const *flags) {
     (void)source_at(path); // for its size
     const char *text = preprocess(p, path, flags);
+    ob_limit_expressions(text);
     (void)run_on(
         p, path,
         (const char *[]){p->tools->clang, "-xc", "-fsyntax-only", "-w", "-ferror-limit=5", "-fopenmp", NULL});

@@ -1,4 +1,4 @@
-// A workload from one loop. docs/tutorial.md is the manual.
+// A workload from one loop. docs/loops.md is the manual.
 //
 // The user's file defines the macros below, includes this header, and then defines
 //     static void fill(const loop_start *d, uint64_t seed)      the generated input

@@ -69,6 +69,14 @@ void loop_forms(int n, int m, const long in[n][m], long out[16][n + 1][m + 1]) {
 #pragma omp parallel for
     for (unsigned char k = 250; k > 250 - (n < 9 ? n : 9); k--)
         out[13][250 - k][0] = k;
+    long previous, (*cube)[n + 1][m + 1] = (long(*)[n + 1][m + 1])(void *)out;
+#pragma omp parallel for private(j, previous)
+    for (i = 0; i < n; i++)
+        for (j = 0; j < m; j++) {
+            if (j > 0)
+                ((long(*)[n + 1][m + 1]) cube)[15][i][j] = previous;
+            previous = in[i][j];
+        }
 #pragma omp parallel for collapse(2)
     for (i = 0; i < n; i++) {
         const long twice = 2 * i;
@@ -363,10 +371,10 @@ uint64_t language(int n, int m, bool delete, signed char operator, struct partic
 #define EACH_OF_ONE(F)                                                                                       \
     F(sqrt)                                                                                                  \
     F(fabs)                                                                                                  \
-    F(floor) F(ceil) F(trunc) F(round) F(rint) F(nearbyint) F(lround) F(llround) F(lrint) F(llrint) F(logb)  \
-        F(ilogb) F(exp) F(exp2) F(expm1) F(log) F(log2) F(log10) F(log1p) F(cbrt) F(sin) F(cos) F(tan)       \
-            F(asin) F(acos) F(atan) F(sinh) F(cosh) F(tanh) F(asinh) F(atanh) F(erf) F(erfc) F(tgamma)       \
-                F(lgamma)
+    F(floor)                                                                                                 \
+    F(ceil) F(trunc) F(round) F(rint) F(nearbyint) F(lround) F(llround) F(lrint) F(llrint) F(logb) F(ilogb)  \
+        F(exp) F(exp2) F(expm1) F(log) F(log2) F(log10) F(log1p) F(cbrt) F(sin) F(cos) F(tan) F(asin)        \
+            F(acos) F(atan) F(sinh) F(cosh) F(tanh) F(asinh) F(atanh) F(erf) F(erfc) F(tgamma) F(lgamma)
 #define EACH_OF_TWO(F)                                                                                       \
     F(fmin) F(fmax) F(fdim) F(copysign) F(nextafter) F(fmod) F(remainder) F(pow) F(hypot) F(atan2)
 #define MEMBERS(name)                                                                                        \
