@@ -55,7 +55,7 @@ static ob_status map_memory(const ob_function_problem *p, ob_evaluation *e) {
     if (mapping == MAP_FAILED)
         return ob_fail(OB_TOO_BIG, "no memory for the reference: %s", strerror(errno));
     e->mapping = mapping;
-    e->findings = (const ob_findings *)(void *)mapping;
+    e->findings = e->mapping;
     bool opened = mprotect(mapping, FENCE_BYTES, PROT_READ | PROT_WRITE) == 0;
     if (f->result_buffer >= 0)
         e->results[f->result_buffer] = mapping + FENCE_BYTES - sizeof(uint64_t);
@@ -77,7 +77,7 @@ void ob_report_fault(ob_findings *findings, ob_status status, bool needs_size) {
 }
 
 static ob_findings *findings_of(ob_probe *probe) {
-    return (ob_findings *)(void *)((char *)probe - offsetof(ob_findings, probe));
+    return (ob_findings *)probe;
 }
 
 static void stop(ob_probe *probe, const char *name, const char *where) {
@@ -98,7 +98,7 @@ static void set_out(const job *j, const ob_evaluation *e, void **buffers, ob_mem
         if (!a->rank)
             continue;
         char *data = buffers[f->buffers[i]] =
-            has_copy(e, a) ? e->results[f->buffers[i]] : j->input[f->buffers[i]];
+            has_copy(e, a) || !j->input ? e->results[f->buffers[i]] : j->input[f->buffers[i]];
         if (has_copy(e, a) && j->input)
             memcpy(data, j->input[f->buffers[i]], bytes);
         if (has_copy(e, a))
@@ -123,7 +123,7 @@ static void check_slack(const job *j, const ob_evaluation *e, ob_findings *findi
 
 _Noreturn static void evaluate(const job *j, const ob_evaluation *e, ob_entry_point *entry) {
     const ob_function *f = j->problem->function;
-    ob_findings *findings = (ob_findings *)(void *)e->mapping;
+    ob_findings *findings = e->mapping;
     ob_probe *probe = &findings->probe;
     static ob_memory memory = {.poisons = true};
     void *buffers[OB_MAX_BUFFERS];

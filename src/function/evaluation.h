@@ -11,13 +11,13 @@
 
 // What a child leaves in memory that it shares with its parent.
 typedef struct ob_findings {
+    ob_probe probe; // first, so that its callbacks find the rest
     bool finished;
     ob_status fault; // what it found wrong with the function, or OB_OK
     bool needs_size; // the fault is one that a size too small could cause
     char message[1024];
-    char conflict[512];      // the watch saw one iteration use what another wrote, which may do no harm
-    const char *last_access; // where, in the watch
-    ob_probe probe;
+    char conflict[512];           // the watch saw one iteration use what another wrote, which may do no harm
+    const char *last_access;      // where, in the watch
     double first_work, last_work; // the operations and bytes of the first call and of the last
 } ob_findings;
 
@@ -36,7 +36,7 @@ typedef struct ob_evaluation {
     bool timed_out;
     double seconds;
 
-    char *mapping;
+    void *mapping;
     size_t mapping_bytes;
     pid_t child;
     int pipe;

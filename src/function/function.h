@@ -88,7 +88,7 @@ static inline bool ob_is_size_argument(const ob_function *function, int argument
     return function->sizes >> argument & 1;
 }
 static inline ob_dtype ob_argument_type(const ob_argument *a) {
-    return (ob_dtype){a->is_record ? 'V' : a->members->kind, a->bytes};
+    return (ob_dtype){(char)(a->is_record ? 'V' : a->members->kind), a->bytes};
 }
 // The problem's integers. `values` is room for them.
 ob_scope ob_problem_scope(const ob_function_problem *problem, int64_t values[OB_FUNCTION_PARAMETERS]);

@@ -161,8 +161,10 @@ static ob_status derive_bounds(study *s) {
         OB_TRY(add_noise(s, e));
     ob_evaluation turned = probe(s, true, OB_NO_LOOP, 0);
     turned.settings.inverted = closest_decision(s);
-    ob_status status = OB_OK;
-    if (turned.settings.inverted && (status = run(s, &turned, 1)) == OB_OK)
+    if (!turned.settings.inverted)
+        return OB_OK;
+    ob_status status = run(s, &turned, 1);
+    if (status == OB_OK)
         status = add_noise(s, &turned);
     ob_release_evaluation(&turned);
     return status;

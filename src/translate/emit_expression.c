@@ -113,9 +113,8 @@ static const char *through_copy(ob_emitter *e, const ob_node *place, unsigned us
 }
 
 static const char *loaded(ob_emitter *e, const ob_node *node) {
-    const ob_variable *variable = node->kind == EX_VARIABLE ? node->variable : NULL;
-    if (variable && variable->value && ob_is_number(variable->type))
-        return ob_value(e, variable->value);
+    if (node->kind == EX_VARIABLE && node->variable->value && ob_is_number(node->type))
+        return ob_value(e, node->variable->value);
     if (node->type->kind == TY_ARRAY)
         return lvalue(e, node, true);
     return ob_tallied(e, node, false,

@@ -9,9 +9,10 @@
 #include <stdio.h>
 
 void ob_append_text(char **text, const char *more) {
-    const size_t length = strlen(more), used = *text ? arrlenu(*text) - 1 : 0;
-    arrsetlen(*text, used + length + 1);
-    memcpy(*text + used, more, length + 1);
+    const size_t length = strlen(more);
+    if (*text)
+        (void)arrpop(*text);
+    memcpy(arraddnptr(*text, length + 1), more, length + 1);
 }
 
 void ob_line(ob_emitter *e, const char *format, ...) {

@@ -172,7 +172,8 @@ static CXCursor choose_function(const ob_parser *p, const char *path, const char
 ob_program *ob_parse(const ob_source *sources, const char *name, const char *const *flags) {
     ob_parser p = {.program = ob_new(sizeof *p.program)};
     CXIndex index = clang_createIndex(0, 0);
-    for (ptrdiff_t i = 0; i < arrlen(sources); i++)
+    add_unit(&p, index, sources, flags);
+    for (ptrdiff_t i = 1; i < arrlen(sources); i++)
         add_unit(&p, index, &sources[i], flags);
     const CXCursor function = choose_function(&p, sources->path, name);
     ob_parse_signature(&p, function);

@@ -93,7 +93,8 @@ ob_variable *ob_parse_variable(ob_parser *p, CXCursor declaration, ob_where use)
     if (known)
         return known->variable;
     const CXCursor definition = ob_definition_of(p, declaration);
-    if ((known = ob_find_declared(p, definition)))
+    known = ob_find_declared(p, definition);
+    if (known)
         return known->variable;
     const CXCursor value = clang_Cursor_getVarDeclInitializer(definition);
     if (clang_Cursor_isNull(value))

@@ -9,7 +9,9 @@ ob_node *ob_loop_in(ob_node *statement) {
 
 ob_variable *ob_loop_variable(const ob_node *loop) {
     const ob_node *start = loop ? loop->kids[0] : NULL;
-    if (start && start->kind == ST_DECLARE && start->kids[0])
+    if (!start)
+        return NULL;
+    if (start->kind == ST_DECLARE && start->kids[0])
         return start->variable;
     return ob_is(start, EX_ASSIGN, "") && start->kids[0]->kind == EX_VARIABLE ? start->kids[0]->variable
                                                                               : NULL;

@@ -1,5 +1,6 @@
 // Everything that docs/functions.md says is understood, in a few functions that are each checked on every
 // backend. Each case writes a row of `out` of its own, so that a failure names it.
+#define _GNU_SOURCE
 #include <assert.h>
 #include <float.h>
 #include <limits.h>
@@ -368,25 +369,22 @@ uint64_t language(int n, int m, bool delete, signed char operator, struct partic
     return hash;
 }
 
-#define EACH_OF_ONE(F)                                                                                       \
-    F(sqrt)                                                                                                  \
-    F(fabs)                                                                                                  \
-    F(floor)                                                                                                 \
-    F(ceil) F(trunc) F(round) F(rint) F(nearbyint) F(lround) F(llround) F(lrint) F(llrint) F(logb) F(ilogb)  \
-        F(exp) F(exp2) F(expm1) F(log) F(log2) F(log10) F(log1p) F(cbrt) F(sin) F(cos) F(tan) F(asin)        \
-            F(acos) F(atan) F(sinh) F(cosh) F(tanh) F(asinh) F(atanh) F(erf) F(erfc) F(tgamma) F(lgamma)
-#define EACH_OF_TWO(F)                                                                                       \
-    F(fmin) F(fmax) F(fdim) F(copysign) F(nextafter) F(fmod) F(remainder) F(pow) F(hypot) F(atan2)
-#define MEMBERS(name)                                                                                        \
-    double name##_wide;                                                                                      \
-    float name##_narrow;
+// clang-format off
+#define EACH_OF_ONE(F) \
+    F(sqrt) F(fabs) F(floor) F(ceil) F(trunc) F(round) F(rint) F(nearbyint) F(lround) F(llround) F(lrint) \
+    F(llrint) F(logb) F(ilogb) F(exp) F(exp2) F(exp10) F(expm1) F(log) F(log2) F(log10) F(log1p) F(cbrt) F(sin) \
+    F(cos) F(tan) F(asin) F(acos) F(atan) F(sinh) F(cosh) F(tanh) F(asinh) F(atanh) F(erf) F(erfc) F(tgamma) \
+    F(lgamma) F(j0) F(j1) F(y0) F(y1)
+#define EACH_OF_TWO(F) F(fmin) F(fmax) F(fdim) F(copysign) F(nextafter) F(fmod) F(remainder) F(pow) F(hypot) F(atan2)
+#define MEMBERS(name) double name##_wide; float name##_narrow;
 #define CALL_ONE(name) out[i].name##_wide = name(a), out[i].name##_narrow = name##f(a);
 #define CALL_TWO(name) out[i].name##_wide = name(a, b), out[i].name##_narrow = name##f(a, b);
 
 struct values {
-    EACH_OF_ONE(MEMBERS)
-    EACH_OF_TWO(MEMBERS) MEMBERS(acosh) MEMBERS(fma) MEMBERS(ldexp) MEMBERS(scalbn) int classes, whole;
+    EACH_OF_ONE(MEMBERS) EACH_OF_TWO(MEMBERS) MEMBERS(acosh) MEMBERS(fma) MEMBERS(ldexp) MEMBERS(scalbn)
+    int classes, whole;
 };
+// clang-format on
 
 // A float goes into the functions of doubles too, which C++ would take for the functions of floats.
 void maths(int n, const float x[n][2], struct values out[n]) {
