@@ -49,7 +49,7 @@ static void check_cases(checker *k, const ob_planned_point *point, ob_scenario s
         const ob_text title = ob_format("%-9s %-23s %-14s", point->point.workload, c->candidate.variant,
                                         ob_place_names[c->candidate.device]);
         const size_t place = ob_place_in(&k->by_title, title.s);
-        if (place == arrlenu(k->tallies))
+        if (place >= arrlenu(k->tallies))
             arrput(k->tallies, (tally){ob_intern(title.s)});
         tally *t = &k->tallies[place];
         if (count_failed(t->counts) >= FAILURES_EACH)

@@ -151,7 +151,7 @@ static void narrow_crossing(const turn *t, ob_bracket b) {
 // Ties at a line's start leave open where the GPU first wins, as a bracket does.
 static void narrow(const turn *t) {
     const ob_mark *marks = t->line.marks;
-    if (t->count >= MOST_ON_LINE)
+    if (!marks || t->count >= MOST_ON_LINE)
         return;
     const size_t first = ob_first_win(marks, t->count);
     if (first > 0 && first < 4 && first < t->count && marks[first].winner == OB_GPU_SIDE) {

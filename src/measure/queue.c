@@ -161,7 +161,8 @@ ob_status ob_take_turn(ob_queue *q) {
     ob_contest *contest = entry.contest;
     ob_rules *rules = &entry.effort.rules;
     arrdel(q->waiting, 0);
-    if (++entry.rounds <= rules->least && entry.rounds > q->pass) {
+    entry.rounds++;
+    if (entry.rounds <= rules->least && entry.rounds > q->pass) {
         q->pass = entry.rounds;
         ob_session_renew(&q->job->session);
     }

@@ -10,8 +10,10 @@
 #include <string.h>
 
 // `item` points to each element in turn. The list must not grow meanwhile.
+// NOLINTBEGIN(bugprone-macro-parentheses): a declared name can't be bracketed
 #define OB_EACH(item, list)                                                                                  \
     for (__auto_type item = (list); (item) && (item) < (list) + arrlen(list); (item)++)
+// NOLINTEND(bugprone-macro-parentheses)
 
 // Appends all of `others`.
 #define OB_EXTEND(list, others)                                                                              \

@@ -133,7 +133,8 @@ static inline ob_status OB_OWN(run)(ob_run *run, void *scratch, ob_mapping mappi
     for (size_t thread = 0; OB_STAGE_REDUCES && thread < threads; thread++)
         by_thread[thread] = OB_OWN(identity)();
     int64_t next __attribute__((aligned(64))) = 0;
-    const bool dynamic = mapping & (OB_STAGE_MAPPINGS)&OB_DYNAMIC && threads > 1;
+    const unsigned built = OB_STAGE_MAPPINGS;
+    const bool dynamic = mapping & built & OB_DYNAMIC && threads > 1;
     OB_OWN(job) j = {d, extent, count, dynamic ? &next : NULL, by_thread};
 #ifdef OB_STAGE_SECTIONS
     OB_STAGE_SECTIONS(OB_SECTION_ALLOCATE)

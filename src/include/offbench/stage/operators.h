@@ -45,7 +45,8 @@
         type *const ob_place = (place);                                                                      \
         const type ob_value = (type)(value);                                                                 \
         type ob_old;                                                                                         \
-        if (!(OB_IS_SUM(operator) && OB_TRY_ADDING(ob_place, ob_value, ob_old))) {                           \
+        const bool ob_added = OB_IS_SUM(operator) && OB_TRY_ADDING(ob_place, ob_value, ob_old);              \
+        if (!ob_added) {                                                                                     \
             type ob_new;                                                                                     \
             OB_LOAD_INTO(ob_place, ob_old);                                                                  \
             do                                                                                               \
