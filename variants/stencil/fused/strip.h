@@ -84,7 +84,7 @@ OB_INLINE void stencil_lane_start(stencil_lane *l, const stencil *s, const float
 OB_INLINE ob_float4 stencil_lane_take(stencil_lane *l, const stencil *s, int slot, bool aligned) {
     const ob_float4 quad = l->ahead[slot];
     l->ahead[slot] = stencil_load4(l->in, aligned);
-#ifdef OB_IN_CUDA // this gains nvcc's kernel 4%, and costs Clang's 5%
+#ifdef OB_IN_CUDA // this gains nvcc's kernel 4%, and costs Clang's 2%
     __asm__ volatile("prefetch.global.L2 [%0];" ::"l"(l->in + STENCIL_STRIP_PREFETCH * s->width));
 #endif
     l->in += s->width;
