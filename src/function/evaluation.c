@@ -262,6 +262,8 @@ double ob_patience_s(const ob_function_problem *p) {
     double side = 1, bytes = 0;
     for (int i = 0; i < f->description->argument_count; i++) {
         side = ob_is_size_argument(f, i) ? fmax(side, (double)p->values[i].count) : side;
+        for (int d = 0; p->shapes[i].rank > 1 && d < p->shapes[i].rank; d++)
+            side = fmax(side, (double)p->shapes[i].shape[d]);
         bytes += (double)p->bytes[i];
     }
     const double work = fmin(side * side * side, 1e10) + 10 * bytes;
@@ -296,11 +298,11 @@ ob_text ob_sizes_text(const ob_function_problem *p) {
 }
 
 ob_status ob_at_this_size(const ob_function_problem *p, ob_status status, bool needs_size) {
-    enum { TINY = 4 };
     const ob_function *f = p->function;
     bool tiny = f->steps < 0 && p->steps == OB_AWKWARD_CALLS && !f->steps_given;
     for (int i = 0; i < f->description->argument_count; i++)
-        tiny |= ob_is_size_argument(f, i) && p->values[i].count < TINY && !f->given[i] && !p->from_input;
+        tiny |=
+            ob_is_size_argument(f, i) && p->values[i].count < OB_TINY_SIZE && !f->given[i] && !p->from_input;
     return ob_fail(tiny && needs_size ? OB_SKIPPED : status, "%s (with %s)", ob_message(),
                    ob_sizes_text(p).s);
 }

@@ -9,7 +9,7 @@
 #include <offbench/ndarray.h>
 #include <offbench/workload.h>
 
-enum { OB_AWKWARD_POINTS = 12, OB_AWKWARD_CALLS = 2, OB_SIZE_FROM_INPUT = -1 };
+enum { OB_AWKWARD_POINTS = 12, OB_TINY_SIZE = 4, OB_AWKWARD_CALLS = 2, OB_SIZE_FROM_INPUT = -1 };
 
 // A shared object of the manifest's.
 typedef struct ob_built_part {

@@ -43,7 +43,8 @@ ob_status ob_process_finish(ob_process *process, size_t most_bytes, int *code, c
         struct stat about;
         if (fstat(process->output, &about) == 0 && (size_t)about.st_size > most_bytes)
             (void)kill(process->id, SIGKILL); // it is our child until we have waited for it
-        if ((ended = waitpid(process->id, &ending, WNOHANG)) == 0)
+        ended = waitpid(process->id, &ending, WNOHANG);
+        if (ended == 0)
             (void)usleep(1000); // a signal only makes it shorter
     }
     *code = WIFSIGNALED(ending) ? 128 + WTERMSIG(ending) : WEXITSTATUS(ending);

@@ -13,8 +13,8 @@ ob_variable *ob_loop_variable(const ob_node *loop) {
         return NULL;
     if (start->kind == ST_DECLARE && start->kids[0])
         return start->variable;
-    return ob_is(start, EX_ASSIGN, "") && start->kids[0]->kind == EX_VARIABLE ? start->kids[0]->variable
-                                                                              : NULL;
+    const ob_node *target = ob_is(start, EX_ASSIGN, "") ? start->kids[0] : NULL;
+    return target && target->kind == EX_VARIABLE ? target->variable : NULL;
 }
 
 _Noreturn static void refuse_form(const ob_node *loop) {

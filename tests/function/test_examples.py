@@ -32,6 +32,10 @@ class Examples(FunctionTest):
                         EXAMPLES / file, *options, "--variant", "serial", "--scenario", "resident", on=["serial"]
                     )
 
+    def test_an_edge_size_with_nothing_to_compute_passes(self):
+        for n in (0, 1, 2):
+            self.passes(EXAMPLES / "floyd_warshall.c", "--set", f"n={n}", *BRIEFLY)
+
     def test_every_scenario_and_kind_of_memory(self):
         self.passes(EXAMPLES / "cg.c", *settings(tol=1e-4, n=101, steps=3), "--threads", "2")
 

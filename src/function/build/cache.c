@@ -137,9 +137,7 @@ static void finish_one(const char *function) {
         ob_refuse((ob_where){0}, "%s doesn't build as %s", function, j.part->name);
     if (code)
         ob_give_up(OB_FAILED, (ob_where){0},
-                   "the compiler failed on %s as %s. `offbench doctor` checks the compilers; "
-                   "--variant leaves a backend out",
-                   function, j.part->name);
+                   "the compiler failed on %s as %s. --variant leaves a backend out", function, j.part->name);
     ob_insist(ob_read_whole(ob_string("%s/part.so", j.folder), &text, &bytes));
     ob_insist(ob_file_write(j.part->path, text, bytes));
 }
