@@ -69,7 +69,7 @@ double ob_function_tolerance(const void *problem, void *const *result) {
     OB_EACH(b, ((const ob_function_problem *)problem)->expectation->bounds) {
         widest = b->largest > 0 && ob_is_useful(b) ? fmax(widest, ob_relative_bound(b)) : widest;
     }
-    return widest;
+    return strtod(ob_format("%.1e", widest).s, NULL); // further digits are chance
 }
 
 // OB_LOSSY marks the builds that add in the user's own types and order.
