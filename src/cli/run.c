@@ -124,6 +124,7 @@ static void report_function(const run *r) {
     OB_EACH(function, ob_known_functions()) {
         has_file |= (*function)->typed != NULL;
     }
+    (void)fflush(stdout); // the answer needn't wait for the plots; an error stays with the stream
     ob_options options = {0};
     arrput(options.arguments, r->queue.path);
     if (has_file && r->job.searches && !r->options->shard.count && ob_report_command(&options) != OB_OK)
