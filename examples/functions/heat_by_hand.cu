@@ -17,7 +17,7 @@ static __global__ void sweep(int n, const double *from, double *to, unsigned lon
     __syncthreads();
     if (x < n - 1 && y < n - 1) {
         const long i = y * n + x;
-        to[i] = 0.25 * (from[i - n] + from[i + n] + from[i - 1] + from[i + 1]);
+        to[i] = from[i] + 0.125 * (from[i - n] + from[i + n] + from[i - 1] + from[i + 1] - 4 * from[i]);
         atomicMax(&largest, __double_as_longlong(fabs(to[i] - from[i])));
     }
     __syncthreads();

@@ -33,7 +33,9 @@ static ob_built_part *find_part(const ob_function *f, const char *name) {
 
 ob_status ob_function_symbol(ob_function *f, const char *name, const char *symbol, void **address) {
     ob_built_part *part = find_part(f, name);
-    if (!part || !part->path)
+    if (part && !part->path)
+        return ob_fail(OB_SKIPPED, "%s wasn't built as %s", f->workload.name, name);
+    if (!part)
         return ob_fail(OB_FAILED, "%s wasn't built as %s for this CPU; a bundle needs a portable build",
                        f->workload.name, name);
     if (!part->library)
