@@ -353,9 +353,16 @@ void ob_print_function(const ob_workload *workload) {
                   d->has_fill ? ob_format("made by %s_fill", d->name).s : "random",
                   f->steps < 0 ? "one call" : "counted by the function");
     ob_end_line();
-    for (const ob_loop_summary *loop = d->loops; loop < d->loops + d->loop_count; loop++)
-        ob_print_line("  %-23s a parallel loop %s. plain: on a GPU, a thread an iteration", loop->where,
-                      loop->words);
+    for (const ob_loop_summary *loop = d->loops; loop < d->loops + d->loop_count; loop++) {
+        ob_print_line("  %-23s a parallel loop %s", loop->where, loop->words);
+        for (int gpu = 0; gpu < 2; gpu++)
+            for (int way = 0; way < OB_MOST_WAYS && loop->ways[gpu][way]; way++)
+                ob_print_line("    %-21s %s: %s",
+                              way   ? ""
+                              : gpu ? "on a GPU"
+                                    : "on a CPU",
+                              way ? "tuned may take" : "plain", loop->ways[gpu][way]);
+    }
     if (*d->serial)
         ob_print_line("  A GPU runs the serial statements at %s on one thread.", d->serial);
     if (d->unfusable)

@@ -9,6 +9,7 @@ void ob_findings_free(ob_findings *findings) {
         arrfree(metric->values);
     }
     arrfree(findings->metrics);
+    arrfree(findings->choices);
 }
 
 int ob_case_rounds(const ob_case *c) {
@@ -53,6 +54,7 @@ void ob_case_add_round(ob_case *c, ob_round_report *report) {
         c->spread = report->spread;
         *all = *latest;
         latest->metrics = NULL;
+        latest->choices = NULL;
         return;
     }
     all->max_error = fmax(all->max_error, latest->max_error);

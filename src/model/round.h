@@ -60,7 +60,8 @@ typedef struct ob_findings {
     ob_setup_times setup;
     ob_counts counts;
     const char *item;
-    ob_figure *metrics; // a list
+    ob_figure *metrics;   // a list
+    const char **choices; // a list: how a tuned variant ran each loop
 } ob_findings;
 
 void ob_findings_free(ob_findings *findings);

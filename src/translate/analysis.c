@@ -1,4 +1,4 @@
-#include "translate/analysis.h"
+#include "translate/ways.h"
 
 // A routine keeps its arrays' extents in variables of their own, in case the sizes change. Most never do.
 static void drop_copies_of_parameters(ob_routine *routine) {
@@ -50,4 +50,5 @@ void ob_analyse(ob_program *program) {
     ob_trace_pointers(program);
     ob_place(program);
     ob_trace_values(program);
+    ob_list_ways(program);
 }

@@ -88,6 +88,13 @@ static const char *words_for(ob_node *node) {
     return ob_string("%s%s", words, atomic ? "; has atomic updates" : "");
 }
 
+static const char *list_ways(const char *plain, const ob_way *ways) {
+    const char *list = ob_quoted(plain);
+    for (ptrdiff_t i = 0; i < arrlen(ways); i++)
+        list = ob_string("%s, %s", list, ob_quoted(ways[i].words));
+    return list;
+}
+
 static void describe_arithmetic(ob_emitter *e) {
     bool float64 = false, rounds = false, sums = false, narrow_sums = false;
     char *serial = NULL;
@@ -124,7 +131,9 @@ const char *ob_emit_description(const ob_program *program) {
     describe_argument(&e, &(ob_parameter){entry->result});
     ob_line(&e, "(const ob_loop_summary[]){");
     OB_EACH_OF(stage, program->stages)
-        ob_line(&e, "{%s, %s},", ob_quoted(ob_site(stage->where)), ob_quoted(words_for(stage)));
+        ob_line(&e, "{%s, %s, {{%s}, {%s}}},", ob_quoted(ob_site(stage->where)), ob_quoted(words_for(stage)),
+                list_ways("a share for each thread", stage->stage->ways[0]),
+                list_ways("a thread an iteration", stage->stage->ways[1]));
     ob_line(&e, "}, %td,", arrlen(program->stages));
     describe_arithmetic(&e);
     ob_line(&e, ".unfusable = %s, .has_fill = %d, .needs_stack = %d,",

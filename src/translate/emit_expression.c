@@ -255,6 +255,7 @@ static const char *operation(ob_emitter *e, const ob_node *node) {
             arguments(e, node));
     case EX_LIBRARY: return library_call(e, node);
     case EX_LIST: return ob_string("OB_MAKE(%s, %s)", ob_type_name(node->type), ob_braces(e, node));
+    case EX_WORD: return node->text;
     case EX_STATEMENTS: return statements(e, node);
     default: return ob_literal(node);
     }

@@ -33,7 +33,8 @@ static const char *captured_type(const ob_emitter *e, const ob_variable *variabl
 
 static launch plan_launch(const ob_emitter *e, const ob_node *node) {
     const ob_stage *stage = node->stage;
-    launch l = {node, stage, ob_identifier(e->program->entry->name, 's', stage->number)};
+    const char *name = ob_identifier(e->program->entry->name, 's', stage->number);
+    launch l = {node, stage, stage->way ? ob_identifier(name, 'w', stage->way) : name};
     ob_variable **own = NULL;
     for (int i = 0; i < stage->rank; i++)
         arrput(own, stage->indices[i]);
@@ -54,15 +55,20 @@ static launch plan_launch(const ob_emitter *e, const ob_node *node) {
     return l;
 }
 
+// A team's copy of a section isn't in the backend's memory.
+static bool is_pointer(const ob_emitter *e, const launch *l, const ob_variable *variable) {
+    for (ptrdiff_t i = 0; l->stage->team_copies && i < arrlen(l->stage->sections); i++)
+        if (section_operand(l, i, 0) == variable)
+            return false;
+    return ob_is_address(variable->type) || e->indirect[variable->number];
+}
+
 static void describe(ob_emitter *e, const launch *l) {
     char *data = NULL, *totals = NULL, *sections = NULL;
     ob_append_text(&data, "VALUE(int64_t, ob_first)");
     OB_EACH_OF(variable, l->captured)
-        ob_append_text(
-            &data,
-            ob_string(" %s(%s, %s)",
-                      ob_is_address(variable->type) || e->indirect[variable->number] ? "POINTER" : "VALUE",
-                      captured_type(e, variable), ob_variable_name(variable)));
+        ob_append_text(&data, ob_string(" %s(%s, %s)", is_pointer(e, l, variable) ? "POINTER" : "VALUE",
+                                        captured_type(e, variable), ob_variable_name(variable)));
     OB_EACH_OF(array, l->scratch) {
         const char *name = ob_variable_name(array->variable);
         ob_append_text(&data, ob_string(" POINTER(%s, %s_all) VALUE(int64_t, %s_count)",
@@ -93,6 +99,9 @@ static void describe(ob_emitter *e, const launch *l) {
         ob_line(e, "#define OB_STAGE_TOTALS(TOTAL)%s", totals);
     if (sections)
         ob_line(e, "#define OB_STAGE_SECTIONS(SECTION)%s", sections);
+    ob_line(e, "#define OB_STAGE_MAPPINGS %s", e->form == OB_AS_GPU_VARIANT ? "OB_ONE_EACH" : "OB_DYNAMIC");
+    if (l->stage->team_copies)
+        ob_line(e, "#define OB_STAGE_TEAM_COPIES");
     ob_line(e, "#include <offbench/stage.h>");
 }
 
@@ -164,7 +173,7 @@ static void launch_in_batches(ob_emitter *e, const launch *l, const char *totals
     ob_line(e, "}");
 }
 
-void ob_emit_launch(ob_emitter *e, const ob_node *node) {
+static void launch_stage(ob_emitter *e, const ob_node *node) {
     const launch l = plan_launch(e, node);
     const ob_stage *stage = l.stage;
     const char *counts[3] = {"1", "1", "1"}, *totals = stage->totals ? "&ob_totals" : "NULL";
@@ -202,5 +211,28 @@ void ob_emit_launch(ob_emitter *e, const ob_node *node) {
                 l.name);
     OB_EACH_OF(variable, l.returned)
         ob_line(e, "%s = ob_returned.%s;", ob_variable_name(variable), ob_variable_name(variable));
+    ob_line(e, "}");
+}
+
+// `plain` always takes the last branch.
+void ob_emit_launch(ob_emitter *e, const ob_node *node) {
+    if (node->kind == ST_SERIAL || node->stage->way) {
+        launch_stage(e, node);
+        return;
+    }
+    const ob_way *ways = node->stage->ways[e->form == OB_AS_GPU_VARIANT];
+    ob_line(e, "{");
+    ob_line(e, "int ob_way = ob_this_call->enter_loop(ob_this_call, %d);", node->stage->number);
+    for (ptrdiff_t i = 0; i < arrlen(ways); i++) {
+        ob_line(e, "if (ob_way == %td && %s) // %s", i + 1,
+                ways[i].condition ? ob_value(e, ways[i].condition) : "true", ways[i].words);
+        ob_statement(e, ways[i].code);
+        ob_line(e, "else");
+    }
+    ob_line(e, "{");
+    ob_line(e, "ob_way = 0;");
+    launch_stage(e, node);
+    ob_line(e, "}");
+    ob_line(e, "ob_this_call->leave_loop(ob_this_call, %d, ob_way);", node->stage->number);
     ob_line(e, "}");
 }

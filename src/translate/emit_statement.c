@@ -67,6 +67,8 @@ static void for_loop(ob_emitter *e, const ob_node *node) {
         ob_line(e, "{");
         ob_statement(e, node->kids[0]);
     }
+    if (*node->text)
+        ob_line(e, "%s", node->text);
     ob_line(e, "for (; %s; %s) {", optional(e, node->kids[1]), optional(e, node->kids[2]));
     ob_count_iteration(e);
     inside_braces(e, node->kids[3]);

@@ -87,9 +87,3 @@ const char *ob_quoted(const char *text) {
 const char *ob_site(ob_where where) {
     return ob_string("%s:%d", ob_base_name(where.file), where.line);
 }
-
-const char *ob_operator_macro(ob_operator operation) {
-    static const char *const names[] = {"SUM", "PRODUCT", "MIN", "MAX", "AND",
-                                        "OR",  "XOR",     "ALL", "ANY", "EXCHANGE"};
-    return names[operation];
-}

@@ -39,8 +39,6 @@ const char *ob_type_name(const ob_type *type);
 const char *ob_literal(const ob_node *node);
 // "heat.c:12"
 const char *ob_site(ob_where where);
-// As <offbench/stage/operators.h> has it.
-const char *ob_operator_macro(ob_operator operation);
 
 // emit_expression.c
 const char *ob_value(ob_emitter *e, const ob_node *node);

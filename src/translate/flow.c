@@ -160,16 +160,19 @@ static bool in_stage(const ob_node *node) {
     return node && (node->kind == ST_STAGE || in_stage(node->parent));
 }
 
-// A test for convergence on a sum is left to the tolerance, since the sum's order moves it as much.
-static bool fusing_could_change(const ob_routine *routine, const ob_node *node) {
+static bool is_decision(const ob_node *node) {
     const bool compares = ob_is(node, EX_BINARY, "< <= > >= == !=");
-    if (!compares && !(node->kind == EX_CAST && ob_is_integer(node->type)) &&
-        !(node->kind == EX_LIBRARY && node->library == LIB_STEPPED))
-        return false;
-    const uint64_t sources = sources_of(node->kids[0]).all | (compares ? sources_of(node->kids[1]).all : 0);
-    if (node->kids[0]->type->kind != TY_FLOATING || !(sources & FUSED))
-        return false;
-    return !compares || !(is_continuous(node) || (sources & SUMMED && !routine->in_loops && !in_stage(node)));
+    return (compares || (node->kind == EX_CAST && ob_is_integer(node->type)) ||
+            (node->kind == EX_LIBRARY && node->library == LIB_STEPPED)) &&
+           node->kids[0]->type->kind == TY_FLOATING && !(compares && is_continuous(node));
+}
+
+// A test for convergence on a sum is left to the tolerance, since the sum's order moves it as much.
+static bool fusing_could_change(const ob_routine *routine, const ob_node *decision) {
+    const bool compares = decision->kind == EX_BINARY;
+    const uint64_t sources =
+        sources_of(decision->kids[0]).all | (compares ? sources_of(decision->kids[1]).all : 0);
+    return sources & FUSED && !(compares && sources & SUMMED && !routine->in_loops && !in_stage(decision));
 }
 
 static bool holds_integers(const ob_type *type) {
@@ -194,7 +197,8 @@ void ob_trace_values(ob_program *program) {
     OB_EACH_OF(routine, program->routines)
         OB_EACH_NODE(node, routine->body) {
             indexing |= indexing_sources(node);
-            if (!program->unfusable.file && fusing_could_change(routine, node))
+            program->decides |= is_decision(node);
+            if (!program->unfusable.file && is_decision(node) && fusing_could_change(routine, node))
                 program->unfusable = node->where;
             for (int i = node->kind == EX_ASSIGN; adds(node) && i < 2; i++)
                 node->kids[i]->fusable = sources_of(node->kids[i]).all & PRODUCT;

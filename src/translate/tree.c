@@ -4,6 +4,12 @@
 const ob_type ob_void = {TY_VOID, 1}, ob_int = {TY_SIGNED, 4}, ob_long = {TY_SIGNED, 8},
               ob_unsigned_long = {TY_UNSIGNED, 8}, ob_double = {TY_FLOATING, 8};
 
+const char *ob_operator_macro(ob_operator operation) {
+    static const char *const names[] = {"SUM", "PRODUCT", "MIN", "MAX", "AND",
+                                        "OR",  "XOR",     "ALL", "ANY", "EXCHANGE"};
+    return names[operation];
+}
+
 const ob_type *ob_scalar_type(ob_type_kind kind, int64_t bytes) {
     ob_type *type = ob_new(sizeof *type);
     *type = (ob_type){kind, bytes};

@@ -5,6 +5,8 @@
 #ifndef OB_TRANSLATE_TREE_H
 #define OB_TRANSLATE_TREE_H
 
+#include "function/interface/description.h"
+
 #include <offbench/status.h>
 
 #include <stb_ds.h>
@@ -12,7 +14,7 @@
 #include <stdint.h>
 
 // Past these, a function is refused. The last counts a helper once for each call of it.
-enum { OB_MOST_NESTING = 400, OB_MOST_LOOPS = 100, OB_MOST_NODES = 100000 };
+enum { OB_MOST_NESTING = 400, OB_MOST_LOOPS = OB_FUNCTION_LOOPS, OB_MOST_NODES = 100000 };
 
 typedef struct ob_node ob_node;
 typedef struct ob_type ob_type;
@@ -70,6 +72,8 @@ typedef enum ob_operator {
 
 // As a reduction clause spells them; ends with NULL.
 extern const char *const ob_operator_names[];
+// As <offbench/stage/operators.h> does.
+const char *ob_operator_macro(ob_operator operation);
 
 typedef enum ob_library_kind {
     LIB_EXACT,    // the same bits everywhere: sqrt, fabs
@@ -102,10 +106,11 @@ typedef enum ob_node_kind {
     EX_LIST,        // [each flat element or field]; NULL is zero
     EX_STATEMENTS,  // statements, of which the last gives the value
     EX_ATOMIC,      // target, value; it yields the target's old value
+    EX_WORD,        // `text`, as it is: an argument of a macro
     ST_BLOCK,       // statements
     ST_DECLARE,     // [initial value], [an array's count of flat elements]
     ST_IF,          // condition, then, [else]
-    ST_FOR,         // [start], [condition], [step], body; also `while`
+    ST_FOR,         // [start], [condition], [step], body; also `while`. `text` is a hint to the compiler
     ST_DO,          // body, condition
     ST_SWITCH,      // value, body
     ST_CASE,        // [value], statement
@@ -124,12 +129,22 @@ typedef struct ob_total {
     ob_operator operation;
 } ob_total;
 
+// Another way to run a stage. See ways.h.
+typedef struct ob_way {
+    const char *words;
+    ob_node *condition; // under which it can run, or NULL
+    ob_node *code;      // a block that ends in a stage
+} ob_way;
+
 // A parallel loop: a range of 1 to 3 dimensions, a body and its reductions.
 typedef struct ob_stage {
     int number, rank;
     ob_variable *indices[3]; // each from 0; the outermost first
     ob_total *totals;
     ob_operator *sections; // one for each array that is reduced
+    bool team_copies;      // on a GPU, each team reduces into copies of those
+    ob_way *ways[2];       // for a CPU, and for a GPU
+    int way;               // which of another stage's this is, from 1; or 0
 } ob_stage;
 
 struct ob_node {
@@ -148,6 +163,7 @@ struct ob_node {
     ob_operator operation; // of EX_ATOMIC
     const struct ob_directive *directive;
     ob_stage *stage;
+    ob_node *original; // of a node in a way: the one that it is a copy of, or NULL
     bool postfix;
     bool contributes; // an EX_ATOMIC on a section of a reduction
     bool reordered;   // an update that OpenMP lets the compiler make in another order
@@ -214,6 +230,7 @@ typedef struct ob_program {
     int fill_source;    // which source has NAME_fill, or -1
     bool sets_threads;  // a num_threads clause
     bool needs_stack;   // the user's own build may have large arrays on the stack
+    bool decides;       // the last bits of a float could change a comparison or an integer
     ob_where unfusable; // a decision that a fused multiply-add could change, if `file` is set
 } ob_program;
 

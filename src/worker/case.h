@@ -48,6 +48,7 @@ typedef struct ob_case {
     void *pristine[OB_MAX_BUFFERS]; // a resident case's initial state, on the device, where there is room
     ob_staging staging;
     ob_pipeline pipeline;
+    struct ob_tuning *tuning; // set by the `prepare` of a variant that has choices to make
     bool prepared, has_inputs;
     double allocate_s, pin_s, prepare_s;
     double opening_s; // what opening the blocks really took, which is less where their memory was used before

@@ -5,19 +5,47 @@
 #include "function/function.h"
 #include "function/manifest.h"
 #include "function/memory.h"
-#include "worker/case.h"
+#include "host/machine.h"
+#include "worker/tuning.h"
 #include "worker/worker.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 typedef struct state {
     ob_call call;
     ob_memory memory;
     ob_entry_point *entry;
+    ob_tuning tuning; // all plain, unless the case tunes it
+    double entered_s; // when the current loop started, while that is tuned
 } state;
 
+static double time_when_idle_s(ob_call *call) {
+    const ob_offload *offload = call->memory->offload;
+    const ob_status status = offload ? offload->synchronise() : OB_OK;
+    if (status != OB_OK)
+        call->fail(call, status);
+    return ob_now_s();
+}
+
+static int enter_loop(ob_call *call, int number) {
+    state *s = call->run->state;
+    if (s->tuning.timing)
+        s->entered_s = time_when_idle_s(call);
+    call->dynamic = s->tuning.chosen[number].dynamic;
+    return s->tuning.chosen[number].way;
+}
+
+// A way that couldn't run at this size is never chosen.
+static void leave_loop(ob_call *call, int number, int way) {
+    state *s = call->run->state;
+    if (s->tuning.timing)
+        s->tuning.spent_s[number] +=
+            way == s->tuning.chosen[number].way ? time_when_idle_s(call) - s->entered_s : INFINITY;
+}
+
 static ob_status prepare(ob_run *run) {
-    const ob_case *c = (const ob_case *)run;
+    ob_case *c = (ob_case *)run;
     ob_function *f = ((const ob_function_problem *)run->problem)->function;
     const ob_text part = ob_format("%s/%s", c->entry->name, c->variant->strategy);
     if (f->steps >= 0 && run->scenario == OB_EVERY_STEP)
@@ -25,6 +53,10 @@ static ob_status prepare(ob_run *run) {
     state *s = run->state = ob_allocate(sizeof *s);
     *s = (state){.call.run = run, .memory.offload = c->offload};
     ob_serve_call(&s->call, &s->memory);
+    s->call.enter_loop = enter_loop;
+    s->call.leave_loop = leave_loop;
+    s->tuning.description = f->description;
+    c->tuning = ob_same(c->variant->strategy, "tuned") ? &s->tuning : NULL;
     void *symbol = NULL;
     OB_TRY(ob_function_symbol(f, part.s, "ob_entry", &symbol));
     memcpy(&s->entry, &symbol, sizeof symbol);
@@ -84,12 +116,13 @@ static void add_variant(const ob_function *f, const char *name) {
         {"pthreads/plain", "each parallel loop with a share for each thread", true},
         {"omp-target/plain", "each parallel loop as a target region, a thread an iteration", true},
         {"cuda/plain", "each parallel loop as a kernel, a thread an iteration", true},
+        {"tuned", "each parallel loop in the way that is fastest at this size", true},
         {"", "your own version"},
     };
-    size_t kind = 0;
-    while (*kinds[kind].name && !ob_same(kinds[kind].name, name))
-        kind++;
     const char *strategy = strchr(name, '/') + 1;
+    size_t kind = 0;
+    while (*kinds[kind].name && !ob_same(kinds[kind].name, name) && !ob_same(kinds[kind].name, strategy))
+        kind++;
     ob_variant *variants = ob_allocate(2 * sizeof *variants);
     variants[0] = (ob_variant){strategy,
                                kinds[kind].summary,

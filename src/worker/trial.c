@@ -4,6 +4,7 @@
 #include "host/machine.h"
 #include "model/containers.h"
 #include "worker/gbench.h"
+#include "worker/tuning.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -35,6 +36,8 @@ static ob_figure *list_metrics(const ob_case *c) {
 ob_status ob_trial_begin(ob_trial *t, ob_round_report *report) {
     ob_case *c = &t->c;
     OB_TRY(ob_case_open(c));
+    if (c->tuning)
+        OB_TRY(ob_tune(c));
     if (c->problem->early_reference)
         OB_TRY(note_check(t, ob_case_checked_run(c, c->problem->plan.early_steps, &t->last), report));
     OB_TRY(note_check(t, ob_case_checked_run(c, c->problem->steps, &t->last), report));
@@ -187,6 +190,7 @@ static void report_timing(ob_trial *t, ob_round_report *report) {
     f->setup = (ob_setup_times){c->allocate_s, c->pin_s, fmax(c->prepare_s, 0), t->first_s};
     f->counts = count_run(t);
     f->metrics = list_metrics(c);
+    f->choices = ob_describe_choices(c);
     f->item = c->problem->plan.item;
 }
 

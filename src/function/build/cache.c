@@ -171,6 +171,13 @@ static void remove_unused(const char *folder, time_t before) {
                 (void)remove(found.gl_pathv[i]); // another run may have got there first
 }
 
+static bool is_running(const char *path) {
+    OB_EACH_OF(j, running)
+        if (strcmp(j.part->path, path) == 0)
+            return true;
+    return false;
+}
+
 void ob_build_parts(const ob_order *order, ob_part *parts, const char *function) {
     const char *folder = made_folder(order->folder ? order->folder : cache_folder());
     const char *sources = ob_find_toolchain()->sources, *temporary = getenv("TMPDIR");
@@ -182,7 +189,7 @@ void ob_build_parts(const ob_order *order, ob_part *parts, const char *function)
         if (!parts[i].wanted)
             continue;
         parts[i].path = ob_string("%s/part-%016" PRIx64 ".so", folder, digest_of(&parts[i]));
-        if (access(parts[i].path, R_OK) == 0) {
+        if (is_running(parts[i].path) || access(parts[i].path, R_OK) == 0) {
             (void)utimensat(AT_FDCWD, parts[i].path, NULL, 0); // a cache that is read-only serves as well
             continue;
         }

@@ -145,6 +145,17 @@ static ob_part *add_c_part(planner *p, const char *name, const char *const *flag
     return part;
 }
 
+// Translated code has all its loops' ways, so one shared object serves `plain` and `tuned`.
+static void add_alias(planner *p, const char *name) {
+    ob_part alias = arrlast(p->parts);
+    alias.name = name;
+    alias.wanted = is_wanted(p, name);
+    alias.command = NULL;
+    OB_EACH_OF(word, arrlast(p->parts).command)
+        arrput(alias.command, word);
+    arrput(p->parts, alias);
+}
+
 static void add_translated(ob_part *part, const char *text) {
     OB_EXTEND_WITH(&part->command, "-D_GNU_SOURCE", "-Isrc", "-Isrc/include");
     arrput(part->texts, text);
@@ -195,7 +206,13 @@ static void add_cpu_parts(planner *p, int level, const char *target) {
     add_untouched(p, add_c_part(p, "serial/plain", serial), serial, false);
     ob_part *threaded = add_c_part(p, "pthreads/plain", serial);
     OB_EXTEND_WITH(&threaded->command, "-fno-math-errno", "-DOB_NO_CLONES");
+#ifdef __x86_64__
+    OB_EXTEND_WITH(&threaded->command, "-mprefer-vector-width=512");
+#endif
     add_translated(threaded, ob_emit_code(p->program, OB_AS_CPU_VARIANT));
+    add_alias(p, "pthreads/tuned");
+    if (p->tools->has_omp)
+        add_alias(p, "omp/tuned");
     if (p->tools->has_omp)
         add_untouched(p, add_c_part(p, "omp/plain", omp), omp, false);
     for (ptrdiff_t i = first; i < arrlen(p->parts); i++)
@@ -224,9 +241,12 @@ static void add_gpu_parts(planner *p) {
         ob_part *part = add_target_part(p, "omp-target/plain");
         OB_EXTEND_WITH(&part->command, "-DOB_STAGES_ON_OMP_TARGET");
         add_translated(part, text);
+        add_alias(p, "omp-target/tuned");
     }
-    if (p->tools->nvcc)
+    if (p->tools->nvcc) {
         add_translated(add_cuda_part(p, "cuda/plain"), text);
+        add_alias(p, "cuda/tuned");
+    }
 }
 
 // The paths in a rule for make, as the compiler's -M writes one.

@@ -4,6 +4,7 @@
 
 #include <offbench/status.h>
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -24,6 +25,12 @@ struct ob_call {
     void (*move)(ob_call *call, void *to, const void *from, size_t bytes);
     void (*set)(ob_call *call, void *to, int byte, size_t bytes);
     void (*fail)(ob_call *call, ob_status status);
+
+    // Round each parallel loop of a variant. The first says which of its ways to take, and sets `dynamic`.
+    // The second is told which it took.
+    int (*enter_loop)(ob_call *call, int number);
+    void (*leave_loop)(ob_call *call, int number, int way);
+    bool dynamic; // a CPU's threads take pieces of the loop as they come free
 };
 
 enum { OB_KEPT_GAPS = 16 };

@@ -9,6 +9,9 @@
 // The most that a signature may have. The value returned takes one more buffer than the arrays.
 enum { OB_FUNCTION_ARRAYS = 31, OB_FUNCTION_PARAMETERS = 40, OB_FUNCTION_RANK = 8 };
 
+// The most parallel loops that a function may have, and the most ways to run one, with the plain way.
+enum { OB_FUNCTION_LOOPS = 100, OB_MOST_WAYS = 6 };
+
 // Numbers of one type that lie together in an element: all of a plain one, or a member of a struct.
 typedef struct ob_member {
     const char *name; // "" or ".position"
@@ -33,6 +36,7 @@ typedef struct ob_argument {
 typedef struct ob_loop_summary {
     const char *where; // "heat.c:12"
     const char *words;
+    const char *ways[2][OB_MOST_WAYS]; // in words, for a CPU and for a GPU; then NULL
 } ob_loop_summary;
 
 typedef struct ob_description {

@@ -3,6 +3,7 @@
 #define OB_FUNCTION_VARIANT_H
 
 #include "function/interface/translated.h"
+#include "function/interface/ways.h"
 
 #include <offbench/stage.h>
 
@@ -16,7 +17,8 @@ static inline void ob_require(ob_status status) {
 }
 
 #define OB_LAUNCH(stage, extent, data, totals)                                                               \
-    ob_require(stage##_run(ob_this_call->run, ob_this_call->scratch, OB_ONE_EACH, extent, data, totals))
+    ob_require(stage##_run(ob_this_call->run, ob_this_call->scratch,                                         \
+                           ob_this_call->dynamic ? OB_DYNAMIC : OB_ONE_EACH, extent, data, totals))
 
 #ifdef OB_STAGES_ON_GPU
 static inline void ob_load(void *value, const void *address, size_t bytes) {

@@ -156,6 +156,15 @@ enum { OB_WARP = 32 };
 enum { OB_WARP = 1 };
 #endif
 
+// Waits for the warp. Each of its threads then sees what the others wrote before.
+OB_INLINE void ob_warp_barrier(void) {
+#if defined(OB_IN_CUDA)
+    __syncwarp();
+#elif defined(OB_IN_PTX)
+    __nvvm_bar_warp_sync(UINT32_MAX);
+#endif
+}
+
 // The `word` of the thread of this warp whose lane differs by the bits of `apart`. The whole warp calls it.
 OB_INLINE uint32_t ob_warp_exchange(uint32_t word, int apart) {
 #if defined(OB_IN_CUDA)

@@ -41,6 +41,9 @@
 //     Arrays to reduce into, each (element type, POINTER's name, operator, length). The length may use `d`.
 //     The body touches them only by OB_CONTRIBUTE(operator, type, &d->name[k], value). A CPU thread works on
 //     a private copy, and a GPU thread uses atomics.
+// OB_STAGE_TEAM_COPIES
+//     On a GPU, each team works on copies of the sections in its own memory. Their pointers must then be
+//     listed as VALUE, and their OB_TEAM_COPY_BYTES add up to at most OB_STAGE_TEAM_BYTES.
 // OB_STAGE_MAPPINGS
 //     The ob_mapping flags to build. OB_ONE_EACH always is, and stands in for any that a backend lacks.
 // OB_STAGE_CASES(CASE)
@@ -116,6 +119,7 @@ OB_INLINE OB_OWN(totals) OB_OWN(combine)(const OB_OWN(totals) * a, const OB_OWN(
 #undef OB_STAGE_TOTALS
 #undef OB_STAGE_SECTIONS
 #undef OB_STAGE_MAPPINGS
+#undef OB_STAGE_TEAM_COPIES
 #undef OB_STAGE_CASES
 #undef OB_STAGE_RESTRICT
 #undef OB_STAGE_REDUCES

@@ -76,6 +76,19 @@ static inline ob_status ob_stage_count(int rank, ob_extent *extent, int64_t *cou
 #define OB_STAGE_MANY 16384
 #define OB_STAGE_REDUCING_TEAMS 24
 
+// A team's copies of the sections lie one after the other.
+enum { OB_STAGE_TEAM_BYTES = 16384, OB_STAGE_COPYING_TEAMS = 8 };
+#define OB_TEAM_COPY_BYTES(each, length) ((ob_max((int64_t)(length), 0) * (int64_t)(each) + 7) / 8 * 8)
+#define OB_TEAM_COPY_START(type, name, operator, length)                                                     \
+    own.name = (type *)next;                                                                                 \
+    next += OB_TEAM_COPY_BYTES(sizeof(type), length);                                                        \
+    for (int i = team.thread; i < (length); i += team.threads)                                               \
+        own.name[i] = OB_##operator##_IDENTITY(type);
+#define OB_TEAM_COPY_GATHER(type, name, operator, length)                                                    \
+    for (int i = team.thread; i < (length); i += team.threads)                                               \
+        if (own.name[i] != OB_##operator##_IDENTITY(type))                                                   \
+            OB_CONTRIBUTE(operator, type, &d->name[i], own.name[i]);
+
 // Where number `i` starts, in a sequence of `groups` groups of several and then single ones.
 #define OB_GROUP_START(i, groups) ((i) + ob_min(i, groups) * (OB_STAGE_SEVERAL - 1))
 

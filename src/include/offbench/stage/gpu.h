@@ -21,6 +21,9 @@ typedef struct {
 
 typedef struct {
     OB_OWN(totals) partials[OB_TEAM_PARTIALS];
+#ifdef OB_STAGE_TEAM_COPIES
+    uint64_t copies[OB_STAGE_TEAM_BYTES / 8];
+#endif
 } OB_OWN(memory);
 
 OB_INLINE OB_OWN(totals) OB_OWN(iterate)(const OB_OWN(data) * d, ob_index3 first, int64_t k) {
@@ -73,19 +76,38 @@ OB_INLINE OB_OWN(totals)
     return inside ? OB_OWN(part)(d, t, first, several OB_STAGE_DATA(OB_NOTHING, OB_POINTER_ARGUMENT)) : t;
 }
 
+OB_INLINE OB_OWN(totals)
+    OB_OWN(tiles)(const OB_OWN(arguments) * a, const OB_OWN(data) * d, ob_team team, OB_OWN(memory) * m) {
+    OB_OWN(totals) t = OB_OWN(identity)();
+    OB_OWN(data) own = *d;
+#ifdef OB_STAGE_TEAM_COPIES
+    char *next = (char *)m->copies;
+    OB_STAGE_SECTIONS(OB_TEAM_COPY_START)
+    ob_team_barrier();
+#endif
+    for (uint32_t tile = (uint32_t)team.number; tile < (uint32_t)a->tiles; tile += (uint32_t)team.count)
+        OB_EACH_LANE(lane, team, OB_STAGE_TEAM)
+            t = OB_OWN(tile)(a, &own, t, (int)tile, lane);
+#ifdef OB_STAGE_TEAM_COPIES
+    ob_team_barrier();
+    OB_STAGE_SECTIONS(OB_TEAM_COPY_GATHER)
+#endif
+    (void)m;
+    return t;
+}
+
 // With reductions a team takes many tiles and leaves its totals in the scratch, and the team that finishes
 // last adds those up, always in one order. That costs far less than a second launch or OpenMP's own clause.
 OB_INLINE void OB_OWN(team)(const OB_OWN(arguments) * a, const OB_OWN(data) * d, ob_team team,
                             OB_OWN(memory) * m) {
-    OB_OWN(totals) t = OB_OWN(identity)();
-#if !OB_STAGE_REDUCES
+#if !OB_STAGE_REDUCES && defined(OB_STAGE_TEAM_COPIES)
+    (void)OB_OWN(tiles)(a, d, team, m);
+#elif !OB_STAGE_REDUCES
     (void)m;
     OB_EACH_LANE(lane, team, OB_STAGE_TEAM)
-        (void)OB_OWN(tile)(a, d, t, team.number, lane);
+        (void)OB_OWN(tile)(a, d, OB_OWN(identity)(), team.number, lane);
 #else
-    for (uint32_t tile = (uint32_t)team.number; tile < (uint32_t)a->tiles; tile += (uint32_t)team.count)
-        OB_EACH_LANE(lane, team, OB_STAGE_TEAM)
-            t = OB_OWN(tile)(a, d, t, (int)tile, lane);
+    OB_OWN(totals) t = OB_OWN(tiles)(a, d, team, m);
     OB_TEAM_REDUCE(team, t, m->partials, OB_COMBINED);
     OB_OWN(totals) *by_team = (OB_OWN(totals) *)a->scratch->partials;
     bool last = false;
@@ -159,8 +181,12 @@ static inline ob_status OB_OWN(queue)(ob_run *run, void *scratch, ob_mapping map
     if (!OB_OWN(fits))
         OB_TRY(ob_upload(run, a.scratch->data, d, sizeof *d));
     const int64_t room = (int64_t)sizeof a.scratch->partials / (int64_t)sizeof *totals;
+#ifdef OB_STAGE_TEAM_COPIES
+    const int64_t teams = ob_clamp(tiles, 1, ob_min(multiprocessors * OB_STAGE_COPYING_TEAMS, room));
+#else
     const int64_t most = ob_min(multiprocessors * OB_STAGE_REDUCING_TEAMS, room);
     const int64_t teams = OB_STAGE_REDUCES ? ob_clamp(tiles, 1, most) : tiles;
+#endif
     if (teams == 0)
         return OB_OK;
 #ifdef OB_NVCC
