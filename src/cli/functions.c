@@ -363,6 +363,8 @@ void ob_print_function(const ob_workload *workload) {
                                     : "on a CPU",
                               way ? "tuned may take" : "plain", loop->ways[gpu][way]);
     }
+    if (*d->resident)
+        ob_print_line("  `resident` makes one launch of the serial loop at %s.", d->resident);
     if (*d->serial)
         ob_print_line("  A GPU runs the serial statements at %s on one thread.", d->serial);
     if (d->unfusable)

@@ -51,4 +51,5 @@ void ob_analyse(ob_program *program) {
     ob_place(program);
     ob_trace_values(program);
     ob_list_ways(program);
+    ob_find_resident_loops(program);
 }

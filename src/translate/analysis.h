@@ -20,10 +20,15 @@ ob_variable **ob_homes_of(const ob_node *place);
 
 // placement.c: which code and which variables go to a backend with memory of its own.
 void ob_place(ob_program *program);
-// Whether the routine may still read what a serial stage leaves in the variable.
-bool ob_outlives(const ob_routine *routine, const ob_node *serial, const ob_variable *variable);
+// The variables from outside it that the code of a stage, a serial stage or a resident loop uses; and those
+// of them that it must hand back.
+ob_variable **ob_captured_by(const ob_node *node);
+ob_variable **ob_returned_by(const ob_routine *routine, const ob_node *node);
 // Whether an array that a loop's body declares is too large for a GPU thread's stack.
 bool ob_needs_scratch(const ob_node *declaration);
+
+// resident.c: which serial loops can be one launch.
+void ob_find_resident_loops(ob_program *program);
 
 // flow.c: which arrays hold indices, and where a fused multiply-add makes a difference.
 void ob_trace_values(ob_program *program);

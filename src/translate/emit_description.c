@@ -135,6 +135,10 @@ const char *ob_emit_description(const ob_program *program) {
                 list_ways("a share for each thread", stage->stage->ways[0]),
                 list_ways("a thread an iteration", stage->stage->ways[1]));
     ob_line(&e, "}, %td,", arrlen(program->stages));
+    char *resident = NULL;
+    OB_EACH_OF(loop, program->resident_loops)
+        list_site(&resident, loop->where);
+    ob_line(&e, ".resident = %s,", ob_quoted(resident ? resident : ""));
     describe_arithmetic(&e);
     ob_line(&e, ".unfusable = %s, .has_fill = %d, .needs_stack = %d,",
             program->unfusable.file ? ob_quoted(ob_site(program->unfusable)) : "NULL",

@@ -117,6 +117,10 @@ static const char *loaded(ob_emitter *e, const ob_node *node) {
         return ob_value(e, node->variable->value);
     if (node->type->kind == TY_ARRAY)
         return lvalue(e, node, true);
+    const ob_node *base = base_of(node);
+    if (e->context == IN_RESIDENT &&
+        (base->kind == EX_DEREF || (base->variable && base->variable->in_memory)))
+        return ob_string("(ob_self->has_read = true, %s)", lvalue(e, node, true));
     return ob_tallied(e, node, false,
                       is_mediated(e, node) ? through_copy(e, node, USE_READ, "ob_held")
                                            : lvalue(e, node, true));
@@ -179,6 +183,10 @@ static const char *memory_call(ob_emitter *e, const ob_node *node) {
             operands[i] = ob_string("ob_range_at(%s, ob_bytes, %d, %s)", operands[i],
                                     is_certain(node->kids[i]), ob_quoted(ob_site(node->where)));
     }
+    if (e->context == IN_RESIDENT)
+        return ob_string("({ void *ob_to = %s; ob_resident_copy(ob_self, ob_to, %s, %s, %s); ob_to; })",
+                         operands[0], copies ? operands[1] : "NULL", copies ? "0" : operands[1],
+                         ob_value(e, node->kids[2]));
     const char *call = on_gpu_host(e) ? ob_string("ob_this_call->%s(ob_this_call, ", copies ? "move" : "set")
                                       : ob_string("%s(", node->text);
     const char *counted = e->form == OB_AS_PROBE && e->context == ON_HOST
@@ -249,10 +257,11 @@ static const char *operation(ob_emitter *e, const ob_node *node) {
     case EX_OFFSET: return address(e, node, false);
     case EX_ADDRESS: return ob_string("(&%s)", lvalue(e, kids[0], false));
     case EX_CALL:
-        return ob_string(
-            "%s(%s)",
-            ob_identifier(node->routine->name, e->context == ON_HOST ? 'h' : 'k', node->routine->number),
-            arguments(e, node));
+        return ob_string("%s(%s%s)", ob_routine_name(node->routine, e->context),
+                         e->context != IN_RESIDENT ? ""
+                         : kids                    ? "ob_self, ob_ways, "
+                                                   : "ob_self, ob_ways",
+                         arguments(e, node));
     case EX_LIBRARY: return library_call(e, node);
     case EX_LIST: return ob_string("OB_MAKE(%s, %s)", ob_type_name(node->type), ob_braces(e, node));
     case EX_WORD: return node->text;

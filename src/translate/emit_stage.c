@@ -27,7 +27,7 @@ static const char *total_type(const ob_total *total) {
                : ob_type_name(total->inner->type);
 }
 
-static const char *captured_type(const ob_emitter *e, const ob_variable *variable) {
+const char *ob_captured_type(const ob_emitter *e, const ob_variable *variable) {
     return ob_string("%s%s", ob_type_name(variable->type), e->indirect[variable->number] ? " *" : "");
 }
 
@@ -35,18 +35,8 @@ static launch plan_launch(const ob_emitter *e, const ob_node *node) {
     const ob_stage *stage = node->stage;
     const char *name = ob_identifier(e->program->entry->name, 's', stage->number);
     launch l = {node, stage, stage->way ? ob_identifier(name, 'w', stage->way) : name};
-    ob_variable **own = NULL;
-    for (int i = 0; i < stage->rank; i++)
-        arrput(own, stage->indices[i]);
-    OB_EACH_OF(total, stage->totals)
-        arrput(own, total.inner);
-    OB_EACH_OF(variable, ob_free_variables(node->kids[0])) {
-        if (!ob_has(own, variable))
-            arrput(l.captured, variable);
-        if (node->kind == ST_SERIAL && !variable->in_memory && ob_uses(node->kids[0], variable) & USE_WRITE &&
-            ob_outlives(e->routine, node, variable))
-            arrput(l.returned, variable);
-    }
+    l.captured = ob_captured_by(node);
+    l.returned = ob_returned_by(e->routine, node);
     for (ptrdiff_t i = 0; i < arrlen(stage->sections); i++)
         ob_add(&l.captured, section_operand(&l, i, 1));
     OB_EACH_NODE(inner, node->kids[0])
@@ -68,7 +58,7 @@ static void describe(ob_emitter *e, const launch *l) {
     ob_append_text(&data, "VALUE(int64_t, ob_first)");
     OB_EACH_OF(variable, l->captured)
         ob_append_text(&data, ob_string(" %s(%s, %s)", is_pointer(e, l, variable) ? "POINTER" : "VALUE",
-                                        captured_type(e, variable), ob_variable_name(variable)));
+                                        ob_captured_type(e, variable), ob_variable_name(variable)));
     OB_EACH_OF(array, l->scratch) {
         const char *name = ob_variable_name(array->variable);
         ob_append_text(&data, ob_string(" POINTER(%s, %s_all) VALUE(int64_t, %s_count)",
@@ -110,7 +100,7 @@ static void define_body(ob_emitter *e, const launch *l) {
     ob_line(e, "OB_INLINE void %s_body(const %s_data *d, %s_totals *t, int64_t x, int64_t y, int64_t z) {",
             l->name, l->name, l->name);
     OB_EACH_OF(variable, l->captured)
-        ob_line(e, "%s %s = d->%s;", captured_type(e, variable), ob_variable_name(variable),
+        ob_line(e, "%s %s = d->%s;", ob_captured_type(e, variable), ob_variable_name(variable),
                 ob_variable_name(variable));
     for (int i = 0; i < stage->rank; i++)
         ob_line(e, "const int64_t %s = %c%s;", ob_variable_name(stage->indices[i]),
@@ -177,7 +167,8 @@ static void launch_stage(ob_emitter *e, const ob_node *node) {
     const launch l = plan_launch(e, node);
     const ob_stage *stage = l.stage;
     const char *counts[3] = {"1", "1", "1"}, *totals = stage->totals ? "&ob_totals" : "NULL";
-    define(e, &l);
+    if (e->context == ON_HOST)
+        define(e, &l);
     for (int i = 0; i < stage->rank; i++)
         counts[stage->rank - 1 - i] = ob_value(e, node->kids[1 + i]);
     ob_line(e, "{");
@@ -197,6 +188,8 @@ static void launch_stage(ob_emitter *e, const ob_node *node) {
                 l.name, arrlen(e->program->variables) + stage->number);
     if (l.scratch)
         launch_in_batches(e, &l, totals);
+    else if (e->context == IN_RESIDENT)
+        ob_line(e, "%s_share(ob_self, ob_range, &ob_data, %s);", l.name, totals);
     else
         ob_line(e, "OB_LAUNCH(%s, ob_range, &ob_data, %s);", l.name, totals);
     for (ptrdiff_t i = 0; i < arrlen(stage->totals); i++) {
@@ -222,7 +215,10 @@ void ob_emit_launch(ob_emitter *e, const ob_node *node) {
     }
     const ob_way *ways = node->stage->ways[e->form == OB_AS_GPU_VARIANT];
     ob_line(e, "{");
-    ob_line(e, "int ob_way = ob_this_call->enter_loop(ob_this_call, %d);", node->stage->number);
+    ob_line(e,
+            e->context == ON_HOST ? "int ob_way = ob_this_call->enter_loop(ob_this_call, %d);"
+                                  : "int ob_way = ob_ways >> 4 * %d & 15;",
+            node->stage->number);
     for (ptrdiff_t i = 0; i < arrlen(ways); i++) {
         ob_line(e, "if (ob_way == %td && %s) // %s", i + 1,
                 ways[i].condition ? ob_value(e, ways[i].condition) : "true", ways[i].words);
@@ -233,6 +229,7 @@ void ob_emit_launch(ob_emitter *e, const ob_node *node) {
     ob_line(e, "ob_way = 0;");
     launch_stage(e, node);
     ob_line(e, "}");
-    ob_line(e, "ob_this_call->leave_loop(ob_this_call, %d, ob_way);", node->stage->number);
+    if (e->context == ON_HOST)
+        ob_line(e, "ob_this_call->leave_loop(ob_this_call, %d, ob_way);", node->stage->number);
     ob_line(e, "}");
 }

@@ -92,7 +92,11 @@ static void serial_in_place(ob_emitter *e, const ob_node *node) {
 
 void ob_statement(ob_emitter *e, const ob_node *node) {
     ob_node *const *kids = node->kids;
-    const bool launches = e->context == ON_HOST && !ob_is_probe(e);
+    const bool launches = (e->context == ON_HOST && !ob_is_probe(e)) || e->context == IN_RESIDENT;
+    if (node->resident && launches && e->context == ON_HOST) {
+        ob_emit_resident(e, node);
+        return;
+    }
     switch (node->kind) {
     case ST_BLOCK: compound(e, "", node); break;
     case ST_DECLARE: declaration(e, node); break;
@@ -119,7 +123,9 @@ void ob_statement(ob_emitter *e, const ob_node *node) {
     case ST_LABEL: compound(e, ob_string("%s: ", ob_identifier(node->text, 'l', 0)), kids[0]); break;
     case ST_STAGE: (launches ? ob_emit_launch : ob_emit_in_order)(e, node); break;
     case ST_SERIAL:
-        (launches && e->form == OB_AS_GPU_VARIANT ? ob_emit_launch : serial_in_place)(e, node);
+        (e->context == IN_RESIDENT                  ? ob_emit_serial_for_all
+         : launches && e->form == OB_AS_GPU_VARIANT ? ob_emit_launch
+                                                    : serial_in_place)(e, node);
         break;
     default: ob_line(e, "%s;", ob_value(e, node));
     }
@@ -130,14 +136,15 @@ static void emit_routine(ob_emitter *e, const ob_routine *routine, ob_context co
     e->routine = routine;
     e->context = context;
     ob_free_nodes(&(ob_node **){ob_list_nodes(routine->body)}); // gives each node its parent
+    if (context == IN_RESIDENT)
+        ob_append_text(&parameters, "ob_resident *ob_self, uint64_t ob_ways");
     OB_EACH_OF(parameter, routine->parameters)
         ob_append_text(&parameters,
                        ob_string("%s%s %s%s", parameters ? ", " : "", ob_type_name(parameter->type),
                                  ob_variable_name(parameter), parameter->in_memory ? "_given" : ""));
     const char *result = ob_type_name(routine->result->type);
     ob_line(e, "%s %s %s(%s) {", context == ON_HOST ? "static" : "OB_INLINE", result,
-            ob_identifier(routine->name, context == ON_HOST ? 'h' : 'k', routine->number),
-            parameters ? parameters : "void");
+            ob_routine_name(routine, context), parameters ? parameters : "void");
     OB_EACH_OF(parameter, routine->parameters)
         if (parameter->in_memory) {
             declare(e, parameter, NULL);
@@ -199,7 +206,7 @@ static void emit_entry(ob_emitter *e) {
             entry->result->type->kind == TY_VOID
                 ? ""
                 : ob_string("*(%s *)ob_result = ", ob_type_name(entry->result->type)),
-            ob_identifier(entry->name, 'h', entry->number), arguments ? arguments : "");
+            ob_routine_name(entry, ON_HOST), arguments ? arguments : "");
     if (ob_is_probe(e))
         ob_line(e, "ob_settle_all();");
     ob_line(e, "}");
@@ -217,6 +224,8 @@ const char *ob_emit_code(const ob_program *program, ob_form form) {
             emit_routine(&e, routine, IN_LOOP);
         if (routine->on_host)
             emit_routine(&e, routine, ON_HOST);
+        if (routine->in_resident && !ob_is_probe(&e))
+            emit_routine(&e, routine, IN_RESIDENT);
     }
     emit_entry(&e);
     return ob_string("%s%s%s%s", head, ob_is_probe(&e) ? ob_probe_counters(&e) : "", e.definitions, e.text);

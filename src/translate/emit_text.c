@@ -41,6 +41,11 @@ const char *ob_variable_name(const ob_variable *variable) {
     return ob_identifier(variable->name, 'v', variable->number);
 }
 
+const char *ob_routine_name(const ob_routine *routine, ob_context context) {
+    const char *kinds = "hkka";
+    return ob_identifier(routine->name, kinds[context], routine->number);
+}
+
 const char *ob_type_name(const ob_type *type) {
     switch (type->kind) {
     case TY_VOID: return "void";

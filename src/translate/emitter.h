@@ -8,8 +8,9 @@
 
 typedef enum ob_context {
     ON_HOST,
-    IN_LOOP,   // a stage's body, or a helper that a kernel calls
-    IN_SERIAL, // an ST_SERIAL, which on a GPU is a kernel of one thread
+    IN_LOOP,     // a stage's body, or a helper that a kernel calls
+    IN_SERIAL,   // an ST_SERIAL, which on a GPU is a kernel of one thread
+    IN_RESIDENT, // serial code that all the threads of one launch run alike
 } ob_context;
 
 typedef struct ob_emitter {
@@ -37,6 +38,8 @@ const char *ob_identifier(const char *name, char kind, int number);
 const char *ob_variable_name(const ob_variable *variable);
 const char *ob_type_name(const ob_type *type);
 const char *ob_literal(const ob_node *node);
+// A routine is printed once for each context that calls it.
+const char *ob_routine_name(const ob_routine *routine, ob_context context);
 // "heat.c:12"
 const char *ob_site(ob_where where);
 
@@ -51,6 +54,13 @@ void ob_statement(ob_emitter *e, const ob_node *node);
 
 // emit_stage.c
 void ob_emit_launch(ob_emitter *e, const ob_node *node);
+// Of a variable as a launch's data has it.
+const char *ob_captured_type(const ob_emitter *e, const ob_variable *variable);
+
+// emit_resident.c
+void ob_emit_resident(ob_emitter *e, const ob_node *node);
+// An ST_SERIAL within that.
+void ob_emit_serial_for_all(ob_emitter *e, const ob_node *node);
 
 // emit_probe.c
 // A stage as a loop on one thread.

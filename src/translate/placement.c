@@ -215,8 +215,9 @@ static bool encloses(const ob_node *outer, const ob_node *node) {
     return node && (node == outer || encloses(outer, node->parent));
 }
 
+// Whether the routine may still read what serial code leaves in the variable.
 // A counter that is declared at the top of the function is dead between the loops that set it.
-bool ob_outlives(const ob_routine *routine, const ob_node *serial, const ob_variable *variable) {
+static bool outlives(const ob_routine *routine, const ob_node *serial, const ob_variable *variable) {
     OB_EACH_NODE(node, routine->body) {
         if (node->kind != EX_VARIABLE || node->variable != variable || ob_use_of(node) == USE_WRITE)
             continue;
@@ -228,4 +229,32 @@ bool ob_outlives(const ob_routine *routine, const ob_node *serial, const ob_vari
             return true;
     }
     return false;
+}
+
+// The tree is only walked, which renews its parents.
+static ob_node *code_of(const ob_node *node) {
+    return node->stage ? node->kids[0] : (ob_node *)node;
+}
+
+ob_variable **ob_captured_by(const ob_node *node) {
+    ob_variable **own = NULL, **captured = NULL;
+    OB_EACH_NODE(inner, (ob_node *)node) {
+        for (int i = 0; inner->stage && i < inner->stage->rank; i++)
+            arrput(own, inner->stage->indices[i]);
+        OB_EACH_OF(total, inner->stage ? inner->stage->totals : NULL)
+            arrput(own, total.inner);
+    }
+    OB_EACH_OF(variable, ob_free_variables(code_of(node)))
+        if (!ob_has(own, variable))
+            arrput(captured, variable);
+    return captured;
+}
+
+ob_variable **ob_returned_by(const ob_routine *routine, const ob_node *node) {
+    ob_variable **returned = NULL;
+    OB_EACH_OF(variable, node->kind == ST_STAGE ? NULL : ob_captured_by(node))
+        if (!variable->in_memory && ob_uses(code_of(node), variable) & USE_WRITE &&
+            outlives(routine, node, variable))
+            arrput(returned, variable);
+    return returned;
 }

@@ -164,6 +164,7 @@ struct ob_node {
     const struct ob_directive *directive;
     ob_stage *stage;
     ob_node *original; // of a node in a way: the one that it is a copy of, or NULL
+    int resident;      // of a serial loop that can be one launch: its number, from 1
     bool postfix;
     bool contributes; // an EX_ATOMIC on a section of a reduction
     bool reordered;   // an update that OpenMP lets the compiler make in another order
@@ -207,8 +208,8 @@ struct ob_routine {
     ob_variable **parameters;
     ob_variable *result; // holds what it returns
     ob_node *body;
-    bool on_host, in_loops; // where it is called from
-    bool host_only;         // it launches loops or allocates
+    bool on_host, in_loops, in_resident; // where it is called from
+    bool host_only;                      // it launches loops or allocates
 };
 
 // A parameter of the function that is measured.
@@ -226,6 +227,7 @@ typedef struct ob_program {
     ob_variable **variables;
     const ob_type **records; // each after those that it holds
     ob_node **stages;
+    ob_node **resident_loops;
     int serial_count;
     int fill_source;    // which source has NAME_fill, or -1
     bool sets_threads;  // a num_threads clause

@@ -56,7 +56,8 @@ static ob_status prepare(ob_run *run) {
     s->call.enter_loop = enter_loop;
     s->call.leave_loop = leave_loop;
     s->tuning.description = f->description;
-    c->tuning = ob_same(c->variant->strategy, "tuned") ? &s->tuning : NULL;
+    s->tuning.resident = ob_same(c->variant->strategy, "resident");
+    c->tuning = s->tuning.resident || ob_same(c->variant->strategy, "tuned") ? &s->tuning : NULL;
     void *symbol = NULL;
     OB_TRY(ob_function_symbol(f, part.s, "ob_entry", &symbol));
     memcpy(&s->entry, &symbol, sizeof symbol);
@@ -82,6 +83,10 @@ static void call_function(ob_run *run, int64_t steps) {
     state *s = run->state;
     ob_arguments arguments;
     uint64_t result = 0;
+    s->call.resident = s->tuning.resident && !s->tuning.timing;
+    s->call.ways = 0;
+    for (int loop = 0; loop < OB_RESIDENT_LOOPS; loop++)
+        s->call.ways |= (uint64_t)s->tuning.chosen[loop].way << 4 * loop;
     for (int64_t calls = ob_bind_arguments(p, on_host ? run->host : run->buffers, steps, &arguments);
          calls > 0; calls--) {
         s->entry(arguments.pointers, &result, &s->call);
@@ -117,6 +122,7 @@ static void add_variant(const ob_function *f, const char *name) {
         {"omp-target/plain", "each parallel loop as a target region, a thread an iteration", true},
         {"cuda/plain", "each parallel loop as a kernel, a thread an iteration", true},
         {"tuned", "each parallel loop in the way that is fastest at this size", true},
+        {"resident", "as `tuned`, with one launch for a serial loop round parallel ones", true},
         {"", "your own version"},
     };
     const char *strategy = strchr(name, '/') + 1;

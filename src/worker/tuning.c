@@ -119,5 +119,7 @@ ob_status ob_tune(ob_case *c) {
         c->max_error = 0;
     }
     memcpy(c->tuning->chosen, made[ob_look_up(keys, key.s)].of, sizeof c->tuning->chosen);
+    for (int loop = 0; loop < OB_FUNCTION_LOOPS; loop++)
+        c->tuning->chosen[loop].dynamic &= !c->tuning->resident;
     return OB_OK;
 }

@@ -13,7 +13,8 @@ typedef struct ob_mapping_choice {
 typedef struct ob_tuning {
     const ob_description *description;
     ob_mapping_choice chosen[OB_FUNCTION_LOOPS];
-    bool timing;                       // the variant is to add each loop's time to `spent_s`
+    bool resident; // the variant makes one launch of each serial loop that allows it, whose shares are fixed
+    bool timing;   // the variant is to add each loop's time to `spent_s`
     double spent_s[OB_FUNCTION_LOOPS]; // in this run
 } ob_tuning;
 

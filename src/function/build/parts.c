@@ -145,7 +145,7 @@ static ob_part *add_c_part(planner *p, const char *name, const char *const *flag
     return part;
 }
 
-// Translated code has all its loops' ways, so one shared object serves `plain` and `tuned`.
+// Translated code has all its loops' ways, so one shared object serves all its variants.
 static void add_alias(planner *p, const char *name) {
     ob_part alias = arrlast(p->parts);
     alias.name = name;
@@ -154,6 +154,12 @@ static void add_alias(planner *p, const char *name) {
     OB_EACH_OF(word, arrlast(p->parts).command)
         arrput(alias.command, word);
     arrput(p->parts, alias);
+}
+
+static void add_tuned(planner *p, const char *backend) {
+    add_alias(p, ob_string("%s/tuned", backend));
+    if (p->program->resident_loops)
+        add_alias(p, ob_string("%s/resident", backend));
 }
 
 static void add_translated(ob_part *part, const char *text) {
@@ -210,9 +216,9 @@ static void add_cpu_parts(planner *p, int level, const char *target) {
     OB_EXTEND_WITH(&threaded->command, "-mprefer-vector-width=512");
 #endif
     add_translated(threaded, ob_emit_code(p->program, OB_AS_CPU_VARIANT));
-    add_alias(p, "pthreads/tuned");
+    add_tuned(p, "pthreads");
     if (p->tools->has_omp)
-        add_alias(p, "omp/tuned");
+        add_tuned(p, "omp");
     if (p->tools->has_omp)
         add_untouched(p, add_c_part(p, "omp/plain", omp), omp, false);
     for (ptrdiff_t i = first; i < arrlen(p->parts); i++)
@@ -241,11 +247,11 @@ static void add_gpu_parts(planner *p) {
         ob_part *part = add_target_part(p, "omp-target/plain");
         OB_EXTEND_WITH(&part->command, "-DOB_STAGES_ON_OMP_TARGET");
         add_translated(part, text);
-        add_alias(p, "omp-target/tuned");
+        add_tuned(p, "omp-target");
     }
     if (p->tools->nvcc) {
         add_translated(add_cuda_part(p, "cuda/plain"), text);
-        add_alias(p, "cuda/tuned");
+        add_tuned(p, "cuda");
     }
 }
 

@@ -30,7 +30,9 @@ struct ob_call {
     // The second is told which it took.
     int (*enter_loop)(ob_call *call, int number);
     void (*leave_loop)(ob_call *call, int number, int way);
-    bool dynamic; // a CPU's threads take pieces of the loop as they come free
+    bool dynamic;  // a CPU's threads take pieces of the loop as they come free
+    bool resident; // serial loops round parallel ones are one launch
+    uint64_t ways; // in those: four bits for each parallel loop
 };
 
 enum { OB_KEPT_GAPS = 16 };

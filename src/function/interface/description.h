@@ -12,6 +12,9 @@ enum { OB_FUNCTION_ARRAYS = 31, OB_FUNCTION_PARAMETERS = 40, OB_FUNCTION_RANK = 
 // The most parallel loops that a function may have, and the most ways to run one, with the plain way.
 enum { OB_FUNCTION_LOOPS = 100, OB_MOST_WAYS = 6 };
 
+// Only the first so many can be part of a resident launch.
+enum { OB_RESIDENT_LOOPS = 16 };
+
 // Numbers of one type that lie together in an element: all of a plain one, or a member of a struct.
 typedef struct ob_member {
     const char *name; // "" or ".position"
@@ -47,6 +50,7 @@ typedef struct ob_description {
     const ob_loop_summary *loops; // the parallel ones, by their numbers
     int loop_count;
     const char *serial;    // where the serial statements are that a GPU runs on one thread, or ""
+    const char *resident;  // where the serial loops are that `resident` makes one launch of, or ""
     const char *unfusable; // where a fused multiply-add could change a decision, or NULL
     bool has_fill;
     bool needs_stack;

@@ -2,6 +2,7 @@
 #ifndef OB_FUNCTION_VARIANT_H
 #define OB_FUNCTION_VARIANT_H
 
+#include "function/interface/resident.h"
 #include "function/interface/translated.h"
 #include "function/interface/ways.h"
 
@@ -32,6 +33,10 @@ static inline void ob_store(void *address, const void *value, size_t bytes) {
 // How many of a loop's outermost iterations to launch at once, when each needs so much scratch memory.
 static inline int64_t ob_batch(int64_t count, double bytes_each) {
     return (int64_t)fmax(1, fmin((double)count, 0x1p28 / fmax(bytes_each, 1)));
+}
+#else
+static inline void ob_load(void *value, const void *address, size_t bytes) {
+    memcpy(value, address, bytes);
 }
 #endif
 

@@ -57,8 +57,13 @@
 // NAME_queue(run, scratch, mapping, extent, &data, totals)
 //     `totals` is in the backend's memory, and is overwritten. It may return with the kernel queued.
 //
-// Without OB_STAGE_TOTALS the two are the same, and `totals` is NULL. `scratch` may then be NULL too, if the
-// data is at most OB_STAGE_DATA_BYTES. Stages that share a scratch must be launched from one thread.
+// Within a launch of <offbench/stage/resident.h>, a stage without sections whose totals fit in a slot has
+//
+// NAME_share(self, extent, &data, totals)
+//     which all threads call, and which ends in a barrier. Each one's `totals` gets the same result.
+//
+// Without OB_STAGE_TOTALS the first two are the same, and `totals` is NULL. `scratch` may then be NULL too,
+// if the data is at most OB_STAGE_DATA_BYTES. Stages that share a scratch must be launched from one thread.
 #include <offbench/stage/common.h>
 
 #ifdef OB_STAGE

@@ -104,7 +104,7 @@ enum { OB_STAGE_TEAM_BYTES = 16384, OB_STAGE_COPYING_TEAMS = 8 };
 
 typedef struct ob_stage_scratch {
     uint32_t finished; // teams of this launch; the last one puts it back to 0
-    uint64_t totals[64], data[512], partials[1 << 15];
+    uint64_t totals[64], data[512], partials[1 << 15] __attribute__((aligned(64)));
 } ob_stage_scratch;
 
 static inline ob_status ob_stage_prepare(ob_run *run, void **scratch) {
@@ -167,5 +167,7 @@ static inline ob_status ob_stage_prepare(ob_run *run, void **scratch) {
 }
 #endif
 // NOLINTEND(bugprone-macro-parentheses)
+
+#include <offbench/stage/resident.h>
 
 #endif

@@ -156,3 +156,26 @@ __attribute__((unused)) static inline ob_status OB_OWN(queue)(ob_run *run, void 
         *totals = OB_OWN(identity)();
     return OB_OWN(run)(run, scratch, mapping, extent, d, totals);
 }
+
+#ifndef OB_STAGE_SECTIONS
+__attribute__((unused)) static inline void OB_OWN(share)(ob_resident *self, ob_extent extent,
+                                                         const OB_OWN(data) * d, OB_OWN(totals) * totals) {
+    int64_t count = 0;
+    (void)ob_stage_count(OB_STAGE_RANK, &extent, &count); // no such loop would ever end
+    const ob_range mine = ob_own_share(self->thread, count);
+    OB_OWN(totals) t = OB_OWN(identity)();
+    ob_before_writing(self);
+    if (mine.begin < mine.end)
+        t = OB_OWN(part)(d, extent, (int64_t)mine.begin,
+                         (int64_t)mine.end OB_STAGE_DATA(OB_NOTHING, OB_POINTER_ARGUMENT));
+    ob_slot *slots = OB_STAGE_REDUCES ? ob_next_slots(self) : NULL;
+    const size_t bytes = sizeof t < sizeof *slots ? sizeof t : sizeof *slots;
+    if (slots)
+        memcpy(&slots[self->thread->number], &t, bytes);
+    ob_resident_barrier(self);
+    for (int thread = 0; slots && thread < self->thread->count; thread++) {
+        memcpy(&t, &slots[thread], bytes);
+        *totals = OB_COMBINED(*totals, t);
+    }
+}
+#endif

@@ -211,3 +211,37 @@ __attribute__((unused)) static inline ob_status OB_OWN(run)(ob_run *run, void *s
     return OB_OWN(queue)(run, scratch, mapping, extent, d, totals);
 #endif
 }
+
+#ifndef OB_STAGE_SECTIONS
+// A GPU divides 32-bit numbers several times as fast.
+OB_INLINE void OB_OWN(share)(ob_resident *self, ob_extent e, const OB_OWN(data) * d,
+                             OB_OWN(totals) * totals) {
+    const int64_t ny = OB_STAGE_RANK > 1 ? e.y : 1, nz = OB_STAGE_RANK > 2 ? e.z : 1;
+    const int64_t count = e.x > 0 && ny > 0 && nz > 0 ? e.x * ny * nz : 0;
+    OB_OWN(totals) t = OB_OWN(identity)();
+    ob_before_writing(self);
+    OB_EACH_OWN(i, self, count) {
+        const bool small = count <= UINT32_MAX;
+        const int64_t row = OB_STAGE_RANK < 2 ? 0 : small ? (uint32_t)i / (uint32_t)e.x : i / e.x;
+        const int64_t z = OB_STAGE_RANK < 3 ? 0 : small ? (uint32_t)row / (uint32_t)ny : row / ny;
+        OB_OWN(body)(d, &t, i - row * e.x, row - z * ny, z);
+    }
+#if OB_STAGE_REDUCES
+    typedef OB_OWN(totals) __attribute__((may_alias)) handed;
+    const ob_team team = self->team;
+    handed *by_team = (handed *)ob_next_slots(self), *partials = (handed *)self->partials;
+    OB_TEAM_REDUCE(team, t, partials, OB_COMBINED);
+    if (team.thread == 0)
+        by_team[team.number] = t;
+    ob_resident_barrier(self);
+    t = OB_OWN(identity)();
+    for (int number = team.thread; number < team.count; number += team.threads)
+        t = OB_COMBINED(t, by_team[number]);
+    OB_TEAM_REDUCE(team, t, partials, OB_COMBINED);
+    *totals = OB_COMBINED(*totals, t);
+#else
+    (void)totals;
+    ob_resident_barrier(self);
+#endif
+}
+#endif
