@@ -18,7 +18,7 @@ void ob_emit_serial_for_all(ob_emitter *e, const ob_node *node) {
     ob_line(e, "{");
     ob_line(e, "ob_before_writing(ob_self);");
     if (returned) {
-        ob_line(e, "struct __attribute__((may_alias)) ob_handed {");
+        ob_line(e, "struct ob_handed {");
         declare_members(e, returned);
         ob_line(e, "} *ob_handed = (struct ob_handed *)ob_next_slots(ob_self);");
     }

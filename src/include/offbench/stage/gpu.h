@@ -227,7 +227,7 @@ OB_INLINE void OB_OWN(share)(ob_resident *self, ob_extent e, const OB_OWN(data) 
         OB_OWN(body)(d, &t, i - row * e.x, row - z * ny, z);
     }
 #if OB_STAGE_REDUCES
-    typedef OB_OWN(totals) __attribute__((may_alias)) handed;
+    typedef OB_OWN(totals) handed;
     const ob_team team = self->team;
     handed *by_team = (handed *)ob_next_slots(self), *partials = (handed *)self->partials;
     OB_TEAM_REDUCE(team, t, partials, OB_COMBINED);

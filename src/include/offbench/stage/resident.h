@@ -6,7 +6,7 @@
 
 // Threads hand each other totals and other values in slots of this size.
 enum { OB_SLOT_WORDS = 8 };
-typedef struct __attribute__((aligned(64), may_alias)) ob_slot {
+typedef struct __attribute__((aligned(64))) ob_slot {
     uint64_t words[OB_SLOT_WORDS];
 } ob_slot;
 
