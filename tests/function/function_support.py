@@ -40,6 +40,7 @@ class FunctionTest(CommandTest):
     def passes(self, *arguments, on=("serial", "pthreads", "omp", "omp-target"), env=None):
         """`check` must pass, with cases on each of these backends that can run here."""
         done = self.offbench("check", *arguments, env=env)
+        self.assertNotIn("leaves out a mapping", done.stderr)
         usable = self.backends()
         for backend in on:
             if usable[backend]["usable"]:

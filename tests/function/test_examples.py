@@ -20,6 +20,7 @@ class Examples(FunctionTest):
         for source in EXAMPLES.glob("*.c"):
             for backend in usable:
                 self.assertRegex(done.stdout, rf"(?m)^{source.stem} +{backend}/plain +\S+ +\d+ ok$")
+        self.assertNotIn("leaves out a mapping", done.stderr)
         unfused = re.findall(r"so (\w+) is built without them", done.stderr)
         self.assertEqual(unfused, ["kmeans", "mandelbrot"])
 
