@@ -46,8 +46,9 @@ static void enter_iteration(ob_probe *probe) {
 
 static void bad_index(ob_probe *probe, int64_t index, int64_t extent, const char *name, const char *where) {
     (void)probe;
-    ob_set_message("%s: an index of %s is out of bounds: it is %lld, where the extent is %lld", where, name,
-                   (long long)index, (long long)extent);
+    ob_set_message("%s: an index of %s is out of bounds: it is %lld, where the extent is %lld. If the "
+                   "function can't take these sizes, rule them out with --require",
+                   where, name, (long long)index, (long long)extent);
     ob_report_fault(watch.findings, OB_WRONG, true);
 }
 
