@@ -75,6 +75,7 @@ static const ob_field reply_fields[] = {
     {"variants", OB_OBJECT_FIELD, offsetof(ob_reply, variants), OB_MANY, .layout = &variant_layout},
     {"ceiling_value", OB_EXACT_FIELD, offsetof(ob_reply, ceiling_value)},
     {"reference_s", OB_EXACT_FIELD, offsetof(ob_reply, reference_s)},
+    {"spent_s", OB_FIGURE_FIELD, offsetof(ob_reply, spent_s)},
     {"unproven", OB_TEXT_FIELD, offsetof(ob_reply, unproven), OB_SPARSE},
     {"report", OB_OBJECT_FIELD, offsetof(ob_reply, report), .layout = &report_layout},
     {"drawing", OB_OBJECT_FIELD, offsetof(ob_reply, drawing), OB_SPARSE, .layout = &ob_drawing_layout},

@@ -58,6 +58,7 @@ typedef struct ob_reply {
     ob_variant_info *variants;     // a list
     double ceiling_value;
     double reference_s;
+    double spent_s;       // by the worker, on any request
     const char *unproven; // why the reference proves nothing, or NULL
     ob_round_report report;
     ob_drawing drawing;

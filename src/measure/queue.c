@@ -146,12 +146,12 @@ static void join(ob_queue *q, ob_waiting entry) {
 ob_status ob_enter_contest(ob_queue *q, const ob_planned_point *point, ob_scenario scenario,
                            const ob_case *cases, ob_effort effort) {
     ob_contest *contest = ob_open_contest(q->study, &point->point, scenario);
-    const double start_s = ob_now_s();
+    const double *worked_s = &q->job->session.worked_s, start_s = *worked_s;
     const ob_status status = first_round(q, point, contest, cases, effort.sampling);
     q->turns++;
     judge(q, contest);
     OB_TRY(status);
-    join(q, (ob_waiting){contest, effort, fmax(effort.spare_s, effort.spare_factor * (ob_now_s() - start_s)),
+    join(q, (ob_waiting){contest, effort, fmax(effort.spare_s, effort.spare_factor * (*worked_s - start_s)),
                          .rounds = 1});
     return write_if_due(q);
 }
@@ -168,7 +168,7 @@ ob_status ob_take_turn(ob_queue *q) {
     }
     (void)summarise(q, contest);
     int *places = ob_choose_next_round(contest, *rules);
-    const double start_s = ob_now_s();
+    const double start_s = q->job->session.worked_s;
     // Each side goes first in turn, since a case may fare differently after a new input is made.
     for (ptrdiff_t i = 0; i < arrlen(places) && ob_now_s() < q->deadline_s; i++)
         run_round(q, contest, &contest->cases[places[entry.rounds % 2 ? i : arrlen(places) - 1 - i]],
@@ -176,7 +176,7 @@ ob_status ob_take_turn(ob_queue *q) {
     arrfree(places);
     q->turns++;
     judge(q, contest);
-    entry.spare_s -= ob_now_s() - start_s;
+    entry.spare_s -= q->job->session.worked_s - start_s;
     if (entry.spare_s <= 0)
         rules->most = (int)fmax(rules->least_leading, 2);
     if (ob_now_s() < q->deadline_s)

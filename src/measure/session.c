@@ -134,6 +134,7 @@ ob_status ob_session_call(ob_session *s, ob_request request, ob_reply *reply) {
     request.gpu = (int)s->options->selection.device.value;
     request.spin = s->options->selection.wait != OB_BLOCK_WAIT;
     ob_status status = exchange(s, &request, reply);
+    s->worked_s += reply->spent_s;
     if (status == OB_OK && reply->status != OB_OK)
         status = ob_fail(reply->status, "%s", reply->message);
     if (status == OB_WRONG || status == OB_FAILED)

@@ -16,6 +16,7 @@ typedef struct ob_session {
     int fd;
     ob_reply described; // the machine and the variants
     double startup_s;   // from starting the worker until its devices were open
+    double worked_s;    // the sum of what the workers have spent on requests
     double stopped_s;   // for how long this process has been stopped while it waited, as by Ctrl-Z
 
     const char *point_key; // of the point that the worker has open, or NULL

@@ -76,7 +76,12 @@ ob_median ob_median_of_rounds(const double *times, size_t count, double usual) {
 }
 
 ob_estimate ob_interval_of(ob_median median) {
-    const double factor = exp(ob_student_quantile(0.025, median.freedom) * median.error);
+    static double
+        quantiles[USUAL_WEIGHT + OB_MAX_ROUNDS]; // by the degrees of freedom; each takes a bisection
+    double *quantile = &quantiles[median.freedom];
+    if (*quantile == 0)
+        *quantile = ob_student_quantile(0.025, median.freedom);
+    const double factor = exp(*quantile * median.error);
     return (ob_estimate){median.value, median.value / factor, median.value * factor};
 }
 

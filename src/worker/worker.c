@@ -2,6 +2,7 @@
 
 #include "backends/ceilings/ceilings.h"
 #include "backends/meters/meters.h"
+#include "host/machine.h"
 #include "model/containers.h"
 #include "worker/functions.h"
 #include "worker/problems.h"
@@ -126,6 +127,7 @@ static ob_status carry_out(const ob_request *request, ob_reply *reply) {
 
 // What is kept only to save time gives way to what is needed.
 void ob_worker_handle(const ob_request *request, ob_reply *reply) {
+    const double start_s = ob_now_s();
     ob_add_function_variants();
     OB_EACH(name, request->backends) {
         (void)ob_backend_open(ob_backend_index(*name), request->gpu, request->spin);
@@ -137,6 +139,7 @@ void ob_worker_handle(const ob_request *request, ob_reply *reply) {
         ob_reply_free(reply);
         status = carry_out(request, reply);
     }
+    reply->spent_s = ob_now_s() - start_s;
     reply->status = status;
     reply->message = ob_intern(status == OB_OK ? "" : ob_message());
     if (status != OB_OK)
