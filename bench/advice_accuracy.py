@@ -16,6 +16,7 @@ import random
 import statistics
 import subprocess
 import sys
+import tempfile
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
@@ -102,19 +103,19 @@ def follow_thresholds(run: Entry, verdict: Entry) -> str:
         (line for line in lines if line["axis"] == "size"), key=lambda line: line["last"]["at"] / line["first"]["at"]
     )
     size = size_of(verdict)
-    axis = next((name for name in axes if name != "size" and params[name] != along_size["params"][name]), None)
-    if not axis or side_at(along_size, size) == "gpu":
-        return side_at(along_size, size)
-    needs = [(size_of(line), wins_from(line)) for line in lines if line["axis"] == axis]
-    needs.append((wins_from(along_size), along_size["params"][axis]))
-    below = max(((at, need) for at, need in needs if at <= size), default=(0.5, math.inf))
-    above = min(((at, need) for at, need in needs if size < at < math.inf), default=(math.inf, math.inf))
-    share = math.log(size / below[0]) / math.log(above[0] / below[0])
-    if math.inf in (below[1], above[1]):
-        need = below[1] if share < 0.5 else above[1]
-    else:
-        need = max(below[1], 0.5) ** (1 - share) * max(above[1], 0.5) ** share
-    return "gpu" if params[axis] >= need else "cpu"
+    moved = [name for name in axes if name != "size" and params[name] != along_size["params"][name]]
+
+    def needed(axis: str) -> float:
+        needs = [(size_of(line), wins_from(line)) for line in lines if line["axis"] == axis]
+        needs.append((wins_from(along_size), along_size["params"][axis]))
+        below = max(((at, need) for at, need in needs if at <= size), default=(0.5, math.inf))
+        above = min(((at, need) for at, need in needs if size < at < math.inf), default=(math.inf, math.inf))
+        share = math.log(size / below[0]) / math.log(above[0] / below[0])
+        if math.inf in (below[1], above[1]):
+            return float(below[1] if share < 0.5 else above[1])
+        return float(max(below[1], 0.5) ** (1 - share) * max(above[1], 0.5) ** share)
+
+    return "gpu" if any(params[axis] >= needed(axis) for axis in moved) else side_at(along_size, size)
 
 
 def hold_to_account(options: argparse.Namespace, run: Entry, fresh: Entry) -> Iterator[Entry]:
@@ -159,6 +160,14 @@ def load(path: Path) -> Entry:
     return dict(json.loads(gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()))
 
 
+def load_with_thresholds(options: argparse.Namespace) -> Entry:
+    """`merge` fits them, which an older file lacks."""
+    with tempfile.TemporaryDirectory() as folder:
+        command = [options.offbench, "merge", str(options.results), f"--out={folder}/run.json"]
+        subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+        return load(Path(folder, "run.json"))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("results", type=Path, help="a run with the search, on a GPU")
@@ -179,7 +188,7 @@ def main() -> None:
             return
         command = [options.offbench, "run", f"--cases-from={plan}", f"--out={options.fresh}"]
         subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
-    print_account(list(hold_to_account(options, load(options.results), load(options.fresh))))
+    print_account(list(hold_to_account(options, load_with_thresholds(options), load(options.fresh))))
 
 
 if __name__ == "__main__":

@@ -49,7 +49,7 @@ static void add_memory(terms *t, const ob_case *c, ob_ceiling side, const ob_mac
 
 // A copy's rate grows with its size, so that goes up to a power of two.
 static int64_t copy_size(double bytes) {
-    return bytes > 0x1p25 ? 0 : (int64_t)exp2(ceil(log2(fmax(bytes, 0x1p12))));
+    return 2 * bytes > OB_LARGEST_COPY_BYTES ? 0 : (int64_t)exp2(ceil(log2(fmax(bytes, 0x1p12))));
 }
 
 static void add_link(terms *t, const ob_case *c) {
@@ -58,10 +58,12 @@ static void add_link(terms *t, const ob_case *c) {
         add(t, OB_LINK_BOUND, (ob_ceiling){OB_LINK_BOTH, OB_GPU_OWNER}, n->bytes_in + n->bytes_out);
         return;
     }
+    // Beyond the largest copy that is measured, staging still gains, towards the rate of the link itself.
+    const bool staged = c->candidate.copy == OB_STAGED_COPY;
     ob_ceiling in = {OB_LINK_IN, OB_GPU_OWNER};
-    if (c->candidate.copy == OB_STAGED_COPY)
+    if (staged && n->largest_copy_bytes <= OB_LARGEST_COPY_BYTES)
         in = (ob_ceiling){OB_STAGED_IN, ob_backend_of(&c->candidate), c->candidate.threads};
-    else if (c->candidate.memory == OB_PAGEABLE_MEMORY)
+    else if (!staged && c->candidate.memory == OB_PAGEABLE_MEMORY)
         in = (ob_ceiling){OB_DIRECT_IN, ob_backend_of(&c->candidate)};
     ob_ceiling out = in;
     out.kind++;

@@ -32,4 +32,7 @@ typedef enum ob_ceiling_kind {
     OB_CEILING_KINDS,
 } ob_ceiling_kind;
 
+// A ceiling of the link is measured with a copy of at most this size.
+enum { OB_LARGEST_COPY_BYTES = 64 << 20 };
+
 #endif

@@ -79,12 +79,25 @@ static void copies_are_set_against_their_own_way_over_the_link(void **state) {
     expect(counts, OB_PINNED_MEMORY, 0, 0.025, 0.625, "bound by the link");
 }
 
+static void a_long_staged_copy_is_set_against_the_link_itself(void **state) {
+    (void)state;
+    ob_case c = {.candidate = {"cuda/x", OB_ON_GPU, .copy = OB_STAGED_COPY},
+                 .findings = {.phases = {1}, .counts = {.bytes_in = 1e9}}};
+    ob_ceiling needed[OB_MAX_NEEDED];
+    for (int is_long = 0; is_long < 2; is_long++) {
+        c.findings.counts.largest_copy_bytes = is_long ? 1e9 : 1e7;
+        assert_int_equal(ob_needed_ceilings(&c, &(ob_machine){0}, OB_LINK_BOUND, needed), 1);
+        assert_int_equal(needed->kind, is_long ? OB_LINK_IN : OB_STAGED_IN);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(data_is_set_against_the_memory_that_holds_it),
         cmocka_unit_test(arithmetic_is_set_against_its_own_precision),
         cmocka_unit_test(launches_and_barriers_add_up),
         cmocka_unit_test(copies_are_set_against_their_own_way_over_the_link),
+        cmocka_unit_test(a_long_staged_copy_is_set_against_the_link_itself),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

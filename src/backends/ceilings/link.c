@@ -4,7 +4,7 @@
 #include "backends/staging.h"
 #include "host/machine.h"
 
-enum { MOST_BYTES = 64 << 20, BOTH_BYTES = 64 << 20, PIN_BYTES = 16 << 20 };
+enum { BOTH_BYTES = 64 << 20, PIN_BYTES = 16 << 20 };
 
 typedef struct job {
     const ob_backend *backend;
@@ -56,7 +56,8 @@ ob_status ob_measure_link(const ob_ceiling_request *request, double *value) {
         return measure_pinning(backend->offload, value);
     const bool pinned = kind == OB_LINK_IN || kind == OB_LINK_OUT || kind == OB_LINK_BOTH;
     const bool in = kind == OB_LINK_IN || kind == OB_DIRECT_IN || kind == OB_STAGED_IN;
-    size_t bytes = request->bytes && request->bytes < MOST_BYTES ? request->bytes : MOST_BYTES;
+    size_t bytes =
+        request->bytes && request->bytes < OB_LARGEST_COPY_BYTES ? request->bytes : OB_LARGEST_COPY_BYTES;
     if (kind == OB_LINK_BOTH)
         bytes = BOTH_BYTES;
     void *host = NULL, *device = NULL;
