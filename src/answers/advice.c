@@ -1,6 +1,7 @@
 #include "answers/advice.h"
 
 #include "answers/forecast.h"
+#include "answers/money.h"
 #include "answers/verdicts.h"
 
 #include <math.h>
@@ -62,7 +63,7 @@ static ob_status predict(const ob_study *study, ob_forecast *forecasts, ob_advic
     return OB_OK;
 }
 
-ob_status ob_advise(const ob_study *study, const ob_question *q, ob_advice *advice) {
+static ob_status find_times(const ob_study *study, const ob_question *q, ob_advice *advice) {
     const ob_contest *contest = ob_find_contest(study, &q->point, q->scenario);
     const ob_verdict *v = find_verdict(contest, q);
     *advice = (ob_advice){.question = *q};
@@ -84,4 +85,33 @@ ob_status ob_advise(const ob_study *study, const ob_question *q, ob_advice *advi
     arrfree(forecasts);
     ob_loads_free(&loads);
     return status;
+}
+
+// The threshold is that of the measured points which differ from the question only along the axes.
+static void add_costs(const ob_study *study, ob_advice *a) {
+    const ob_price price = study->context.price;
+    const ob_contest asked = {a->question.point, a->question.scenario};
+    const ob_verdict setting = {a->question.memory};
+    ob_judged *around = ob_list_around(study, (ob_judged){&asked, &setting});
+    const ob_judged *with_gpu = NULL;
+    OB_EACH(each, around) {
+        with_gpu = each->verdict->gpu_case >= 0 && a->question.link_gbs == 0 ? each : with_gpu;
+    }
+    a->cpu.cost = ob_cost_of(price, OB_ON_CPU, a->cpu.time.value);
+    a->gpu.cost = ob_cost_of(price, OB_ON_GPU, a->gpu.time.value);
+    ob_text text = ob_cost_text(price, a->cpu.time.value, a->gpu.time, false);
+    if (with_gpu) {
+        const ob_payoff saving = ob_find_saving(study, *with_gpu);
+        a->cheaper = ob_short_text(saving);
+        ob_append(&text, " ", "%s", ob_saving_text(price, saving).s);
+    }
+    a->cost_text = ob_intern(text.s);
+    arrfree(around);
+}
+
+ob_status ob_advise(const ob_study *study, const ob_question *q, ob_advice *advice) {
+    OB_TRY(find_times(study, q, advice));
+    if (ob_is_price(study->context.price))
+        add_costs(study, advice);
+    return OB_OK;
 }

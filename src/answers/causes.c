@@ -147,12 +147,22 @@ static const char *ceiling_words(const ob_case *c) {
 }
 
 // The share decides, not `bound`, since files of 0.1.0 name a bound for every case.
-ob_text ob_describe_case(const ob_case *c) {
-    const ob_text time = ob_format("%s takes %s", c->candidate.variant, ob_time_text(c, "about ").s);
+ob_text ob_cause_text(const ob_case *c) {
     const ob_cause *cause = &c->summary.cause;
     if (cause->nearest == OB_NO_BOUND)
-        return time;
-    if (cause->share >= OB_TELLING_SHARE)
-        return ob_format("%s, bound by %s", time.s, ceiling_words(c));
-    return ob_format("%s, at under half of every ceiling", time.s);
+        return (ob_text){""};
+    return cause->share >= OB_TELLING_SHARE ? ob_format("bound by %s", ceiling_words(c))
+                                            : ob_format("at under half of every ceiling");
+}
+
+ob_text ob_disturbance_text(unsigned flags) {
+    return flags & (OB_BUSY | OB_SHARED_GPU)
+               ? ob_format("Other work was using the %s.", flags & OB_SHARED_GPU ? "GPU" : "CPUs")
+               : (ob_text){""};
+}
+
+ob_text ob_describe_case(const ob_case *c) {
+    const ob_text cause = ob_cause_text(c);
+    return ob_format("%s takes %s%s%s", c->candidate.variant, ob_time_text(c, "about ").s,
+                     *cause.s ? ", " : "", cause.s);
 }

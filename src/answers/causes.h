@@ -21,7 +21,13 @@ ob_cause ob_find_cause(const ob_case *c, double time_s, const ob_machine *machin
 // Whether what a pass touches fits in the last-level cache.
 bool ob_fits_in_cache(const ob_case *c, const ob_machine *machine);
 
-// "cuda/fused takes 1.20 ms, bound by the link"; or else what was ruled out.
+// "bound by the link"; or else what was ruled out. Empty for a case that has no ceilings.
+ob_text ob_cause_text(const ob_case *c);
+
+// "Other work was using the GPU.", for these ob_flags; or empty.
+ob_text ob_disturbance_text(unsigned flags);
+
+// "cuda/fused takes 1.20 ms, bound by the link"
 ob_text ob_describe_case(const ob_case *c);
 
 // "1.20 ms", after `hedge` if the case has too few samples for its time to be stated as a fact.

@@ -74,10 +74,7 @@ static double slenderness(const ob_params *params, const ob_axis *size) {
 // The prediction knows what the axes do to the time. Of other parameters it knows only what they do to the
 // load.
 static int count_unlike(const ob_params *asked, const ob_params *measured, const ob_axes *axes) {
-    ob_params rest = *asked;
-    OB_EACH(axis, axes->all) {
-        rest = ob_params_without(&rest, axis);
-    }
+    const ob_params rest = ob_params_off_axes(asked, axes);
     const ob_axis *size = ob_find_axis(axes, "size");
     int unlike = fabs(log2(slenderness(asked, size) / slenderness(measured, size))) > 2;
     for (const ob_setting *s = rest.settings; s < rest.settings + rest.count; s++)

@@ -16,6 +16,7 @@ typedef struct ob_line {
     const ob_axis *axis;
     ob_judged *verdicts; // two lists, in ascending order of place
     ob_mark *marks;
+    double handicap; // the factor by which the GPU's times count longer in its marks and thresholds
 } ob_line;
 
 typedef struct ob_lines {
@@ -23,8 +24,13 @@ typedef struct ob_lines {
     ob_index *by_key;
 } ob_lines;
 
-// Of one workload, or of all for NULL. Verdicts without a GPU count only if `with_no_gpu`.
-ob_lines ob_list_lines(const ob_study *study, const char *workload, bool with_no_gpu);
+// The verdict's winner and speed-up if the GPU's time counted `handicap` times as long, as it does where an
+// hour of it costs that many of the CPU's.
+ob_verdict ob_handicapped(const ob_verdict *verdict, double handicap);
+
+// Of one workload, or of all for NULL. Verdicts without a GPU count only if `with_no_gpu`. `handicap` is 1
+// where only time counts.
+ob_lines ob_list_lines(const ob_study *study, const char *workload, bool with_no_gpu, double handicap);
 void ob_lines_free(ob_lines *lines);
 
 // The line along `axis` through that point. It is empty if no verdict lies on it.

@@ -10,19 +10,13 @@ static const ob_params *params_at(const ob_line *l, size_t i) {
     return &l->verdicts[i].contest->point.params;
 }
 
-// "300×300", "count=4,096" or "steps=8"
-static ob_text named(const ob_line *l, const char *values) {
-    const bool one = arrlen(l->axis->params) == 1;
-    return ob_format("%s%s%s", one ? l->axis->params[0] : "", one ? "=" : "", values);
-}
-
 static ob_text place_text(const ob_line *l, size_t i) {
-    return named(l, ob_place_text(l->axis, params_at(l, i)).s);
+    return ob_name_place(l->axis, ob_place_text(l->axis, params_at(l, i)).s);
 }
 
 static ob_line_point point_at(const ob_line *l, size_t i) {
     return (ob_line_point){l->marks[i].at, ob_intern(ob_place_text(l->axis, params_at(l, i)).s),
-                           l->verdicts[i].verdict->speedup};
+                           ob_handicapped(l->verdicts[i].verdict, l->handicap).speedup};
 }
 
 // Two significant digits. Below 100 that is the first whole number from there on, since that is what wins.
@@ -45,7 +39,7 @@ static ob_text about(const ob_line *l, size_t like, double at) {
 static ob_crossing make_crossing(const ob_line *l, ob_bracket b) {
     const ob_fitted_crossing fit = ob_fit_bracket(l, b);
     const ob_text low = about(l, b.above, fit.threshold.low), high = about(l, b.above, fit.threshold.high);
-    return (ob_crossing){l->verdicts[b.above].verdict->winner,
+    return (ob_crossing){l->marks[b.above].winner == OB_GPU_SIDE ? OB_GPU_WINS : OB_CPU_WINS,
                          point_at(l, b.below),
                          point_at(l, b.above),
                          (int)(b.above - b.below - 1),
@@ -58,9 +52,9 @@ static ob_crossing make_crossing(const ob_line *l, ob_bracket b) {
 static ob_text tell_crossing(const ob_line *l, const ob_crossing *c) {
     const char *side = c->to == OB_GPU_WINS ? "GPU" : "CPU";
     if (!*c->interval_text)
-        return ob_format("The %s wins from %s.", side, named(l, c->text).s);
+        return ob_format("The %s wins from %s.", side, ob_name_place(l->axis, c->text).s);
     return ob_format("The %s wins from about %s (%s; a wrong choice in that range costs up to %.0f%%).", side,
-                     named(l, c->text).s, c->interval_text, ceil(100 * c->cost));
+                     ob_name_place(l->axis, c->text).s, c->interval_text, ceil(100 * c->cost));
 }
 
 static ob_text tell_outlook(const ob_line *l) {
@@ -73,7 +67,7 @@ static ob_text tell_outlook(const ob_line *l) {
     const double level = ob_level_at(l->marks, count), cpu_s = last->cpu_s - before->cpu_s;
     if (isfinite(level))
         return ob_format("It is gaining, and by that trend would draw level at about %s",
-                         named(l, about(l, count - 1, level).s).s);
+                         ob_name_place(l->axis, about(l, count - 1, level).s).s);
     if (cpu_s <= 0)
         return ob_format("It isn't gaining");
     return ob_format("It isn't gaining, since more %s costs it %s times what it costs the CPU",
@@ -172,8 +166,8 @@ static bool has_searched_verdict(const ob_line *l) {
 }
 
 // Where there was a search, a suite's few points with other settings would add only coarser answers.
-ob_break_even *ob_find_break_evens(const ob_study *study) {
-    ob_lines lines = ob_list_lines(study, NULL, false);
+ob_break_even *ob_find_handicapped_break_evens(const ob_study *study, const char *only, double handicap) {
+    ob_lines lines = ob_list_lines(study, only, false, handicap);
     const char **searched = NULL;
     ob_break_even *all = NULL;
     OB_EACH(l, lines.all) {
@@ -189,4 +183,8 @@ ob_break_even *ob_find_break_evens(const ob_study *study) {
     arrfree(searched);
     ob_lines_free(&lines);
     return all;
+}
+
+ob_break_even *ob_find_break_evens(const ob_study *study) {
+    return ob_find_handicapped_break_evens(study, NULL, 1);
 }

@@ -69,9 +69,9 @@ static ob_text explain(const ob_verdict *v, const ob_case *cpu, const ob_case *g
         ob_format("%s %s× (%s to %s): %s, and %s.", opening, ob_figure_text(lead.value).s,
                   ob_figure_text(lead.low).s, ob_figure_text(lead.high).s,
                   ob_describe_case(cpu_wins ? cpu : gpu).s, ob_describe_case(cpu_wins ? gpu : cpu).s);
-    const unsigned flags = cpu->summary.flags | gpu->summary.flags;
-    if (flags & (OB_BUSY | OB_SHARED_GPU))
-        ob_append(&text, " ", "Other work was using the %s.", flags & OB_SHARED_GPU ? "GPU" : "CPUs");
+    const ob_text disturbance = ob_disturbance_text(cpu->summary.flags | gpu->summary.flags);
+    if (*disturbance.s)
+        ob_append(&text, " ", "%s", disturbance.s);
     return text;
 }
 

@@ -2,6 +2,7 @@
 #include "cli/cli.h"
 
 #include "answers/advice.h"
+#include "answers/answer.h"
 #include "answers/verdicts.h"
 #include "cli/terminal.h"
 #include "codec/printed.h"
@@ -44,7 +45,7 @@ static void print_side(const char *side, const ob_forecast *f) {
                   ob_seconds_text(f->time.low).s, ob_seconds_text(f->time.high).s, parts[f->bound]);
 }
 
-static void print_advice(const ob_advice *a) {
+static void print_verdict(const ob_advice *a) {
     static const char *const outcomes[] = {"too close to call", "the CPU wins", "the GPU wins"};
     const ob_question *q = &a->question;
     ob_print_line("%s %s, %s", q->point.workload, ob_params_text(&q->point.params, " ").s,
@@ -69,10 +70,42 @@ static void print_advice(const ob_advice *a) {
         ob_print_line("This lies outside the range that was measured, so it is only a guide.");
 }
 
+static void print_advice(const ob_advice *a) {
+    print_verdict(a);
+    if (a->cost_text)
+        ob_print_wrapped("Cost: ", a->cost_text);
+}
+
+static ob_status read_study(const ob_options *options, ob_study *study) {
+    OB_TRY(ob_study_read(options->arguments[0], study));
+    ob_apply_price(options, study);
+    return OB_OK;
+}
+
+// What `run` printed.
+static ob_status repeat_answers(const ob_options *options, ob_study *study) {
+    const ob_selection *s = &options->selection;
+    if (s->set || s->scenarios || s->memories || options->link_gbs > 0)
+        return ob_fail(OB_BAD_INPUT, "to ask about a point, name its workload after the result file");
+    OB_TRY(read_study(options, study));
+    ob_conclusions conclusions = ob_conclude(study);
+    const bool any = conclusions.answers != NULL;
+    if (options->json)
+        ob_print_answers_json(&conclusions);
+    else
+        ob_print_conclusions(study, &conclusions, options->verbose);
+    ob_conclusions_free(&conclusions);
+    return any ? OB_OK : ob_fail(OB_BAD_INPUT, "%s has no verdict", options->arguments[0]);
+}
+
 static ob_status advise(const ob_options *options, ob_study *study) {
     const ob_selection *s = &options->selection;
+    if (arrlen(options->arguments) == 1)
+        return repeat_answers(options, study);
     if (arrlen(options->arguments) != 2)
-        return ob_fail(OB_BAD_INPUT, "`advise` takes a result file and a workload");
+        return ob_fail(OB_BAD_INPUT, "`advise` takes a result file and a workload, or the file alone");
+    if (options->verbose)
+        return ob_fail(OB_BAD_INPUT, "--verbose shows the whole file, so it takes no workload");
     if (__builtin_popcount(s->scenarios) > 1 || __builtin_popcount(s->memories) > 1)
         return ob_fail(OB_BAD_INPUT, "`advise` takes one --scenario and one --host-memory at a time");
     ob_question q = {.scenario = s->scenarios ? (ob_scenario)s->scenarios : OB_ROUND_TRIP,
@@ -81,7 +114,7 @@ static ob_status advise(const ob_options *options, ob_study *study) {
     const ob_workload *workload = NULL;
     ob_advice advice;
     OB_TRY(ob_workload_named(s->workloads[1], &workload));
-    OB_TRY(ob_study_read(options->arguments[0], study));
+    OB_TRY(read_study(options, study));
     OB_TRY(choose_point(options, study, workload, &q.point));
     OB_TRY(ob_advise(study, &q, &advice));
     (options->json ? ob_print_advice_json : print_advice)(&advice);

@@ -1,8 +1,8 @@
 // offbench merge
 #include "cli/cli.h"
 
+#include "answers/answer.h"
 #include "answers/merge.h"
-#include "answers/thresholds.h"
 #include "cli/output.h"
 #include "cli/terminal.h"
 #include "codec/result_file.h"
@@ -29,13 +29,13 @@ static ob_status refuse_shard_as_output(const char *out) {
 }
 
 static ob_status write_files(const ob_options *options, const ob_study *whole) {
-    ob_break_even *break_evens = ob_find_break_evens(whole);
+    ob_conclusions conclusions = ob_conclude(whole);
     ob_status status = ob_set_aside(options->out);
     if (status == OB_OK)
-        status = ob_study_write(options->out, whole, break_evens);
+        status = ob_study_write(options->out, whole, &conclusions);
     if (status == OB_OK)
-        ob_print_break_evens(whole, break_evens);
-    ob_break_evens_free(&break_evens);
+        ob_print_conclusions(whole, &conclusions, options->verbose);
+    ob_conclusions_free(&conclusions);
     if (status != OB_OK || !options->csv)
         return status;
     OB_TRY(ob_set_aside(options->csv));
@@ -58,6 +58,7 @@ static ob_status merge(const ob_options *options, ob_study *whole, ob_claim *cla
     OB_EACH(contest, whole->contests) {
         cases += arrlenu((*contest)->cases);
     }
+    ob_end_line();
     ob_print_line("Results: %s, with %zu cases from %zu files", options->out, cases,
                   arrlenu(options->arguments));
     return missing ? ob_fail(OB_FAILED, "%s is incomplete: %s", options->out, missing) : OB_OK;

@@ -43,6 +43,8 @@ enum {
     THRESHOLD,
     RATIOS,
     MARKDOWN,
+    VERBOSE,
+    PRICE,
     SOURCE,
     EXTENT,
     REQUIRE,
@@ -103,6 +105,10 @@ static const struct {
     {OB_RUN, "label", LABEL, "TEXT", "a name for this run, kept in the result file"},
     {OB_RUN, "picture", PICTURE, NULL, "keep a small picture of the result even with --input"},
     {OB_RUN, "resume", RESUME, NULL, "complete the run in the file of --out"},
+    {OB_RUN | OB_ADVISE | OB_MERGE, "verbose", VERBOSE, NULL,
+     "also every variant's time, and every threshold"},
+    {OB_RUN | OB_ADVISE | OB_REPORT, "price", PRICE, "cpu=X,gpu=Y",
+     "what an hour of each machine costs; adds the cost of a run, and where the GPU is cheaper"},
     {OB_RUN | OB_DOCTOR, "wait", WAIT, "POLICY", "how the host waits for the GPU: spin (default) or block"},
     {OB_SOLVE, "output", OUTPUT, "FILE", "where the answer goes"},
     {OB_REPORT, "out", OUT, "FILE.html", "the page (default: beside the first result file)"},
@@ -184,6 +190,23 @@ static ob_status set_threshold(ob_options *o, const char *text) {
     return OB_OK;
 }
 
+static ob_status set_price(ob_price *price, const char *text) {
+    ob_text copy = ob_format("%s", text);
+    bool understood = true;
+    *price = (ob_price){0};
+    for (char *rest = copy.s, *value; understood && (value = strsep(&rest, ","));) {
+        const char *name = strsep(&value, "=");
+        double *side = ob_same(name, "cpu") ? &price->cpu : ob_same(name, "gpu") ? &price->gpu : NULL;
+        understood = side && *side == 0 && value && ob_parse_real("", value, side) == OB_OK;
+    }
+    if (understood && ob_is_price(*price))
+        return OB_OK;
+    return ob_fail(OB_BAD_INPUT,
+                   "--price takes what an hour of each machine costs, as two plain numbers from 1e-9 to 1e9: "
+                   "cpu=0.7,gpu=4.5, not '%s'",
+                   text);
+}
+
 static ob_status add_pair(ob_pair **pairs, const char *option, const char *text) {
     const char *equals = strchr(text, '=');
     if (!equals || equals == text)
@@ -237,6 +260,7 @@ static ob_status apply(ob_options *o, int key, const char *text) {
     case SHARD: return set_shard(o, text);
     case GPU_FROM: o->gpu_from = text; break;
     case THRESHOLD: return set_threshold(o, text);
+    case PRICE: return set_price(&o->price, text);
     case PLOTS: o->plots = text; break;
     case FROM: o->example = text; break;
     case LABEL: o->label = text; break;
@@ -248,6 +272,7 @@ static ob_status apply(ob_options *o, int key, const char *text) {
         o->full |= key == FULL;
         o->ratios |= key == RATIOS;
         o->markdown |= key == MARKDOWN;
+        o->verbose |= key == VERBOSE;
         o->json |= key == JSON;
     }
     return OB_OK;

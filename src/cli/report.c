@@ -2,8 +2,8 @@
 // that.
 #include "cli/cli.h"
 
+#include "answers/answer.h"
 #include "answers/merge.h"
-#include "answers/thresholds.h"
 #include "build_info.h"
 #include "cli/output.h"
 #include "codec/result_file.h"
@@ -38,15 +38,17 @@ static ob_status read_run(const char *path, const char *page, ob_study *study) {
 }
 
 static ob_status add_run(FILE *list, const char *path, const char *page, const ob_study *gpu,
-                         const char *gpu_path) {
+                         const ob_options *options) {
+    const char *gpu_path = options->gpu_from;
     ob_study run = {0};
     ob_status status = read_run(path, page, &run);
     if (status == OB_OK && gpu_path && ob_take_gpu_from(&run, gpu) != OB_OK)
         status = ob_fail(OB_BAD_INPUT, "%s: %s", gpu_path, ob_message());
-    ob_break_even *break_evens = status == OB_OK ? ob_find_break_evens(&run) : NULL;
+    ob_apply_price(options, &run);
+    ob_conclusions conclusions = status == OB_OK ? ob_conclude(&run) : (ob_conclusions){0};
     if (status == OB_OK)
-        ob_study_print(list, &run, break_evens, false);
-    ob_break_evens_free(&break_evens);
+        ob_study_print(list, &run, &conclusions, false);
+    ob_conclusions_free(&conclusions);
     ob_study_free(&run);
     return status;
 }
@@ -57,7 +59,7 @@ static ob_status write_runs(FILE *list, const ob_options *options, const char *p
     ob_status status = options->gpu_from ? read_run(options->gpu_from, page, &gpu) : OB_OK;
     OB_EACH(path, options->arguments) {
         (void)fputc(path == options->arguments ? '[' : ',', list);
-        status = status == OB_OK ? add_run(list, *path, page, &gpu, options->gpu_from) : status;
+        status = status == OB_OK ? add_run(list, *path, page, &gpu, options) : status;
     }
     ob_study_free(&gpu);
     OB_TRY(status);

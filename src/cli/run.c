@@ -1,7 +1,7 @@
 // offbench run
 #include "cli/cli.h"
 
-#include "answers/thresholds.h"
+#include "answers/answer.h"
 #include "cli/output.h"
 #include "cli/terminal.h"
 #include "codec/result_file.h"
@@ -71,27 +71,24 @@ static ob_status start_study(run *r) {
 
 static ob_status conclude(const run *r) {
     const ob_study *study = &r->study;
-    ob_break_even *break_evens = ob_find_break_evens(study);
-    ob_print_tables(study);
-    ob_print_break_evens(study, break_evens);
-    ob_break_evens_free(&break_evens);
-    ob_print_dropped(study);
+    ob_conclusions conclusions = ob_conclude(study);
+    ob_print_conclusions(study, &conclusions, r->options->verbose);
+    ob_conclusions_free(&conclusions);
     ob_end_line();
     size_t failed = 0, timed = 0;
-    bool on_gpu = false;
     const char *first_skip = NULL;
     OB_EACH(contest, study->contests) {
         OB_EACH(c, (*contest)->cases) {
             timed += ob_case_timed(c);
             failed += ob_case_failed(c);
-            on_gpu |= c->candidate.device == OB_ON_GPU && c->outcome == OB_CASE_OK;
             first_skip = first_skip || c->outcome != OB_CASE_SKIPPED ? first_skip : c->reason;
             if (ob_case_failed(c))
                 ob_print_failure(r->options, &(*contest)->point, (*contest)->scenario, c);
         }
     }
-    if (!on_gpu && timed)
-        ob_print_line("No GPU was measured, so this only ranks the CPU variants.");
+    if (timed && !r->options->verbose)
+        ob_print_line("Every variant's time: %s advise %s --verbose", ob_shell_word(r->options->argv[0]).s,
+                      ob_shell_word(r->queue.path).s);
     ob_print_line("Results: %s", r->queue.path);
     if (r->options->csv) {
         OB_TRY(ob_set_aside(r->options->csv));
@@ -153,6 +150,7 @@ static ob_status carry_out(run *r) {
         ob_note("writing %s as cases finish", made.s);
     }
     OB_TRY(start_study(r));
+    ob_apply_price(options, &r->study);
     r->study.context.finished = false;
     OB_TRY(ob_write_results(&r->queue));
     OB_TRY(measure(r));

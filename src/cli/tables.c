@@ -6,7 +6,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { NAME_WIDTH = 24 };
+enum { NAME_WIDTH = 24, SPEED_WIDTH = 8 };
 
 typedef struct row {
     const char *name;
@@ -53,7 +53,7 @@ static void print_remarks(const ob_case *c) {
     ob_print("%s%s", *text.s ? "  " : "", text.s);
 }
 
-static void print_row(const row *r, const bool *used, int lead) {
+static void print_row(const row *r, const bool *used, int lead, double fastest_s) {
     ob_print("  %-*s", NAME_WIDTH, r->name);
     for (int column = 0; column < OB_COLUMNS; column++) {
         const ob_case *c = r->cells[column];
@@ -63,6 +63,8 @@ static void print_row(const row *r, const bool *used, int lead) {
                                              : ob_outcome_names[c->outcome],
                           OB_CELL_WIDTH);
     }
+    if (isfinite(r->order))
+        ob_print_cell(ob_factor_text(fastest_s / r->order).s, SPEED_WIDTH);
     if (r->cells[lead])
         print_remarks(r->cells[lead]);
     ob_end_line();
@@ -93,9 +95,9 @@ static bool print_table(row *rows) {
     for (int column = 0; column < OB_COLUMNS; column++)
         if (used[column])
             ob_print_cell(ob_headings[column], OB_CELL_WIDTH);
-    ob_print_line("  nearest ceiling, in the first column");
+    ob_print_line("%*s  nearest ceiling; both in the first column", SPEED_WIDTH, "speed");
     OB_EACH(r, rows) {
-        print_row(r, used, lead);
+        print_row(r, used, lead, rows->order);
     }
     return rough;
 }

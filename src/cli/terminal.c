@@ -3,6 +3,7 @@
 #include "function/function.h"
 #include "model/registry.h"
 
+#include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -13,11 +14,47 @@ int ob_column_of(ob_scenario scenario, ob_host_memory memory) {
     return scenario == OB_RESIDENT ? 0 : (scenario == OB_ROUND_TRIP ? 1 : 3) + (memory == OB_PINNED_MEMORY);
 }
 
+// In UTF-8, where some bytes only continue a character.
+static int count_characters(const char *text, size_t bytes) {
+    int count = 0;
+    for (size_t i = 0; i < bytes; i++)
+        count += (text[i] & 0xC0) != 0x80;
+    return count;
+}
+
 void ob_print_cell(const char *text, int width) {
-    int extra = 0; // bytes that continue a character
-    for (const char *c = text; *c; c++)
-        extra += (*c & 0xC0) == 0x80;
+    const int extra = (int)strlen(text) - count_characters(text, strlen(text));
     ob_print("%*s", width < 0 ? width - extra : width + extra, text);
+}
+
+// A number stays with its unit, and what stands between backticks stays whole, to be copied.
+static size_t word_bytes(const char *text) {
+    bool quoted = false;
+    size_t bytes = 0;
+    for (; text[bytes]; bytes++) {
+        quoted ^= text[bytes] == '`';
+        if (text[bytes] == ' ' && !quoted && !(bytes && isdigit((unsigned char)text[bytes - 1])))
+            break;
+    }
+    return bytes;
+}
+
+void ob_print_wrapped(const char *margin, const char *text) {
+    enum { LINE_WIDTH = 120 };
+    const int indent = count_characters(margin, strlen(margin));
+    int column = indent;
+    ob_print("%s", margin);
+    for (size_t bytes = 0; *text; text += bytes + (text[bytes] == ' ')) {
+        bytes = word_bytes(text);
+        const int width = count_characters(text, bytes);
+        if (column > indent && column + 1 + width > LINE_WIDTH) {
+            ob_end_line();
+            ob_print("%*s", column = indent, "");
+        }
+        ob_print("%s%.*s", column > indent ? " " : "", (int)bytes, text);
+        column += width + (column > indent);
+    }
+    ob_end_line();
 }
 
 void ob_print_bold(bool on) {

@@ -18,10 +18,7 @@ typedef struct placed {
 static placed place(const ob_study *study, const ob_break_even *line, ob_index **families) {
     const ob_axes *axes = ob_axes_of(study, line->point.workload);
     const ob_axis *size = ob_find_axis(axes, "size"), *own = ob_find_axis(axes, line->axis);
-    ob_parameter_point bare = line->point;
-    OB_EACH(axis, axes->all) {
-        bare.params = ob_params_without(&bare.params, axis);
-    }
+    const ob_parameter_point bare = {line->point.workload, ob_params_off_axes(&line->point.params, axes)};
     const char *title = ob_intern(ob_point_title(&bare).s);
     return (placed){line,
                     size,

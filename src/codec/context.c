@@ -63,10 +63,17 @@ static const ob_field axes_fields[] = {
 };
 static const ob_layout axes_layout = OB_LAYOUT(ob_axes, axes_fields);
 
+static const ob_field price_fields[] = {
+    {"cpu", OB_FIGURE_FIELD, offsetof(ob_price, cpu), OB_REQUIRED},
+    {"gpu", OB_FIGURE_FIELD, offsetof(ob_price, gpu), OB_REQUIRED},
+};
+static const ob_layout price_layout = OB_LAYOUT(ob_price, price_fields);
+
 // What any command may add.
 static const ob_field added_fields[] = {
     {"axes", OB_OBJECT_FIELD, offsetof(ob_context, axes), OB_BY_NAME, .layout = &axes_layout},
     {"gpu_from", OB_TEXT_FIELD, offsetof(ob_context, gpu_from), OB_SPARSE},
+    {"price", OB_OBJECT_FIELD, offsetof(ob_context, price), OB_SPARSE, .layout = &price_layout},
 };
 static const ob_layout added_layout = OB_LAYOUT(ob_context, added_fields);
 
@@ -154,6 +161,8 @@ ob_status ob_decode_context(const json_t *object, ob_context *context) {
         if (!ob_find_axis(axes, "size") || !ob_find_axis(axes, "steps"))
             return ob_fail(OB_BAD_INPUT, ".axes.%s should have the axes size and steps", axes->workload);
     }
+    if (json_is_object(json_object_get(object, "price")) && !ob_is_price(context->price))
+        return ob_fail(OB_BAD_INPUT, ".price should have two numbers from 1e-9 to 1e9");
     context->stored = ob_json_stored(object);
     if (ob_decode_ceilings(json_object_get(object, "ceilings"), context) != OB_OK)
         return ob_fail(OB_BAD_INPUT, ".ceilings%s", ob_message());

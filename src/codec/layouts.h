@@ -3,10 +3,14 @@
 #define OB_CODEC_LAYOUTS_H
 
 #include "codec/fields.h"
+#include "model/answer.h"
 #include "model/study.h"
 
 extern const ob_layout ob_point_layout, ob_findings_layout, ob_drawing_layout;
 extern const ob_layout ob_pair_layout, ob_machine_layout, ob_backend_layout, ob_ceiling_layout;
+
+// answers.c
+extern const ob_layout ob_answer_layout;
 
 // context.c. The decoder's messages are as those of ob_decode.
 json_t *ob_encode_context(const ob_context *context);

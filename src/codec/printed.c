@@ -11,6 +11,7 @@ static const ob_field forecast_fields[] = {
     {"time_s", OB_ESTIMATE_FIELD, offsetof(ob_forecast, time), .interval_key = "range_s"},
     {"bound_by", OB_CHOICE_FIELD, offsetof(ob_forecast, bound), .names = ob_bound_names},
     {"outside", OB_BOOL_FIELD, offsetof(ob_forecast, outside)},
+    {"cost", OB_FIGURE_FIELD, offsetof(ob_forecast, cost), OB_SPARSE},
 };
 static const ob_layout forecast_layout = OB_LAYOUT(ob_forecast, forecast_fields);
 
@@ -26,6 +27,7 @@ static const ob_field advice_fields[] = {
     {"cpu", OB_OBJECT_FIELD, offsetof(ob_advice, cpu), .layout = &forecast_layout},
     {"gpu", OB_OBJECT_FIELD, offsetof(ob_advice, gpu), OB_NULLABLE, .layout = &forecast_layout},
     {"reason", OB_TEXT_FIELD, offsetof(ob_advice, reason), OB_SPARSE},
+    {"cheaper", OB_TEXT_FIELD, offsetof(ob_advice, cheaper), OB_SPARSE},
 };
 static const ob_layout advice_layout = OB_LAYOUT(ob_advice, advice_fields);
 
@@ -51,6 +53,13 @@ void ob_print_advice_json(const ob_advice *advice) {
     json_auto_t *object = ob_encode(&advice_layout, advice);
     add_way(json_object_get(object, "cpu"), &advice->cpu.candidate);
     add_way(json_object_get(object, "gpu"), &advice->gpu.candidate);
+    print_json(object);
+}
+
+void ob_print_answers_json(const ob_conclusions *conclusions) {
+    const ob_field field = {"answers", OB_OBJECT_FIELD, offsetof(ob_conclusions, answers), OB_MANY,
+                            .layout = &ob_answer_layout};
+    json_auto_t *object = ob_encode(&(ob_layout){sizeof *conclusions, &field, 1}, conclusions);
     print_json(object);
 }
 

@@ -2,6 +2,7 @@
 #ifndef OB_CODEC_RESULT_FILE_H
 #define OB_CODEC_RESULT_FILE_H
 
+#include "model/answer.h"
 #include "model/study.h"
 
 #include <stdio.h>
@@ -18,11 +19,11 @@ bool ob_start_mentions(const char *path, const char *text);
 // Whether the file begins as a result file does, whatever its name.
 bool ob_looks_like_results(const char *path);
 
-// Writes the file's text to a stream, whose error flag tells of a failure. `break_evens` is a list.
-void ob_study_print(FILE *file, const ob_study *study, const ob_break_even *break_evens, bool with_rows);
+// Writes the file's text to a stream, whose error flag tells of a failure. `conclusions` may be NULL.
+void ob_study_print(FILE *file, const ob_study *study, const ob_conclusions *conclusions, bool with_rows);
 
 // Replaces the file atomically.
-ob_status ob_study_write(const char *path, const ob_study *study, const ob_break_even *break_evens);
+ob_status ob_study_write(const char *path, const ob_study *study, const ob_conclusions *conclusions);
 
 // One line a case, for a spreadsheet.
 ob_status ob_study_write_csv(const char *path, const ob_study *study);

@@ -112,12 +112,18 @@ static void put_head(FILE *file, const ob_study *study) {
     free(line);
 }
 
-void ob_study_print(FILE *file, const ob_study *study, const ob_break_even *break_evens, bool with_rows) {
+void ob_study_print(FILE *file, const ob_study *study, const ob_conclusions *conclusions, bool with_rows) {
+    const ob_conclusions all = conclusions ? *conclusions : (ob_conclusions){0};
     writer w = {file, false};
     ob_json_start();
     put_head(file, study);
+    start_list(&w, "answers");
+    OB_EACH(each, all.answers) {
+        put(&w, ob_encode(&ob_answer_layout, each));
+    }
+    end_list(&w);
     start_list(&w, "break_evens");
-    OB_EACH(each, break_evens) {
+    OB_EACH(each, all.break_evens) {
         put(&w, ob_encode_break_even(each));
     }
     end_list(&w);
@@ -135,15 +141,15 @@ void ob_study_print(FILE *file, const ob_study *study, const ob_break_even *brea
 
 typedef struct content {
     const ob_study *study;
-    const ob_break_even *break_evens;
+    const ob_conclusions *conclusions;
 } content;
 
 static ob_status print_content(FILE *file, const void *argument) {
     const content *c = argument;
-    ob_study_print(file, c->study, c->break_evens, true);
+    ob_study_print(file, c->study, c->conclusions, true);
     return OB_OK;
 }
 
-ob_status ob_study_write(const char *path, const ob_study *study, const ob_break_even *break_evens) {
-    return ob_file_replace(path, print_content, &(content){study, break_evens});
+ob_status ob_study_write(const char *path, const ob_study *study, const ob_conclusions *conclusions) {
+    return ob_file_replace(path, print_content, &(content){study, conclusions});
 }

@@ -141,6 +141,11 @@ ob_text ob_figure_text(double value) {
     return ob_format("%.*f", digits > 0 ? digits : 0, value);
 }
 
+ob_text ob_factor_text(double factor) {
+    const int digits = factor > 0 && isfinite(factor) ? 1 - (int)floor(log10(factor * 1.005)) : 0;
+    return ob_format("%.*f×", digits > 0 ? digits : 0, factor);
+}
+
 ob_text ob_seconds_text(double seconds) {
     static const char *const units[] = {"s", "ms", "µs", "ns"};
     int unit = 0;

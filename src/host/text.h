@@ -41,6 +41,9 @@ ob_text ob_seconds_text(double seconds);
 // Three significant digits, never with an exponent: "0.0123", "1230".
 ob_text ob_figure_text(double value);
 
+// Two significant digits, or more before the point: "1.5×", "120×".
+ob_text ob_factor_text(double factor);
+
 // With commas between the thousands: "65,536". `count` isn't negative.
 ob_text ob_grouped_text(int64_t count);
 

@@ -14,13 +14,20 @@ typedef struct ob_options {
     const char *second_input, *second_output; // the names of the options that gave those
     const char *out, *csv, *label, *example, *plots, *cases_from, *gpu_from;
     double budget_s, timeout_s, link_gbs, threshold; // 0 where not given
+    ob_price price;
     ob_shard shard;
     ob_study repeated; // the run of --cases-from, once it is read
-    bool require_gpu, resume, in_process, picture, json, full, ratios, markdown;
+    bool require_gpu, resume, in_process, picture, json, full, ratios, markdown, verbose;
 
     int argc;
     char **argv;
     ob_handler *handler; // set in the worker program alone
 } ob_options;
+
+// --price replaces the price that the study has.
+static inline void ob_apply_price(const ob_options *options, ob_study *study) {
+    if (ob_is_price(options->price))
+        study->context.price = options->price;
+}
 
 #endif

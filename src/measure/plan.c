@@ -93,26 +93,48 @@ static ob_status add_combinations(ob_points *points, const ob_planned_point *bas
     return arrlen(points->all) > OB_MAX_POINTS ? ob_too_many_points() : OB_OK;
 }
 
-// A sweep goes round the defaults, unless the user names a suite too.
-static const ob_point *choose_suite(const ob_selection *selection, const ob_workload *workload,
-                                    ob_purpose purpose, ob_point room[2]) {
-    static const ob_point defaults[] = {{.settings = ""}, {0}};
-    if (purpose == OB_FOR_SEARCH) {
-        room->settings = workload->search.settings ? workload->search.settings : workload->quick->settings;
-        return room;
+// Whether the user gave a parameter that tells one point from another.
+static bool names_a_point(const ob_given *given) {
+    OB_EACH(each, given) {
+        if (each->param != &ob_threads_param && each->param != &ob_copy_param &&
+            !ob_is_reading_option(each->param))
+            return true;
     }
-    if (purpose != OB_FOR_RUN)
-        return purpose == OB_FOR_CHECK ? workload->awkward : defaults;
-    if (selection->suite == OB_NO_SUITE && selection->sweep)
+    return false;
+}
+
+// In the scenarios that the quick suite has at any of its points.
+static ob_point default_point(const ob_workload *workload) {
+    ob_point point = {.settings = ""};
+    for (const ob_point *own = workload->quick; own->settings; own++)
+        point.scenarios |= own->scenarios ? own->scenarios : OB_ALL_SCENARIOS;
+    return point;
+}
+
+// --sweep and --set change the defaults, unless the user names a suite too. The search then varies that
+// point.
+static const ob_point *choose_suite(const ob_selection *selection, const ob_workload *workload,
+                                    const ob_given *given, ob_purpose purpose, ob_point room[2]) {
+    static const ob_point defaults[] = {{.settings = ""}, {0}};
+    if (purpose == OB_FOR_CHECK)
+        return workload->awkward;
+    if (purpose == OB_FOR_SOLVE || (selection->suite == OB_NO_SUITE && selection->sweep))
         return defaults;
-    return selection->suite == OB_FULL_SUITE ? workload->full : workload->quick;
+    if (selection->suite == OB_NO_SUITE && names_a_point(given))
+        *room = default_point(workload);
+    else if (purpose == OB_FOR_SEARCH)
+        room->settings = workload->search.settings ? workload->search.settings : workload->quick->settings;
+    else
+        return selection->suite == OB_FULL_SUITE ? workload->full : workload->quick;
+    return room;
 }
 
 static ob_status add_suite(ob_points *points, const ob_options *options, const ob_workload *workload,
                            const ob_given *given, ob_purpose purpose) {
     const ob_selection *selection = &options->selection;
     ob_point room[2] = {{0}};
-    for (const ob_point *own = choose_suite(selection, workload, purpose, room); own->settings; own++) {
+    for (const ob_point *own = choose_suite(selection, workload, given, purpose, room); own->settings;
+         own++) {
         const bool narrowed = own->variants && !options->input.main && !selection->variants;
         ob_planned_point base = {.point.workload = workload->name,
                                  .scenarios = selection->scenarios ? selection->scenarios

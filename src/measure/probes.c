@@ -265,7 +265,7 @@ static void take_turns(turn t, const ob_lines *lines) {
 
 // Without a GPU only the headline's scenario is scanned, which is enough to set against a recorded GPU.
 ob_probe ob_next_probe(ob_search_state *s) {
-    ob_lines lines = ob_list_lines(s->queue->study, s->base->point.workload, !s->with_gpu);
+    ob_lines lines = ob_list_lines(s->queue->study, s->base->point.workload, !s->with_gpu, 1);
     ob_probe best = {0};
     double best_rank = INFINITY;
     OB_EACH_SCENARIO(scenario, s->base->scenarios) {

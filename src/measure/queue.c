@@ -1,6 +1,6 @@
 #include "measure/queue.h"
 
-#include "answers/thresholds.h"
+#include "answers/answer.h"
 #include "answers/verdicts.h"
 #include "codec/result_file.h"
 #include "host/machine.h"
@@ -11,9 +11,9 @@
 static const char budget_reason[] = "the budget was spent; --resume measures the rest";
 
 ob_status ob_write_results(ob_queue *q) {
-    ob_break_even *break_evens = q->study->context.finished ? ob_find_break_evens(q->study) : NULL;
-    const ob_status status = ob_study_write(q->path, q->study, break_evens);
-    ob_break_evens_free(&break_evens);
+    ob_conclusions conclusions = q->study->context.finished ? ob_conclude(q->study) : (ob_conclusions){0};
+    const ob_status status = ob_study_write(q->path, q->study, &conclusions);
+    ob_conclusions_free(&conclusions);
     return status;
 }
 

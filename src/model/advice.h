@@ -18,7 +18,8 @@ typedef struct ob_forecast {
     ob_bound bound; // what most of the time goes on, if anything does
     bool outside;   // the range that was measured
     double held_bytes;
-    bool fits; // in the GPU's memory; always for the CPU
+    bool fits;   // in the GPU's memory; always for the CPU
+    double cost; // of one run, in an advice with a price; else 0
 } ob_forecast;
 
 typedef struct ob_advice {
@@ -28,6 +29,8 @@ typedef struct ob_advice {
     ob_estimate speedup; // 0 without a GPU case that fits
     ob_forecast cpu, gpu;
     const char *reason; // the measured verdict's, or why the GPU is out of the question; else NULL
+    const char *cheaper,
+        *cost_text; // with a price: where the GPU is cheaper, if measured; and all that in words
 } ob_advice;
 
 #endif

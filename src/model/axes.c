@@ -62,6 +62,37 @@ ob_text ob_place_text(const ob_axis *axis, const ob_params *params) {
     return text;
 }
 
+ob_text ob_name_place(const ob_axis *axis, const char *values) {
+    const bool one = arrlen(axis->params) == 1;
+    return ob_format("%s%s%s", one ? axis->params[0] : "", one ? "=" : "", values);
+}
+
+ob_text ob_point_words(const ob_axes *axes, const ob_params *params, const char *always) {
+    const ob_axis *all = axes ? axes->all : NULL;
+    ob_text text = {""};
+    OB_EACH(axis, all) {
+        const bool is_least = !ob_is_size(axis) && ob_place_on(axis, params) <= ob_same(axis->name, "steps");
+        if (axis->params && ob_params_find(params, axis->params[0]) &&
+            (!is_least || ob_same(axis->name, always)))
+            ob_append(&text, " and ", "%s", ob_name_place(axis, ob_place_text(axis, params).s).s);
+    }
+    return text;
+}
+
+ob_text ob_point_name(const ob_axes *axes, const ob_params *params, const char *always) {
+    const ob_text words = ob_point_words(axes, params, always);
+    return *words.s ? words : ob_format("these parameters");
+}
+
+ob_params ob_params_off_axes(const ob_params *params, const ob_axes *axes) {
+    const ob_axis *all = axes ? axes->all : NULL;
+    ob_params rest = *params;
+    OB_EACH(axis, all) {
+        rest = ob_params_without(&rest, axis);
+    }
+    return rest;
+}
+
 ob_params ob_params_without(const ob_params *params, const ob_axis *axis) {
     ob_params rest = *params;
     OB_EACH(name, axis->params) {

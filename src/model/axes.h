@@ -29,7 +29,20 @@ double ob_place_on(const ob_axis *axis, const ob_params *params);
 // Their values as people say them: "300×300".
 ob_text ob_place_text(const ob_axis *axis, const ob_params *params);
 
-// `params` without them, and with each of them set to `value`.
+// Those values with the parameter's name, if the axis has only one: "300×300", "count=4,096" or "steps=8".
+ob_text ob_name_place(const ob_axis *axis, const char *values);
+
+// A point's place on each axis whose parameters it has: "300×300 and steps=8". One step and no added work go
+// without saying, except on the axis called `always`. That and `axes` may be NULL.
+ob_text ob_point_words(const ob_axes *axes, const ob_params *params, const char *always);
+
+// The same, but never empty.
+ob_text ob_point_name(const ob_axes *axes, const ob_params *params, const char *always);
+
+// `params` without those of any axis. `axes` may be NULL.
+ob_params ob_params_off_axes(const ob_params *params, const ob_axes *axes);
+
+// `params` without those of one axis, and with each of them set to `value`.
 ob_params ob_params_without(const ob_params *params, const ob_axis *axis);
 ob_params ob_params_with(const ob_params *params, const ob_axis *axis, int64_t value);
 

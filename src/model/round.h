@@ -27,6 +27,10 @@ typedef struct ob_phase_times {
     double copy_in_s, convert_s, compute_s, copy_out_s;
 } ob_phase_times;
 
+static inline double ob_phases_s(const ob_phase_times *p) {
+    return p->copy_in_s + p->convert_s + p->compute_s + p->copy_out_s;
+}
+
 // All outside the clock.
 typedef struct ob_setup_times {
     double allocate_s, pin_s, prepare_s, first_run_s;

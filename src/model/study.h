@@ -27,6 +27,15 @@ typedef struct ob_part {
     const char *stored; // its own part of the context, as JSON
 } ob_part;
 
+// What an hour of each machine costs, in any currency; both 0 where the user gave none.
+typedef struct ob_price {
+    double cpu, gpu;
+} ob_price;
+
+static inline bool ob_is_price(ob_price price) {
+    return price.cpu >= 1e-9 && price.cpu <= 1e9 && price.gpu >= 1e-9 && price.gpu <= 1e9;
+}
+
 typedef struct ob_context {
     ob_machine machine;
     const char *executable, *command, *label;
@@ -44,6 +53,7 @@ typedef struct ob_context {
     ob_part *parts; // in a study that was read, the run itself unless it is a merged one
     int *missing_shards;
     const char *gpu_from; // the label of the run whose GPU cases were set against this one's CPU
+    ob_price price;
 
     // As JSON: Google Benchmark's keys in a new study, and the whole context in one that was read. The codec
     // writes the fields above over it as far as `source` says that they can have changed.

@@ -13,6 +13,10 @@ typedef struct ob_estimate {
     double value, low, high;
 } ob_estimate;
 
+static inline ob_estimate ob_scaled(ob_estimate e, double factor) {
+    return (ob_estimate){factor * e.value, factor * e.low, factor * e.high};
+}
+
 // The value below which `share` of the values lie; 0.5 gives the median. It sorts them. `count` is at
 // least 1.
 double ob_quantile(double *values, size_t count, double share);

@@ -3,7 +3,7 @@
 import json
 import unittest
 
-from support import RELEASED, CommandTest, load_results, settings
+from support import RECORDED, RELEASED, CommandTest, load_results, settings
 
 
 class Advise(CommandTest):
@@ -46,7 +46,35 @@ class Advise(CommandTest):
         advice = json.loads(self.advise("--json", height=200000, width=200000, steps=500))
         self.assertEqual((advice["winner"], advice["gpu"]), ("cpu", None))
 
+    def test_the_file_alone_gives_each_workloads_answer_in_few_short_lines(self):
+        printed = self.offbench("advise", RECORDED, "--price=cpu=1,gpu=4").stdout
+        answers = printed.strip().split("\n\n")
+        self.assertGreaterEqual(len(answers), 5)
+        for answer in answers:
+            self.assertRegex(answer, r"^\S+.*: Copies included, the GPU .*\n(.*\n)*  gain (.*\n)*  why (.*\n)*  cost ")
+            self.assertLess(len(answer.splitlines()), 20)
+        self.assertLessEqual(max(map(len, printed.splitlines())), 120)
+
+    def test_answers_are_ranked_and_quote_their_verdicts(self):
+        answers = json.loads(self.offbench("advise", RECORDED, "--json").stdout)["answers"]
+        speedups = [answer["speedup"] for answer in answers]
+        self.assertEqual(speedups, sorted(speedups, reverse=True))
+        verdicts = {verdict["gpu_case"]: verdict for verdict in load_results(RECORDED)["verdicts"]}
+        for answer in answers:
+            for key in ("params", "scenario", "host_memory", "winner", "speedup"):
+                self.assertEqual(answer[key], verdicts[answer["gpu"]["case"]][key])
+
+    def test_a_price_gives_each_sides_cost(self):
+        advice = json.loads(self.advise("--json", "--price=gpu=36,cpu=3.6", height=8000, width=8000))
+        self.assertAlmostEqual(advice["cpu"]["cost"] / advice["cpu"]["time_s"], 0.001, places=7)
+        self.assertAlmostEqual(advice["gpu"]["cost"] / advice["gpu"]["time_s"], 0.01, places=6)
+        self.assertRegex(self.advise("--price=cpu=1,gpu=2"), r"Cost: [\d,]+ runs cost [\s\S]* cheaper\s+from")
+        self.assertNotIn("cost", self.advise("--json") + self.advise().lower())
+        for price in ("cpu=1", "cpu=1,gpu=0", "cpu=$1,gpu=$2", "cpu=1,gpu=2,cpu=3", "1,2", "cpu=1,gpu=inf", ""):
+            self.refused("advise", "run.json", "--price", price, saying="cpu=0.7,gpu=4.5")
+
     def test_refusals(self):
+        self.refused("advise", "run.json", "--set", "steps=2", saying="name its workload")
         self.refused("advise", "run.json", "records", saying="no case of records")
         self.refused("advise", "run.json", "stencil", "--set", "stepz=2", saying="did you mean 'steps'?")
         for two in ("--scenario=resident --scenario=round-trip", "--host-memory=pinned --host-memory=pageable"):

@@ -89,6 +89,21 @@ class Run(CommandTest):
         self.assertEqual(found, [(8, width, threads) for width in (8, 16, 20) for threads in (1, 2)])
         self.assertEqual(len(results["verdicts"]), 3)
 
+    def test_set_gives_one_point_unless_a_suite_is_named(self):
+        def distributions(*arguments):
+            cases = self.results("deposit", "--set=particles=99", "--variant=serial/plain", *arguments)["cases"]
+            return {tuple(case["params"][key] for key in ("distribution", "boundary", "steps")) for case in cases}
+
+        self.assertEqual(distributions(), {("uniform", "absorb", 1)})
+        self.assertIn(("point", "absorb", 1), distributions("--suite=quick"))
+
+    def test_the_tables_wait_for_verbose_but_a_sweep_lists_its_points(self):
+        arguments = ["run", "stencil", "--sweep=width=8,16", "--variant=serial", "--scenario=resident"]
+        brief = self.offbench(*arguments).stdout
+        self.assertRegex(brief, r"points +width=8: serial/\w+ .*\n +width=16: serial/")
+        self.assertNotIn("nearest ceiling", brief)
+        self.assertRegex(self.offbench(*arguments, "--verbose").stdout, r"speed +nearest.*\n +serial/\w+ .* 1\.0×")
+
     def test_threads_follow_the_affinity_mask(self):
         mask = os.sched_getaffinity(0)
         self.addCleanup(os.sched_setaffinity, 0, mask)

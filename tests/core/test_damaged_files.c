@@ -3,6 +3,7 @@
 #include "made_up_machine.h"
 
 #include "answers/advice.h"
+#include "answers/answer.h"
 #include "answers/compare.h"
 #include "answers/merge.h"
 #include "cli/terminal.h"
@@ -67,11 +68,11 @@ static void damage(char *text, size_t room) {
 }
 
 static void use(ob_study *damaged, FILE *nowhere) {
-    ob_break_even *lines = ob_find_break_evens(damaged);
-    ob_print_tables(damaged);
-    ob_print_break_evens(damaged, lines);
-    ob_study_print(nowhere, damaged, lines, true);
-    ob_break_evens_free(&lines);
+    ob_conclusions conclusions = ob_conclude(damaged);
+    ob_print_conclusions(damaged, &conclusions, false);
+    ob_print_conclusions(damaged, &conclusions, true);
+    ob_study_print(nowhere, damaged, &conclusions, true);
+    ob_conclusions_free(&conclusions);
     assert_int_equal(ob_study_write_csv("/dev/null", damaged), OB_OK);
     for (int ratios = 0; ratios < 2; ratios++) {
         ob_comparison *rows = NULL;
@@ -87,9 +88,9 @@ static void use(ob_study *damaged, FILE *nowhere) {
     assert_int_equal(ob_merge_part(&whole, damaged, "damaged"), OB_OK);
     (void)ob_finish_merge(&whole);
     (void)ob_take_gpu_from(&whole, &study);
-    lines = ob_find_break_evens(&whole);
-    ob_study_print(nowhere, &whole, lines, true);
-    ob_break_evens_free(&lines);
+    conclusions = ob_conclude(&whole);
+    ob_study_print(nowhere, &whole, &conclusions, true);
+    ob_conclusions_free(&conclusions);
     ob_study_free(&whole);
 }
 
@@ -100,7 +101,7 @@ static void damage_is_refused_or_harmless(void **state) {
     machine.has_first_port = true;
     run("--scenario round-trip --host-memory pageable --set height=700 --set width=700 --sweep "
         "steps=1,30,900 "
-        "--variant omp* --variant cuda --shard 1/1");
+        "--variant omp* --variant cuda --shard 1/1 --price cpu=1,gpu=3");
     FILE *file = fmemopen(whole, ROOM, "w"), *nowhere = fopen("/dev/null", "w");
     assert_true(file && nowhere);
     ob_study_print(file, &study, NULL, false);
