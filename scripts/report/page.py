@@ -1,12 +1,11 @@
-"""One self-contained HTML page from runs."""
+"""One self-contained HTML page from runs: a first page with the answers, and the evidence folded away beneath it."""
 
 import base64
-import io
+import hashlib
 import os
 import re
-import warnings
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Optional
 
@@ -15,13 +14,16 @@ import curves
 import jinja2
 import maps
 import picture
+import source
+import summary
 import words
-from matplotlib.figure import Figure
-from study import Entry, Study, list_studies, setting_text
+from chart import Chart
+from markupsafe import Markup, escape
+from study import Entry, Study, list_studies, setting_of, setting_text
 
-FIGURES = [
-    maps.pay_off,
-    maps.pay_off_elsewhere,
+HERE = Path(__file__).parent
+FAILURES = ("wrong", "crashed", "timeout")
+COMPARISONS = [
     curves.time_by_size,
     bars.phases,
     bars.ceiling_share,
@@ -30,11 +32,7 @@ FIGURES = [
     curves.time_by_threads,
     curves.own_series,
     curves.time_by_own_parameters,
-    picture.result,
 ]
-
-# Text stays text in an SVG, so the browser's fonts show what matplotlib's lack.
-warnings.filterwarnings("ignore", "Glyph .* missing")
 
 
 def replace(path: Path, content: bytes) -> None:
@@ -47,18 +45,14 @@ def replace(path: Path, content: bytes) -> None:
         draft.unlink(missing_ok=True)
 
 
-def render(figures: Iterable[tuple[str, Figure]], stem: str, plots: Optional[Path]) -> list[Entry]:
+def render(charts: Iterable[Chart], stem: str, plots: Optional[Path]) -> list[Entry]:
     drawn = []
-    for number, (caption, figure) in enumerate(figures, 1):
-        image = io.BytesIO()
-        figure.savefig(image, format="svg", metadata={"Date": None, "Creator": None})
-        drawn.append({"caption": caption, "svg": base64.b64encode(image.getvalue()).decode()})
+    for number, chart in enumerate(charts, 1):
+        name = re.sub(r"\W", "-", stem if number == 1 else f"{stem}-{number}")
+        drawn.append(chart.for_page(name))
         if plots:
-            name = re.sub(r"\W", "-", stem if number == 1 else f"{stem}-{number}")
-            replace(plots / f"{name}.svg", image.getvalue())
-            pixels = io.BytesIO()
-            figure.savefig(pixels, format="png", dpi=150)
-            replace(plots / f"{name}.png", pixels.getvalue())
+            for extension, content in chart.as_files().items():
+                replace(plots / f"{name}.{extension}", content)
     return drawn
 
 
@@ -66,7 +60,7 @@ def accuracy(study: Study) -> list[Entry]:
     """For each variant, its largest error, and whether it always gave the same bits."""
     timed = [case for case in study.cases if "median_s" in case]
     rows = []
-    for variant in dict.fromkeys(case["variant"] for case in timed):
+    for variant in study.in_order({case["variant"] for case in timed}):
         own = [case for case in timed if case["variant"] == variant]
         error = max(float("inf") if case["max_error"] is None else case["max_error"] for case in own)
         rows.append({"variant": variant, "error": error, "same": all(case["reproducible"] for case in own)})
@@ -74,28 +68,76 @@ def accuracy(study: Study) -> list[Entry]:
 
 
 def make_section(study: Study, number: int, plots: Optional[Path]) -> Entry:
-    stem = f"{number}-{study.workload}"
+    def draw(*makers: Callable[[Study], Iterable[Chart]]) -> list[Entry]:
+        stem = f"{number}-{study.workload}"
+        return [chart for make in makers for chart in render(make(study), f"{stem}-{make.__name__}", plots)]
+
+    pay_offs, comparisons = draw(maps.pay_off), draw(*COMPARISONS)
+    # Without a GPU's side, the best comparison of the CPU's variants takes the pay-off map's place.
+    lead = [charts.pop(0)] if (charts := pay_offs or comparisons) else []
     return {
+        "id": f"part{number}",
         "study": study,
-        "sentence": words.sentence(study),
-        "figures": [each for make in FIGURES for each in render(make(study), f"{stem}-{make.__name__}", plots)],
+        "first": lead + draw(summary.where_time_goes),
+        "pay_offs": pay_offs,
+        "comparisons": comparisons,
+        "pictures": draw(picture.result),
+        "energy": words.energy_texts(study),
+        "gain": summary.gain_of(study.answer),
+        "listing": source.listing(study),
         "needs": words.needs(study),
         "accuracy": accuracy(study),
-        "comparisons": [],
+        "failed": [case for case in study.cases if case["status"] in FAILURES],
     }
 
 
+def prose(sentence: str) -> Markup:
+    """Escapes a sentence, sets what stands between backticks as a command, and makes its factors stand out."""
+    marked = re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(sentence)))
+    return Markup(re.sub(r"(?<= )[\d.,]+×(?: faster| slower|(?=[ ,.]))", r"<strong>\g<0></strong>", marked))
+
+
+def asides(text: str) -> Markup:
+    """Escapes a phrase, and lets its intervals recede."""
+    return Markup(re.sub(r"\([^()]+\)", r"<small>\g<0></small>", str(escape(text))))
+
+
+def make_templates() -> jinja2.Environment:
+    templates = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(HERE / "templates"), autoescape=True, trim_blocks=True, lstrip_blocks=True
+    )
+    templates.globals.update(words=words, setting_of=setting_of, setting_text=setting_text)
+    templates.filters.update(setting_words=lambda entry: words.SETTING_WORDS[setting_of(entry)])
+    templates.filters.update(prose=prose, asides=asides, seconds=words.seconds_text, factor=words.exact_factor_text)
+    return templates
+
+
 def make_page(runs: list[Entry], plots: Optional[Path]) -> str:
-    by_workload: dict[str, list[Study]] = defaultdict(list)
-    for run in runs:
-        for study in list_studies(run):
-            by_workload[study.workload].append(study)
     if plots:
         plots.mkdir(parents=True, exist_ok=True)
     sections: list[Entry] = []
-    for workload, studies in by_workload.items():
-        for study in studies:
-            sections.append(make_section(study, len(sections) + 1, plots))
-        sections[-len(studies)]["comparisons"] = render(curves.runs_side_by_side(studies), f"{workload}-runs", plots)
-    templates = jinja2.Environment(loader=jinja2.FileSystemLoader(Path(__file__).parent), autoescape=True)
-    return str(templates.get_template("page.html").render(sections=sections, runs=runs, setting_text=setting_text))
+    by_workload: dict[str, list[Study]] = defaultdict(list)
+    for run in runs:
+        own = [make_section(study, number, plots) for number, study in enumerate(list_studies(run), len(sections) + 1)]
+        # The answers come ranked. A workload without one goes last.
+        ranks = {answer["workload"]: rank for rank, answer in enumerate(run["answers"])}
+        sections += sorted(own, key=lambda section: ranks.get(section["study"].workload, len(ranks)))
+        for section in own:
+            by_workload[section["study"].workload].append(section["study"])
+    side_by_side = [
+        chart
+        for workload, studies in by_workload.items()
+        for chart in render(curves.runs_side_by_side(studies), f"{workload}-runs", plots)
+    ]
+    script = (HERE / "templates" / "page.js").read_text(encoding="utf-8")
+    page = make_templates().get_template("page.html")
+    return str(
+        page.render(
+            runs=runs,
+            sections=sections,
+            ranking=render(summary.ranking([each["study"] for each in sections], len(runs) > 1), "ranking", plots),
+            side_by_side=side_by_side,
+            script=script,
+            script_digest=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+        )
+    )

@@ -3,24 +3,26 @@
 from collections.abc import Iterator
 
 import numpy as np
+from chart import Chart
 from matplotlib import colormaps
 from matplotlib.colors import ListedColormap
-from matplotlib.figure import Figure
 from study import Study
-from style import COLOURS, OTHER_COLOURS, new_axes
+from style import COLOURS, OTHER_COLOURS
 
 TOP, BLANK = 254, 255
 
 
-def result(study: Study) -> Iterator[tuple[str, Figure]]:
+def result(study: Study) -> Iterator[Chart]:
     picture = study.picture
     if not picture or not picture["rows"]:
         return
     shades = np.ma.masked_equal([list(bytes.fromhex(row)) for row in picture["rows"]], BLANK)
-    if not shades.count():
+    if not shades.count() or shades.min() == shades.max():
         return
-    cases = [case for case in study.cases if case["name"] == picture["case"]]
-    figure, axes = new_axes(f"{cases[0]['variant']}, {study.title(cases[0])}" if cases else "", 3.6)
+    case = study.named.get(picture["case"])
+    source = f" From {case['variant']}, {study.title(case)}." if case else ""
+    chart = Chart("The result", f"{picture['caption']}.{source}", height=3.2)
+    figure, axes = chart.figure, chart.axes
     if picture["labels"]:
         inks = [*COLOURS.values(), *OTHER_COLOURS]
         axes.imshow(
@@ -29,5 +31,5 @@ def result(study: Study) -> Iterator[tuple[str, Figure]]:
     else:
         values = picture["low"] + shades * ((picture["high"] - picture["low"]) / TOP)
         figure.colorbar(axes.imshow(values, cmap=colormaps["viridis"], interpolation="none"), label="value")
-    axes.set(xticks=[], yticks=[])
-    yield f"The result. {picture['caption']}.", figure
+    axes.set_axis_off()
+    yield chart

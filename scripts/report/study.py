@@ -7,6 +7,8 @@ from typing import Any, Optional
 Entry = dict[str, Any]
 Setting = tuple[str, str]
 
+BACKENDS = ["serial", "pthreads", "omp", "omp-target", "cuda"]
+
 # The headline comes first, and then what stands in for it best.
 SETTINGS: list[Setting] = [
     ("round-trip", "pageable"),
@@ -53,6 +55,10 @@ class Study:
         self.picture: Optional[Entry] = run.get("pictures", {}).get(workload)
         self.timed = [case for case in self.cases if case["status"] == "ok" and case["device"] != "host-offload"]
         self.contests = [verdict for verdict in self.verdicts if verdict["speedup"]]
+        self.answer: Entry = next(iter(own("answers")), {})
+        self.named = {case["name"]: case for case in self.cases}
+        strategies = {case["variant"].partition("/")[2] for case in self.cases}
+        self.strategies = sorted(strategies, key=lambda name: (name != "plain", name))
 
         counts = [key for key, value in self.cases[0]["params"].items() if isinstance(value, int)]
         self.axes: dict[str, list[str]] = self.context.get("axes", {}).get(
@@ -62,6 +68,8 @@ class Study:
         self.varying = {key for key in keys if len({str(case["params"].get(key)) for case in self.cases}) > 1}
         families = Counter(self.family(entry) for entry in self.contests or self.verdicts or self.cases)
         self.main_family = families.most_common(1)[0][0]
+        usual = [case for case in self.cases if self.family(case) == self.main_family]
+        self.is_square = all(len({case["params"][name] for name in self.axes["size"]}) == 1 for case in usual)
 
     def family(self, entry: Entry) -> str:
         """What its point shares with those that differ only along the axes."""
@@ -70,16 +78,33 @@ class Study:
     def place(self, entry: Entry, axis: str = "size") -> float:
         return float(math.prod(entry["params"][name] for name in self.axes[axis]))
 
+    def scaled(self, place: float, axis: str = "size") -> float:
+        """A place as the charts show it: the size of a square or a cube is its side, as in the sentences."""
+        return float(place ** (1 / len(self.axes[axis]))) if axis == "size" and self.is_square else place
+
+    def position(self, entry: Entry, axis: str = "size") -> float:
+        return self.scaled(self.place(entry, axis), axis)
+
     def size_text(self, entry: Entry) -> str:
         names = self.axes["size"]
         values = "×".join(f"{entry['params'][name]:,}" for name in names)
         return f"{names[0]}={values}" if len(names) == 1 else values
 
     def title(self, entry: Entry, *without: str) -> str:
-        """Its place on the axes, and the parameters that set it apart from the main family."""
+        """Its place on the axes, and the parameters that set it apart from the main family, less those named."""
         usual = {key for key, value in entry["params"].items() if f" {key}={value} " in f" {self.main_family} "}
         shown = self.varying - {*self.axes["size"], *usual, *without}
-        return " ".join([self.size_text(entry), *(f"{k}={v}" for k, v in entry["params"].items() if k in shown)])
+        size = [] if {*self.axes["size"]} <= {*without} else [self.size_text(entry)]
+        return ", ".join([*size, *(f"{key}={value}" for key, value in entry["params"].items() if key in shown)])
+
+    def in_order(self, variants: set[str]) -> list[str]:
+        """By backend, and then by strategy."""
+        backends = list(dict.fromkeys([*BACKENDS, *(variant.partition("/")[0] for variant in sorted(variants))]))
+        return [name for backend in backends for s in self.strategies if (name := f"{backend}/{s}") in variants]
+
+    def is_answer(self, verdict: Entry) -> bool:
+        """Whether the answer describes this verdict."""
+        return all(verdict[key] == self.answer.get(key) for key in ("params", "scenario", "host_memory"))
 
     def along(self, entries: list[Entry], *axes: str) -> list[Entry]:
         """Those of the main family that have the least value on every other axis."""
@@ -89,12 +114,29 @@ class Study:
             kept = [entry for entry in kept if self.place(entry, axis) == least]
         return kept
 
+    def line_along(self, verdicts: list[Entry], axis: str) -> list[Entry]:
+        """The main family's along this axis, in its order. Unless that is the size, those of the largest size."""
+        kept = [verdict for verdict in self.along(verdicts, axis) if self.place(verdict, axis) > 0]
+        if axis != "size":
+            kept = [verdict for verdict in kept if self.place(verdict) == max(map(self.place, kept))]
+        return sorted(kept, key=lambda verdict: self.place(verdict, axis))
+
     def settings(self) -> list[Setting]:
         """Those in which a GPU was measured, the headline's first."""
         return [s for s in SETTINGS if any(setting_of(verdict) == s for verdict in self.contests)]
 
     def contests_in(self, setting: Setting) -> list[Entry]:
         return [verdict for verdict in self.contests if setting_of(verdict) == setting]
+
+    def verdicts_by_setting(self) -> dict[Setting, list[Entry]]:
+        """Each setting's verdicts, the main family's first, in the order of the axes."""
+
+        def order(verdict: Entry) -> tuple[Any, ...]:
+            family = self.family(verdict)
+            return family != self.main_family, family, *(self.place(verdict, axis) for axis in self.axes)
+
+        verdicts = sorted(self.verdicts, key=order)
+        return {s: own for s in SETTINGS if (own := [verdict for verdict in verdicts if setting_of(verdict) == s])}
 
     def lines(self, setting: Setting, axis: str) -> list[Entry]:
         """The main family's break-evens."""

@@ -18,7 +18,7 @@ from fnmatch import fnmatch
 from pathlib import Path
 
 from study import SETTINGS, Entry, Study, list_studies, point_of, setting_text
-from words import factor_text, nearest_ceiling, needs, seconds_text, start_of, time_text
+from words import factor_text, nearest_ceiling, needs, seconds_text, time_text
 
 ROOT = Path(__file__).resolve().parents[2]
 HEADLINE = SETTINGS[0]
@@ -107,7 +107,7 @@ def headline(studies: dict[str, Study], _: list[str], picks: Picks) -> Rows:
         study = studies[workload]
         yield [
             f"[{workload}](docs/workloads/{workload}.md)",
-            start_of(study, HEADLINE) or "not in the range measured",
+            study.answer["pays"],
             factor_text(max(verdict["speedup"] for verdict in study.contests_in(HEADLINE))),
             target_share(pick_cases(study, wanted)),
         ]

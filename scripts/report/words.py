@@ -1,25 +1,70 @@
 """A study's findings as text."""
 
 from collections import defaultdict
+from collections.abc import Callable, Sequence
 from typing import Optional
 
-from study import Entry, Setting, Study, setting_of, setting_text
+from study import Entry, Setting, Study, setting_of
+
+SETTING_WORDS: dict[Setting, str] = {
+    ("round-trip", "pageable"): "copies included",
+    ("round-trip", "pinned"): "copying from pinned memory",
+    ("resident", "pageable"): "with the data kept on the GPU",
+    ("resident", "pinned"): "with the data kept on the GPU",
+    ("every-step", "pageable"): "copying at every step",
+    ("every-step", "pinned"): "copying at every step, pinned",
+}
+WINNERS = {"gpu": "GPU wins", "tie": "tie", "cpu": "CPU wins", "no-gpu": "no GPU"}
+CHANGES = {"keep-data": "keep the data on the GPU", "pin": "pin the memory", "tune-cpu": "tune the CPU's code"}
 
 
 def factor_text(value: float) -> str:
     return f"{value:.0f}×" if value >= 10 else f"{value:.2g}×" if value < 1 else f"{value:.1f}×"
 
 
+def exact_factor_text(value: float) -> str:
+    return f"{value:,.0f}×" if value >= 99.95 else f"{value:#.3g}×"
+
+
+def relation_text(speedup: float) -> str:
+    return f"{factor_text(speedup)} faster" if speedup >= 1 else f"{factor_text(1 / speedup)} slower"
+
+
+def interval_text(ends: Optional[Sequence[float]], text: Callable[[float], str]) -> str:
+    return f"{text(ends[0])} to {text(ends[1])}" if ends else ""
+
+
+def scaled_text(value: float, unit: str) -> str:
+    """Three digits, with a prefix below 1."""
+    scale, prefix = next((s, p) for s, p in [(1, ""), (1e-3, "m"), (1e-6, "µ"), (1e-9, "n")] if value >= s or s < 1e-8)
+    return f"{value / scale:.{2 - (value >= 10 * scale) - (value >= 100 * scale)}f} {prefix}{unit}"
+
+
 def seconds_text(seconds: float) -> str:
-    scale, unit = next(
-        (s, u) for s, u in [(1, "s"), (1e-3, "ms"), (1e-6, "µs"), (1e-9, "ns")] if seconds >= s or s < 1e-8
-    )
-    return f"{seconds / scale:.{2 - (seconds >= 10 * scale) - (seconds >= 100 * scale)}f} {unit}"
+    return scaled_text(seconds, "s")
 
 
 def time_text(case: Entry) -> str:
     """A time from one or two samples is marked as rough."""
     return ("~" if case["samples"] < 3 else "") + seconds_text(case["median_s"])
+
+
+def energy_texts(study: Study) -> list[str]:
+    """The joules of a run of the answer's best CPU and best GPU case. Nothing if neither was metered."""
+    cases = {name: study.named[side["case"]] for name in ("cpu", "gpu") if (side := study.answer.get(name))}
+    texts = []
+    for name, case in cases.items() if any("energy" in case for case in cases.values()) else []:
+        text = f"{name.upper()} {scaled_text(case['joules'], 'J') if case.get('joules') else 'unknown'}"
+        if case.get("joules") and case["energy"].get("cpu_assumed"):
+            text += ", assumed" if name == "cpu" else ", its host's assumed"
+        texts.append(text)
+    return texts
+
+
+def leader_text(study: Study, verdict: Entry, side: str) -> str:
+    """The variant and the time of a verdict's best "cpu" or "gpu" case."""
+    case = study.named.get(verdict.get(f"{side}_case"))
+    return f"{case['variant']} {time_text(case)}" if case else verdict.get(f"{side}_variant") or ""
 
 
 def nearest_ceiling(case: Entry) -> str:
@@ -33,14 +78,14 @@ def lasting_win(line: Entry) -> Optional[Entry]:
     return dict(line["crossings"][-1]["above"]) if line["crossings"] and line["crossings"][-1]["to"] == "gpu" else None
 
 
-def threshold_text(line: Entry, unit: str = "") -> str:
+def threshold_text(line: Entry) -> str:
     """Where the GPU wins from: "about 9 (8 to 11)", "3", "below 64" or "not up to 512"."""
     if line["outcome"] == "always":
-        return f"{line['first_win']['text']}{unit}"
+        return str(line["first_win"]["text"])
     if not line["crossings"]:
-        return f"not up to {line['last']['text']}{unit}" if line["outcome"] == "never" else "no clear winner"
+        return f"not up to {line['last']['text']}" if line["outcome"] == "never" else "no clear winner"
     crossing = line["crossings"][-1]
-    place, interval = f"{crossing['threshold_text']}{unit}", crossing["threshold_ci95_text"]
+    place, interval = str(crossing["threshold_text"]), crossing["threshold_ci95_text"]
     if not lasting_win(line):
         return f"below {place}"
     return f"about {place} ({interval})" if interval else place
@@ -56,44 +101,3 @@ def needs(study: Study) -> dict[str, dict[str, list[str]]]:
             row = tables[axis].setdefault(study.size_text(line), [""] * len(settings))
             row[settings.index(setting_of(line))] = threshold_text(line)
     return tables
-
-
-def start_of(study: Study, setting: Setting) -> Optional[str]:
-    """When the GPU starts to win: by size if that is enough, or else by steps and by effort."""
-    for line in study.lines(setting, "size"):
-        if lasting_win(line):
-            names = study.axes["size"]
-            unit = f" {names[0]}" if len(names) == 1 and names[0] != "count" else ""
-            return f"from {threshold_text(line, unit)}"
-    ways: dict[str, list[str]] = {}  # by size
-    for axis in (axis for axis in study.axes if axis != "size"):
-        lines = [(line, win) for line in study.lines(setting, axis) if (win := lasting_win(line))]
-        if lines:
-            line, _ = min(lines, key=lambda pair: (pair[1]["at"], study.place(pair[0])))
-            ways.setdefault(study.size_text(line), []).append(
-                threshold_text(line, " steps" if axis == "steps" else f" of {axis}")
-            )
-    text = " or ".join(f"{' or '.join(starts)} at {size}" for size, starts in ways.items())
-    return f"from {text}" if ways else None
-
-
-def sentence(study: Study) -> str:
-    if not study.contests:
-        if not study.verdicts:
-            return "There is no verdict."
-        largest = max(study.verdicts, key=study.place)
-        return f"No GPU was measured; {largest['cpu_variant']} is the fastest at {study.title(largest)}."
-    setting = study.settings()[0]
-    verdicts = study.contests_in(setting)
-    best = max(verdicts, key=lambda verdict: verdict["speedup"])
-    wins = sum(verdict["winner"] == "gpu" for verdict in verdicts)
-    if start := start_of(study, setting):
-        never = any(line["outcome"] == "never" for line in study.lines(setting, "size"))
-        subject = "In the range measured, size alone doesn't make the GPU win; it" if never else "The GPU"
-        opening = f"{subject} wins {start}"
-    else:
-        opening = f"The GPU wins at {wins or 'none'} of the {len(verdicts)} points measured"
-    return (
-        f"{opening} ({setting_text(setting)}), and does best at {study.title(best)}, "
-        f"with {factor_text(best['speedup'])} the CPU's speed."
-    )

@@ -18,7 +18,7 @@ class Peers(CommandTest):
         self.assertIn(peers["CUB"]["status"], ("ok", "skipped"))
         self.offbench("report", "run.json", env={"OFFBENCH_PYTHON": python})
         page = (self.folder / "run.html").read_text()
-        self.assertIn("<figcaption>Against the peers", page)
+        self.assertIn("<strong>Against the peers", page)
         self.assertEqual("Peer CUB" in page, peers["CUB"]["status"] == "skipped")
 
 

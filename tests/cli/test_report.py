@@ -1,4 +1,4 @@
-"""`report`: what the page says, and how a browser shows it."""
+"""`report`: what the page says, and how a browser shows and prints it."""
 
 import gzip
 import html
@@ -10,83 +10,152 @@ import unittest
 
 from support import RECORDED, RELEASED, CommandTest, load_results, python_with
 
-# Shows the report in a frame as narrow as a phone, and writes down what became of it.
-PROBE = """<iframe width="360" height="640" srcdoc="{page}"></iframe><pre></pre><script>
-onload = () => {{
-  const page = frames[0].document, images = [...page.images];
-  document.querySelector("pre").textContent = JSON.stringify({{
-    images: images.length, shown: images.filter(image => image.naturalWidth > 0).length,
-    overflow: page.documentElement.scrollWidth - page.documentElement.clientWidth,
-    scripts: page.scripts.length, note: page.querySelector(".note strong").textContent }});
+# Uses the report in a frame as narrow as a phone, and writes down what became of it.
+PROBE = """<iframe width="360" height="640" srcdoc="PAGE"></iframe><pre></pre><script>
+onload = () => {
+  const page = frames[0].document, all = (selector, within = page) => [...within.querySelectorAll(selector)];
+  const seen = { charts: all("figure").filter(each => each.checkVisibility()).length, scripts: page.scripts.length };
+  for (const fold of all("details")) fold.open = true;
+  seen.overflow = page.documentElement.scrollWidth - page.documentElement.clientWidth;
+  seen.label = page.querySelector(".run strong").textContent;
+
+  const figure = all("figure").find(each => each.textContent.startsWith("Time against size"));
+  const plot = figure.querySelector(".plot"), readout = figure.querySelector(".readout");
+  const box = figure.querySelector("input[aria-label='omp plain']");
+  const line = plot.querySelector(`[data-series='${box.parentNode.dataset.series}']`);
+  const mark = all("use", line).at(-1).getBoundingClientRect();
+  const tap = () => {
+    const place = { clientX: mark.x + mark.width / 2, clientY: mark.y + mark.height / 2 };
+    plot.dispatchEvent(new PointerEvent("pointerdown", place));
+    return readout.checkVisibility() ? readout.textContent : "";
+  };
+  seen.shown = [getComputedStyle(line).display !== "none", tap()];
+  box.click();
+  seen.hidden = [getComputedStyle(line).display !== "none", tap()];
+  seen.looks = all(".key label", figure).map(label => label.querySelector("svg").innerHTML);
+  document.querySelector("pre").textContent = JSON.stringify(seen);
   document.querySelector("iframe").remove();
-}}</script>"""
+}</script>"""
 LABEL = "<script>alert(1)</script>"
 
 
-def keep_only(run, workload):
+def recorded(wanted):
+    """The recorded GPU run, with only some of its entries."""
+    run = load_results(RECORDED)
     for key in ("cases", "verdicts", "ratios", "peers", "break_evens"):
-        run[key] = [entry for entry in run[key] if entry["workload"] == workload]
+        run[key] = list(filter(wanted, run[key]))
     run["benchmarks"] = []
     return run
 
 
-class Report(CommandTest):
-    def report(self, *arguments):
-        self.offbench("report", *arguments, "--out", "page.html", env={"OFFBENCH_PYTHON": self.python})
-        return (self.folder / "page.html").read_text()
+def first_page(page):
+    return re.search("<main.*</main>", page, re.DOTALL)[0]
 
+
+def text_of(markup):
+    """What a reader sees of it, without the charts."""
+    markup = re.sub("<figure>.*?</figure>", "", markup, flags=re.DOTALL)
+    return " ".join(html.unescape(re.sub("<[^>]*>", "", markup)).split())
+
+
+def titles(markup):
+    return re.findall("<figcaption><strong>(.*?)</strong>", markup)
+
+
+class Report(CommandTest):
     def setUp(self):
         super().setUp()
         self.python = python_with("matplotlib", "jinja2")
 
-    def browse(self, page):
+    def report(self, *arguments):
+        self.offbench("report", *arguments, "--out", "page.html", env={"OFFBENCH_PYTHON": self.python})
+        return (self.folder / "page.html").read_text()
+
+    def answers(self, *arguments):
+        return json.loads(self.offbench("advise", *arguments, "--json").stdout)["answers"]
+
+    def chromium(self, action, name):
         browser = shutil.which("chromium") or self.skipTest("chromium isn't installed")
-        (self.folder / "probe.html").write_text("<meta charset=utf-8>" + PROBE.format(page=html.escape(page)))
-        options = ["--headless", "--no-sandbox", "--disable-gpu", "--host-resolver-rules=MAP * ~NOTFOUND", "--dump-dom"]
-        command = [
-            browser,
-            *options,
-            f"--user-data-dir={self.folder / 'profile'}",
-            (self.folder / "probe.html").as_uri(),
-        ]
-        shown = subprocess.run(command, check=True, capture_output=True, text=True, timeout=120).stdout
+        options = ["--headless", "--no-sandbox", "--disable-gpu", "--host-resolver-rules=MAP * ~NOTFOUND", action]
+        command = [browser, *options, f"--user-data-dir={self.folder / 'profile'}", (self.folder / name).as_uri()]
+        return subprocess.run(command, check=True, capture_output=True, text=True, timeout=120).stdout
+
+    def browse(self, page):
+        (self.folder / "probe.html").write_text("<meta charset=utf-8>" + PROBE.replace("PAGE", html.escape(page)))
+        shown = self.chromium("--dump-dom", "probe.html")
         return json.loads(html.unescape(re.search("<pre>(.*?)</pre>", shown)[1]))
 
-    def test_a_gpu_run_shows_everything_offline_and_names_stay_text(self):
-        run = keep_only(load_results(RECORDED), "frontier")
+    def sheets(self):
+        self.chromium(f"--print-to-pdf={self.folder / 'page.pdf'}", "page.html")
+        return len(re.findall(rb"/Type /Page\b", (self.folder / "page.pdf").read_bytes()))
+
+    def test_one_workload_opens_with_its_answer_and_names_stay_text(self):
+        run = recorded(lambda entry: entry["workload"] == "frontier")
         run["context"]["label"] = LABEL
         for entry in run["cases"] + run["verdicts"] + run["ratios"]:
-            entry["params"]["input"] = "$\\frac{<b>$.png"
+            entry["params"]["input"] = "$\\frac{<i>$.png"
         run["cases"][0].update(status="wrong", reason="cell <3> is off")
-        page = self.report(self.save("run.json", run))
-        self.assertRegex(
-            page, r"frontier</a>: The GPU wins from about [\d×]+ \([\d×]+ to [\d×]+\) \(round-trip, pageable\)"
-        )
-        for caption in ("Pay-off by size", "Time against size", "Where the time goes", "Share of the ceiling"):
-            self.assertIn(f"<figcaption>{caption}", page)
-        for caption in ("omp-target against cuda", "Against the peers", "The active share", "The result"):
-            self.assertIn(f"<figcaption>{caption}", page)
+        arguments = self.save("run.json", run), "--price", "cpu=1,gpu=4"
+        page, (answer,) = self.report(*arguments), self.answers(*arguments)
+
+        self.assertIn("cost", [line["topic"] for line in answer["lines"]])
+        for text in ("Failed cases: 1.", *(line["text"] for line in answer["lines"])):
+            self.assertIn(text, text_of(first_page(page)))
+        self.assertEqual(titles(first_page(page)), ["Where the GPU pays, copies included", "Where the time goes"])
+        for title in ("Share of the nearest ceiling", "omp-target against cuda", "Against the peers", "The result"):
+            self.assertIn(title, titles(page))
         self.assertIn("cell &lt;3&gt; is off", page)
-        self.assertNotRegex(page, "<script|<b>")
+        self.assertNotIn("<i>", page)
         self.assertEqual(set(re.findall(r'(?:src|href)="(#|[a-z]+)', page)), {"#", "data"})
-        figures = page.count("<figure>")
-        self.assertEqual(
-            self.browse(page), {"images": figures, "shown": figures, "overflow": 0, "scripts": 0, "note": LABEL}
-        )
+        self.assertEqual(self.sheets(), 1)
+
+        seen = self.browse(page)
+        self.assertEqual([seen[key] for key in ("charts", "scripts", "overflow", "label")], [2, 1, 0, LABEL])
+        self.assertEqual((seen["shown"][0], seen["hidden"][0]), (True, False))
+        self.assertRegex(seen["shown"][1], rf"omp/plain\n.*\ntime: ~?{1e3 * answer['today']['time_s']:.3g} ms\n")
+        self.assertNotIn("omp/plain", seen["hidden"][1])
+        self.assertGreater(len(seen["looks"]), 20)
+        self.assertEqual(len(set(seen["looks"])), len(seen["looks"]))
+
+    def test_several_workloads_open_with_their_ranking(self):
+        def wanted(entry):
+            setting = entry.get("scenario"), entry.get("host_memory"), entry.get("searched"), entry["workload"]
+            return setting[:3] == ("round-trip", "pageable", "scan") and setting[3] in ("stencil", "tasks")
+
+        name = self.save("run.json", recorded(wanted))
+        page, answers = self.report(name), self.answers(name)
+        self.assertEqual(re.findall('<a href="#part.">(.*?)</a>', first_page(page)), ["tasks", "stencil"])
+        self.assertEqual(titles(first_page(page)), ["What a port would gain"])
+        self.assertIn("Share of the nearest ceiling", titles(page))
+        for text in (
+            "copies included, the GPU wins for 1 of 2. A port gains most for tasks.",
+            f"{answers[0]['speedup']:.1f}× faster",
+            f"{1 / answers[1]['speedup']:.1f}× slower",
+            *(answer["pays"] for answer in answers),
+        ):
+            self.assertIn(text, text_of(first_page(page)))
+        self.assertEqual(self.sheets(), 1)
+
+    def test_times_that_say_nothing_are_not_drawn(self):
+        run = recorded(lambda entry: entry["workload"] == "stencil" and entry.get("searched") == "threads")
+        vague = [case["params"]["threads"] for case in run["cases"] if case["ci95_s"][1] > 1000 * case["ci95_s"][0]]
+        sharp = {case["params"]["threads"] for case in run["cases"]} - {*vague}
+        self.assertEqual((len(vague), len(sharp)), (2, 1))
+        self.assertEqual(titles(self.report(self.save("run.json", run))), ["The result"])
 
     def test_a_run_without_a_gpu_and_then_with_a_recorded_one(self):
         point = ["--set", "height=300", "--set", "boundary=wrap", "--set", "weights=ramp", "--sweep", "width=300"]
         self.results("stencil", *point, "--variant", "serial", "--scenario", "resident")
         page = self.report("run.json", "--plots", "plots")
-        self.assertIn("No GPU was measured; serial/", page)
-        self.assertIn("--gpu-from", page)
+        self.assertIn("No GPU was measured", text_of(first_page(page)))
+        self.assertIn("The fastest variants at one size", titles(first_page(page)))
         for kind in ("svg", "png"):
             self.assertEqual(len(list((self.folder / "plots").glob(f"*.{kind}"))), page.count("<figure>"))
         self.refused("report", "run.json", "--out", "run.json", saying="choose another name")
 
         (self.folder / "h100.json").write_bytes(gzip.decompress(RELEASED.read_bytes()))
         page = self.report("run.json", "--gpu-from", "h100.json")
-        self.assertIn("combined: the CPU of run, the GPU of", page)
+        self.assertIn("Combined: the GPU's times", text_of(first_page(page)))
         self.assertNotIn("No GPU was measured", page)
 
 

@@ -51,7 +51,7 @@ class Package(CommandTest):
         self.assertIn(
             "Predicted", self.call("build/my_loop", "advise", "run.json", "my_loop", "--set", "n=2000", cwd="my-loop")
         )
-        self.assertTrue((prefix / "share/offbench/scripts/report/page.html").is_file())
+        self.assertTrue((prefix / "share/offbench/scripts/report/templates/page.html").is_file())
         self.assertNotIn(str(SOURCE), (self.folder / "my-loop/build/CMakeCache.txt").read_text())
         self.refused("new", "my-loop", saying="File exists")
 
