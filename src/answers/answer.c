@@ -7,7 +7,8 @@
 
 static ob_compared_case compared(const ob_case *c, ob_price price) {
     return c ? (ob_compared_case){c->name, c->candidate.variant, c->summary.time,
-                                  ob_cost_of(price, c->candidate.device, c->summary.time.value)}
+                                  ob_cost_of(price, c->candidate.device, c->summary.time.value),
+                                  ob_case_joules(c)}
              : (ob_compared_case){0};
 }
 

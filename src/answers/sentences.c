@@ -122,6 +122,25 @@ static ob_text tell_cost(ob_price price, const ob_evidence *e, const ob_workload
     return text;
 }
 
+static ob_text joules_text(double joules, bool assumed) {
+    return joules > 0 ? ob_format("%s%s", ob_quantity_text(joules, "J").s, assumed ? " (assumed)" : "")
+                      : ob_format("unknown");
+}
+
+static ob_text tell_energy(const ob_evidence *e) {
+    const ob_energy cpu = e->cpu->energy, gpu = e->gpu ? e->gpu->energy : (ob_energy){0};
+    if (!cpu.metered && !gpu.metered)
+        return (ob_text){""};
+    ob_text text = ob_format("One run on the CPU: %s.", joules_text(cpu.cpu_joules, cpu.cpu_assumed).s);
+    if (e->gpu)
+        ob_append(&text, " ", "On the GPU: %s, as the GPU's part is %s and its host's %s.",
+                  joules_text(ob_case_joules(e->gpu), false).s, joules_text(gpu.gpu_joules, false).s,
+                  joules_text(gpu.cpu_joules, gpu.cpu_assumed).s);
+    if (cpu.cpu_joules == 0)
+        ob_append(&text, " ", "Give --cpu-watts where the CPU's power can't be read.");
+    return text;
+}
+
 ob_sentence *ob_list_sentences(const ob_study *study, const ob_evidence *e, const ob_workload_answer *a) {
     ob_sentence *lines = NULL;
     say(&lines, "verdict", tell_verdict(e, a));
@@ -132,5 +151,6 @@ ob_sentence *ob_list_sentences(const ob_study *study, const ob_evidence *e, cons
     }
     say(&lines, "start-up", tell_startup(e->focus.verdict));
     say(&lines, "cost", tell_cost(study->context.price, e, a));
+    say(&lines, "energy", tell_energy(e));
     return lines;
 }

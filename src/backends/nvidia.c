@@ -3,6 +3,7 @@
 #include "host/worker_start.h"
 
 #include <dlfcn.h>
+#include <math.h>
 #include <stdint.h>
 #include <string.h>
 
@@ -36,6 +37,7 @@ static struct {
     int (*lanes)(void *device, unsigned *lanes);
     int (*throttling)(void *device, unsigned long long *reasons);
     int (*processes)(void *device, unsigned *count, void *list);
+    int (*energy)(void *device, unsigned long long *millijoules);
 } nvml;
 
 static ob_gpu found;
@@ -94,6 +96,7 @@ static void *managed(void) {
     if (!FIND(lib, "nvmlDeviceGetCurrentClocksEventReasons", nvml.throttling))
         (void)FIND(lib, "nvmlDeviceGetCurrentClocksThrottleReasons", nvml.throttling); // before driver 535
     (void)FIND(lib, "nvmlDeviceGetComputeRunningProcesses_v3", nvml.processes);
+    (void)FIND(lib, "nvmlDeviceGetTotalEnergyConsumption", nvml.energy);
     return handle;
 }
 
@@ -160,6 +163,12 @@ bool ob_nvidia_throttled(void) {
     unsigned long long reasons = 0;
     return managed() && nvml.throttling && nvml.throttling(managed(), &reasons) == 0 &&
            (reasons & (POWER_CAP | SLOWDOWN | SOFT_THERMAL | HARD_THERMAL | POWER_BRAKE));
+}
+
+double ob_nvidia_joules(void) {
+    unsigned long long millijoules = 0;
+    return managed() && nvml.energy && nvml.energy(managed(), &millijoules) == 0 ? 1e-3 * (double)millijoules
+                                                                                 : NAN;
 }
 
 unsigned ob_nvidia_processes(void) {

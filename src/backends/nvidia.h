@@ -29,6 +29,9 @@ ob_status ob_nvidia_require(size_t bytes, const char *what);
 // Whether power or heat holds the clocks down right now.
 bool ob_nvidia_throttled(void);
 
+// The energy that the GPU has used since its driver was loaded; NaN if it doesn't say, as before Volta.
+double ob_nvidia_joules(void);
+
 // How many processes the management library lists on the GPU. In a container it may list none, or only the
 // container's, and by the host's process numbers.
 unsigned ob_nvidia_processes(void);

@@ -45,6 +45,8 @@ enum {
     MARKDOWN,
     VERBOSE,
     PRICE,
+    ENERGY,
+    CPU_WATTS,
     SOURCE,
     EXTENT,
     REQUIRE,
@@ -109,6 +111,9 @@ static const struct {
      "also every variant's time, and every threshold"},
     {OB_RUN | OB_ADVISE | OB_REPORT, "price", PRICE, "cpu=X,gpu=Y",
      "what an hour of each machine costs; adds the cost of a run, and where the GPU is cheaper"},
+    {OB_RUN, "energy", ENERGY, NULL,
+     "also meter the energy of each answer's two cases, as the full suite does"},
+    {OB_RUN, "cpu-watts", CPU_WATTS, "W", "--energy, assuming this power for the CPU where it can't be read"},
     {OB_RUN | OB_DOCTOR, "wait", WAIT, "POLICY", "how the host waits for the GPU: spin (default) or block"},
     {OB_SOLVE, "output", OUTPUT, "FILE", "where the answer goes"},
     {OB_REPORT, "out", OUT, "FILE.html", "the page (default: beside the first result file)"},
@@ -165,6 +170,11 @@ static ob_status require_backend(ob_options *o, const char *name) {
 static ob_status set_positive(const char *what, const char *text, double *number) {
     OB_TRY(ob_parse_real(what, text, number));
     return *number > 0 ? OB_OK : ob_fail(OB_BAD_INPUT, "%s: give a number above 0", what);
+}
+
+static ob_status set_watts(double *watts, const char *text) {
+    OB_TRY(set_positive("cpu-watts", text, watts));
+    return *watts <= 1e6 ? OB_OK : ob_fail(OB_BAD_INPUT, "cpu-watts: %s is too large", text);
 }
 
 static ob_status set_shard(ob_options *o, const char *text) {
@@ -261,6 +271,7 @@ static ob_status apply(ob_options *o, int key, const char *text) {
     case GPU_FROM: o->gpu_from = text; break;
     case THRESHOLD: return set_threshold(o, text);
     case PRICE: return set_price(&o->price, text);
+    case CPU_WATTS: return set_watts(&o->cpu_watts, text);
     case PLOTS: o->plots = text; break;
     case FROM: o->example = text; break;
     case LABEL: o->label = text; break;
@@ -273,6 +284,7 @@ static ob_status apply(ob_options *o, int key, const char *text) {
         o->ratios |= key == RATIOS;
         o->markdown |= key == MARKDOWN;
         o->verbose |= key == VERBOSE;
+        o->energy |= key == ENERGY;
         o->json |= key == JSON;
     }
     return OB_OK;

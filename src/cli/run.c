@@ -8,6 +8,7 @@
 #include "function/function.h"
 #include "host/machine.h"
 #include "measure/context.h"
+#include "measure/energy.h"
 #include "measure/repeat.h"
 #include "measure/search.h"
 #include "measure/suite.h"
@@ -110,6 +111,8 @@ static ob_status measure(run *r) {
     ob_progress_clear();
     const char *cause = ob_intern(ob_message());
     ob_judge_all(&r->queue);
+    if (status == OB_OK)
+        ob_meter_finalists(&r->queue);
     r->study.context.finished = status == OB_OK;
     OB_TRY(ob_write_results(&r->queue));
     return status == OB_OK ? OB_OK : ob_fail(status, "%s", cause);

@@ -6,6 +6,7 @@ static const ob_field case_fields[] = {
     {"variant", OB_TEXT_FIELD, offsetof(ob_compared_case, variant)},
     {"time_s", OB_ESTIMATE_FIELD, offsetof(ob_compared_case, time), .interval_key = "time_ci95_s"},
     {"cost", OB_FIGURE_FIELD, offsetof(ob_compared_case, cost), OB_SPARSE},
+    {"joules", OB_FIGURE_FIELD, offsetof(ob_compared_case, joules), OB_SPARSE},
 };
 static const ob_layout case_layout = OB_LAYOUT(ob_compared_case, case_fields);
 

@@ -13,7 +13,7 @@ typedef struct entry {
     double *medians_s, *fork_joins_s; // lists, with a value for each round
     unsigned *round_flags;
     bool finalist;
-    double items_per_s;
+    double items_per_s, joules;
 } entry;
 
 static const ob_field case_fields[] = {
@@ -54,6 +54,19 @@ static const ob_field cause_fields[] = {
 };
 static const ob_layout cause_layout = OB_LAYOUT(ob_cause, cause_fields);
 
+static const ob_field energy_parts[] = {
+    {"cpu_joules", OB_FIGURE_FIELD, offsetof(ob_energy, cpu_joules), OB_NULLABLE},
+    {"gpu_joules", OB_FIGURE_FIELD, offsetof(ob_energy, gpu_joules), OB_NULLABLE},
+    {"cpu_assumed", OB_BOOL_FIELD, offsetof(ob_energy, cpu_assumed)},
+};
+static const ob_layout energy_parts_layout = OB_LAYOUT(ob_energy, energy_parts);
+
+static const ob_field energy_fields[] = {
+    {"joules", OB_FIGURE_FIELD, offsetof(entry, joules), OB_NULLABLE},
+    {"energy", OB_OBJECT_FIELD, offsetof(entry, c.energy), .layout = &energy_parts_layout},
+};
+static const ob_layout energy_layout = OB_LAYOUT(entry, energy_fields);
+
 static void free_rounds(entry *e) {
     arrfree(e->medians_s);
     arrfree(e->fork_joins_s);
@@ -83,6 +96,9 @@ json_t *ob_encode_case(const ob_contest *contest, const ob_case *c) {
     e.finalist = ob_is_finalist(contest, c);
     e.items_per_s = c->findings.counts.items / c->summary.time.value;
     (void)ob_encode_into(object, &timed_layout, &e);
+    e.joules = ob_case_joules(c);
+    if (c->energy.metered)
+        (void)ob_encode_into(object, &energy_layout, &e);
     free_rounds(&e);
     return c->candidate.device == OB_ON_HOST_OFFLOAD
                ? object
@@ -116,6 +132,8 @@ static ob_status decode_times(const json_t *object, const json_t *rows, entry *e
     ob_summary *summary = &e->c.summary;
     OB_TRY(ob_decode(object, &timed_layout, e));
     OB_TRY(ob_decode(object, &cause_layout, &summary->cause));
+    OB_TRY(ob_decode(object, &energy_layout, e));
+    e->c.energy.metered = json_object_get(object, "energy") != NULL;
     restore_rounds(e, rows);
     const ob_counts *n = &e->c.findings.counts;
     const double amounts[] = {n->items, n->flops, n->bytes_moved, n->bytes_in, n->bytes_out};

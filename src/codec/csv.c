@@ -76,12 +76,17 @@ static ob_status write_csv(FILE *file, const void *content) {
     }
     (void)fputs(
         "median_s,ci95_low_s,ci95_high_s,samples,copy_in_s,convert_s,compute_s,copy_out_s,items_per_s,"
-        "bound_by,ceiling_share,max_error,reproducible,flags,reason,label\n",
+        "bound_by,ceiling_share,max_error,reproducible,flags,reason,label,joules,joules_assumed\n",
         file);
     OB_EACH(contest, study->contests) {
         OB_EACH(c, (*contest)->cases) {
             put_case(file, *contest, c, columns);
-            put_text(file, study->context.label, "\n");
+            put_text(file, study->context.label, ",");
+            put_figure(file, ob_case_joules(c), ob_case_joules(c) > 0);
+            (void)fprintf(file, "%s\n",
+                          ob_case_joules(c) == 0  ? ""
+                          : c->energy.cpu_assumed ? "true"
+                                                  : "false");
         }
     }
     arrfree(columns);

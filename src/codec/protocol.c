@@ -75,6 +75,8 @@ static const ob_field reply_fields[] = {
     {"variants", OB_OBJECT_FIELD, offsetof(ob_reply, variants), OB_MANY, .layout = &variant_layout},
     {"ceiling_value", OB_EXACT_FIELD, offsetof(ob_reply, ceiling_value)},
     {"reference_s", OB_EXACT_FIELD, offsetof(ob_reply, reference_s)},
+    {"cpu_watts", OB_FIGURE_FIELD, offsetof(ob_reply, cpu_watts), OB_SPARSE},
+    {"gpu_watts", OB_FIGURE_FIELD, offsetof(ob_reply, gpu_watts), OB_SPARSE},
     {"spent_s", OB_FIGURE_FIELD, offsetof(ob_reply, spent_s)},
     {"unproven", OB_TEXT_FIELD, offsetof(ob_reply, unproven), OB_SPARSE},
     {"report", OB_OBJECT_FIELD, offsetof(ob_reply, report), .layout = &report_layout},

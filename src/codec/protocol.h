@@ -18,6 +18,7 @@ typedef enum ob_operation {
     OB_OPEN,     // point, input, seed, threads: makes the input and the reference -> reference_s, unproven
     OB_BEGIN,    // scenario, candidate: sets the case up, runs it and checks it -> report.findings
     OB_SAMPLE,   // sampling
+    OB_METER,    // sampling.limit_s: runs the case for that long -> cpu_watts, gpu_watts
     OB_FINISH,   // draw: checks the last run's result, or a second run's if none was timed -> report, drawing
     OB_SAVE,     // output: writes the checked result
     OB_CLOSE,    // frees everything
@@ -58,8 +59,9 @@ typedef struct ob_reply {
     ob_variant_info *variants;     // a list
     double ceiling_value;
     double reference_s;
-    double spent_s;       // by the worker, on any request
-    const char *unproven; // why the reference proves nothing, or NULL
+    double cpu_watts, gpu_watts; // 0 where unknown
+    double spent_s;              // by the worker, on any request
+    const char *unproven;        // why the reference proves nothing, or NULL
     ob_round_report report;
     ob_drawing drawing;
 } ob_reply;

@@ -146,12 +146,16 @@ ob_text ob_factor_text(double factor) {
     return ob_format("%.*f×", digits > 0 ? digits : 0, factor);
 }
 
+ob_text ob_quantity_text(double value, const char *unit) {
+    static const char *const prefixes[] = {"", "m", "µ", "n"};
+    int prefix = 0;
+    for (; prefix < 3 && value < 0.9995; prefix++)
+        value *= 1000;
+    return ob_format("%s %s%s", ob_figure_text(value).s, prefixes[prefix], unit);
+}
+
 ob_text ob_seconds_text(double seconds) {
-    static const char *const units[] = {"s", "ms", "µs", "ns"};
-    int unit = 0;
-    for (; unit < 3 && seconds < 0.9995; unit++)
-        seconds *= 1000;
-    return ob_format("%s %s", ob_figure_text(seconds).s, units[unit]);
+    return ob_quantity_text(seconds, "s");
 }
 
 ob_text ob_grouped_text(int64_t count) {

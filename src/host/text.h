@@ -36,6 +36,7 @@ double ob_six_digits(double value);
 ob_text ob_exact_text(double value);
 
 // Three significant digits and a unit: "1.25 ms".
+ob_text ob_quantity_text(double value, const char *unit);
 ob_text ob_seconds_text(double seconds);
 
 // Three significant digits, never with an exponent: "0.0123", "1230".

@@ -13,11 +13,11 @@ typedef struct ob_options {
     ob_paths input, output;
     const char *second_input, *second_output; // the names of the options that gave those
     const char *out, *csv, *label, *example, *plots, *cases_from, *gpu_from;
-    double budget_s, timeout_s, link_gbs, threshold; // 0 where not given
+    double budget_s, timeout_s, link_gbs, threshold, cpu_watts; // 0 where not given
     ob_price price;
     ob_shard shard;
     ob_study repeated; // the run of --cases-from, once it is read
-    bool require_gpu, resume, in_process, picture, json, full, ratios, markdown, verbose;
+    bool require_gpu, resume, in_process, picture, json, full, ratios, markdown, verbose, energy;
 
     int argc;
     char **argv;

@@ -8,7 +8,7 @@
 typedef struct ob_compared_case {
     const char *name, *variant; // NULL where there is no such case
     ob_estimate time;
-    double cost; // of one run; 0 without a price
+    double cost, joules; // of one run; 0 without a price, and where the energy is unknown
 } ob_compared_case;
 
 typedef enum ob_change_kind { OB_KEEP_DATA, OB_PIN_MEMORY, OB_TUNE_CPU } ob_change_kind;

@@ -41,7 +41,19 @@ void ob_case_set_status(ob_case *c, ob_status status) {
     ob_case_free(c);
     c->findings = (ob_findings){0};
     c->summary = (ob_summary){0};
+    c->energy = (ob_energy){0};
     c->samples = 0;
+}
+
+void ob_case_set_energy(ob_case *c, ob_energy energy) {
+    forget_stored(c);
+    c->energy = energy;
+}
+
+double ob_case_joules(const ob_case *c) {
+    const ob_energy *e = &c->energy;
+    const bool known = e->cpu_joules > 0 && (e->gpu_joules > 0 || c->candidate.device != OB_ON_GPU);
+    return known ? e->cpu_joules + e->gpu_joules : 0;
 }
 
 void ob_case_add_round(ob_case *c, ob_round_report *report) {

@@ -20,6 +20,13 @@ typedef struct ob_summary {
     ob_cause cause;
 } ob_summary;
 
+// What one run takes. A part that is 0 is unknown.
+typedef struct ob_energy {
+    bool metered;
+    double cpu_joules, gpu_joules; // in a GPU case the first is its host's
+    bool cpu_assumed;              // from --cpu-watts
+} ob_energy;
+
 typedef struct ob_case {
     const char *name; // unique in its study
     ob_candidate candidate;
@@ -34,6 +41,7 @@ typedef struct ob_case {
     double spread;    // among the samples of its first round, as in ob_round_report
     ob_findings findings;
     ob_summary summary;
+    ob_energy energy;
 
     // The entry of the file that it was read from and its rows, as JSON. The codec writes them back as they
     // were, with whatever keys another version gave them. NULL once the case changes.
@@ -61,6 +69,11 @@ void ob_case_set_status(ob_case *c, ob_status status);
 
 // Takes over the report's findings. Those of a set-up stay the first round's, which loaded the kernels.
 void ob_case_add_round(ob_case *c, ob_round_report *report);
+
+void ob_case_set_energy(ob_case *c, ob_energy energy);
+
+// Of one run, in all its parts; 0 if any is unknown.
+double ob_case_joules(const ob_case *c);
 
 void ob_case_free(ob_case *c);
 

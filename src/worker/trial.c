@@ -1,5 +1,6 @@
 #include "worker/trial.h"
 
+#include "backends/meters/energy.h"
 #include "backends/meters/meters.h"
 #include "host/machine.h"
 #include "model/containers.h"
@@ -119,6 +120,20 @@ static ob_status sample_awake(ob_trial *t, ob_sampling sampling) {
 
 ob_status ob_trial_sample(ob_trial *t, ob_sampling sampling) {
     const ob_status status = sample_awake(t, sampling);
+    OB_TRY(t->c.backend->rest());
+    return status;
+}
+
+static ob_status untimed_run(void *trial) {
+    ob_trial *t = trial;
+    return ob_case_run(&t->c, t->c.problem->steps, &t->last);
+}
+
+ob_status ob_trial_meter(ob_trial *t, double run_s, ob_reply *reply) {
+    const ob_metered_loop loop = {reset, untimed_run, t, ob_backend_on_gpu(t->c.entry), run_s, ""};
+    ob_status status = ob_case_wake(&t->c);
+    if (status == OB_OK)
+        status = ob_meter_power(&loop, &reply->cpu_watts, &reply->gpu_watts);
     OB_TRY(t->c.backend->rest());
     return status;
 }

@@ -29,6 +29,9 @@ ob_status ob_trial_begin(ob_trial *trial, ob_round_report *report);
 // Takes the samples through Google Benchmark.
 ob_status ob_trial_sample(ob_trial *trial, ob_sampling sampling);
 
+// Finds the power that the case draws, from runs that take `run_s` in all.
+ob_status ob_trial_meter(ob_trial *trial, double run_s, ob_reply *reply);
+
 // Checks the last timed run's result; or, if nothing was timed, that of a second run.
 ob_status ob_trial_finish(ob_trial *trial, ob_round_report *report);
 

@@ -116,6 +116,7 @@ static ob_status carry_out(const ob_request *request, ob_reply *reply) {
         return ob_open_problem(request, reply);
     case OB_BEGIN: return begin(request, reply);
     case OB_SAMPLE: return ob_trial_sample(&trial, request->sampling);
+    case OB_METER: return ob_trial_meter(&trial, request->sampling.limit_s, reply);
     case OB_FINISH: return finish(request, reply);
     case OB_SAVE: return save(request);
     default:

@@ -35,6 +35,8 @@ typedef struct made_up_machine {
     double first_setup_factor; // the first set-up of serial/plain takes so many times as long; 0 for 1
     unsigned cpu_flags;
     ob_status gpu_status;
+    double cpu_watts, host_watts, gpu_watts; // in a CPU case, and in a GPU case; 0 without a counter
+    ob_status meter_status;
     uint64_t seed;
 
     int setups, plain_setups, ceilings; // counted
@@ -138,6 +140,7 @@ static double true_time_s(const ob_candidate *c, double cells, double steps, ob_
 static void made_up_worker(const ob_request *request, ob_reply *reply) {
     static double cells, steps;
     static ob_round_report report;
+    static bool began_on_gpu;
     const ob_candidate *c = &request->candidate;
     const bool on_gpu = c->device == OB_ON_GPU;
     reply->message = "made up";
@@ -154,6 +157,7 @@ static void made_up_worker(const ob_request *request, ob_reply *reply) {
         reply->status = on_gpu                                                 ? machine.gpu_status
                         : ob_same(c->variant, "pthreads/plain") && cells < 1e6 ? OB_SKIPPED
                                                                                : OB_OK;
+        began_on_gpu = on_gpu;
         double factor = noise_factor(on_gpu);
         if (ob_same(c->variant, "serial/plain") && machine.plain_setups++ == 0 &&
             machine.first_setup_factor > 0)
@@ -170,6 +174,10 @@ static void made_up_worker(const ob_request *request, ob_reply *reply) {
                         .bytes_moved = 8 * cells * steps,
                         .bytes_in =
                             copy_s > 0 ? 8 * cells * (request->scenario == OB_EVERY_STEP ? steps : 1) : 0}}};
+    } else if (request->operation == OB_METER) {
+        reply->status = began_on_gpu ? machine.meter_status : OB_OK;
+        reply->cpu_watts = began_on_gpu ? machine.host_watts : machine.cpu_watts;
+        reply->gpu_watts = began_on_gpu ? machine.gpu_watts : 0;
     } else if (request->operation == OB_FINISH) {
         reply->report = report;
     }

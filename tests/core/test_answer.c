@@ -124,6 +124,44 @@ static void the_gpu_is_cheaper_where_it_is_faster_by_more_than_it_is_dearer(void
     assert_says(conclusions.answers, "cost", "takes 100× the CPU's speed");
 }
 
+#define ONE_CONTEST ONE_SIZE "--set steps=1 --scenario round-trip --host-memory pageable "
+
+static void the_gpus_energy_includes_its_hosts(void **state) {
+    (void)state;
+    machine.cpu_watts = 200;
+    machine.host_watts = 100;
+    machine.gpu_watts = 300;
+    assert_true(answer_of(ONE_CONTEST)->gpu.joules == 0);
+    const char *const ways[] = {"--energy", "--suite full", "--cpu-watts 999"};
+    for (size_t i = 0; i < sizeof ways / sizeof *ways; i++) {
+        const ob_workload_answer *a = answer_of(ob_format(ONE_CONTEST "%s", ways[i]).s);
+        assert_near(a->cpu.joules, 200 * a->cpu.time.value, 1.001);
+        assert_near(a->gpu.joules, 400 * a->gpu.time.value, 1.001);
+        assert_says(a, "energy", "mJ. On the GPU: 4.");
+    }
+}
+
+static void without_the_hosts_counter_energy_is_unknown_or_assumed(void **state) {
+    (void)state;
+    machine.gpu_watts = 300;
+    const ob_workload_answer *a = answer_of(ONE_CONTEST "--energy");
+    assert_true(a->cpu.joules == 0 && a->gpu.joules == 0);
+    assert_says(a, "energy", "CPU: unknown. On the GPU: unknown, as the GPU's part is 3.");
+    a = answer_of(ONE_CONTEST "--cpu-watts 150");
+    assert_near(a->gpu.joules, 450 * a->gpu.time.value, 1.001);
+    assert_says(a, "energy", "mJ (assumed). On the GPU");
+    assert_says(a, "energy", " J (assumed).");
+}
+
+static void a_case_that_goes_wrong_while_metered_loses_its_time(void **state) {
+    (void)state;
+    machine.meter_status = OB_TIMEOUT;
+    assert_int_equal(answer_of(ONE_CONTEST "--energy")->winner, OB_CPU_WINS);
+    machine.meter_status = OB_WRONG;
+    assert_int_equal(try_run(ONE_CONTEST "--energy"), 1);
+    assert_int_equal(study.contests[0]->verdicts->winner, OB_NO_GPU_MEASURED);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_teardown(it_is_about_the_point_that_was_asked_for, forget_answers),
@@ -132,6 +170,9 @@ int main(void) {
         cmocka_unit_test_teardown(a_win_that_ends_is_told_with_its_end, forget_answers),
         cmocka_unit_test_teardown(the_gpu_is_cheaper_where_it_is_faster_by_more_than_it_is_dearer,
                                   forget_answers),
+        cmocka_unit_test_teardown(the_gpus_energy_includes_its_hosts, forget_answers),
+        cmocka_unit_test_teardown(without_the_hosts_counter_energy_is_unknown_or_assumed, forget_answers),
+        cmocka_unit_test_teardown(a_case_that_goes_wrong_while_metered_loses_its_time, forget_answers),
     };
     machine = usual;
     return cmocka_run_group_tests(tests, NULL, NULL);

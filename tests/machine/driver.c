@@ -2,8 +2,10 @@
 //
 //   STAND_IN_PROCESSES   how many processes NVML lists on a GPU
 //   STAND_IN_REASONS     the bits that say why the clocks are down
+//   STAND_IN_MILLIJOULES the counter of energy
 //
-// A build with OLD_NVML has only the old name of the call for those bits, and one with BARE_NVML has neither.
+// A build with OLD_NVML has only the old name of the call for those bits, and one with BARE_NVML has neither,
+// nor a counter of energy.
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -97,6 +99,10 @@ int nvmlDeviceGetComputeRunningProcesses_v3(void *device, unsigned *count, void 
 #endif
 int nvmlDeviceGetCurrentClocksEventReasons(void *device, unsigned long long *reasons) {
     *reasons = setting("STAND_IN_REASONS");
+    return 0;
+}
+int nvmlDeviceGetTotalEnergyConsumption(void *device, unsigned long long *millijoules) {
+    *millijoules = setting("STAND_IN_MILLIJOULES");
     return 0;
 }
 #endif

@@ -43,3 +43,7 @@ class MachineTest(CommandTest):
     def library(self, source, name, *flags):
         self.call("cc", "-shared", "-fPIC", *flags, HERE / source, "-o", name)
         return self.folder / name
+
+    def install_driver(self, *flags):
+        driver = self.library("driver.c", "libcuda.so.1", *flags)
+        (self.folder / "libnvidia-ml.so.1").write_bytes(driver.read_bytes())

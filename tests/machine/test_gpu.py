@@ -9,10 +9,6 @@ PRETEND = BUILD / "tests" / "machine-pretend-gpu"
 
 
 class Gpu(MachineTest):
-    def install_driver(self, *flags):
-        driver = self.library("driver.c", "libcuda.so.1", *flags)
-        (self.folder / "libnvidia-ml.so.1").write_bytes(driver.read_bytes())
-
     def pretend(self, gpu=0, launch_us=0, slow_launches=0, **env):
         worker = [PRETEND, gpu, launch_us, slow_launches]
         return self.fields(INSTRUMENTS, "exec", gpu, *worker, LD_LIBRARY_PATH=self.folder, **env)
