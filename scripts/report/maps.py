@@ -201,14 +201,13 @@ def estimated_pay_off(study: Study, estimate: Entry) -> Iterator[Chart]:
     yield chart
 
 
-def other_axes(study: Study) -> list[str]:
-    """All but the size, starting with that along which the GPU does best."""
-    verdicts = study.contests_in(study.settings()[0])
+def best_first(study: Study, setting: Setting) -> list[str]:
+    """The axes, starting with that along which the GPU does best. The size goes first among equals."""
 
-    def best(axis: str) -> float:
-        return max((float(verdict["speedup"]) for verdict in study.along(verdicts, axis)), default=0)
+    def best(axis: str) -> tuple[float, bool]:
+        return max((v["speedup"] for v in study.along(study.contests_in(setting), axis)), default=0), axis == "size"
 
-    return sorted(sorted(study.axes.keys() - {"size"}), key=best, reverse=True)
+    return sorted(study.axes, key=best, reverse=True)
 
 
 def pay_off(study: Study) -> Iterator[Chart]:
@@ -218,8 +217,8 @@ def pay_off(study: Study) -> Iterator[Chart]:
     if not study.contests:
         return
     headline, *others = study.settings()
-    axes = other_axes(study)
-    charts = [draw_map(study, headline, axis) for axis in axes]
-    charts += [draw_curve(study, axis) for axis in ["size", *([] if any(charts) else axes)]]
+    axes = best_first(study, headline)
+    charts = [draw_map(study, headline, axis) for axis in axes if axis != "size"]
+    charts += [draw_curve(study, axis) for axis in (["size"] if any(charts) else axes)]
     charts += [draw_map(study, setting, "steps") for setting in others[:2]]
     yield from filter(None, charts)

@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+import heapq
 import os
 import re
 from collections import defaultdict
@@ -115,15 +116,18 @@ def make_templates() -> jinja2.Environment:
 def make_page(runs: list[Entry], plots: Optional[Path]) -> str:
     if plots:
         plots.mkdir(parents=True, exist_ok=True)
-    sections: list[Entry] = []
+    ranked: list[list[Entry]] = []
     by_workload: dict[str, list[Study]] = defaultdict(list)
     for run in runs:
-        own = [make_section(study, number, plots) for number, study in enumerate(list_studies(run), len(sections) + 1)]
-        # The answers come ranked. A workload without one goes last.
+        first = 1 + sum(map(len, ranked))
+        own = [make_section(study, number, plots) for number, study in enumerate(list_studies(run), first)]
+        # A run's answers come ranked. A workload without one goes last.
         ranks = {answer["workload"]: rank for rank, answer in enumerate(run["answers"])}
-        sections += sorted(own, key=lambda section: ranks.get(section["study"].workload, len(ranks)))
+        ranked.append(sorted(own, key=lambda section: ranks.get(section["study"].workload, len(ranks))))
         for section in own:
             by_workload[section["study"].workload].append(section["study"])
+    sections = list(heapq.merge(*ranked, key=lambda section: -section["gain"].get("speedup", 0)))
+    named = len({run["context"]["label"] for run in runs}) > 1
     side_by_side = [
         chart
         for workload, studies in by_workload.items()
@@ -134,8 +138,9 @@ def make_page(runs: list[Entry], plots: Optional[Path]) -> str:
     return str(
         page.render(
             runs=runs,
+            named=named,
             sections=sections,
-            ranking=render(summary.ranking([each["study"] for each in sections], len(runs) > 1), "ranking", plots),
+            ranking=render(summary.ranking([each["study"] for each in sections], named), "ranking", plots),
             side_by_side=side_by_side,
             script=script,
             script_digest=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),

@@ -115,10 +115,11 @@ class Study:
         return kept
 
     def line_along(self, verdicts: list[Entry], axis: str) -> list[Entry]:
-        """The main family's along this axis, in its order. Unless that is the size, those of the largest size."""
+        """The main family's along this axis, in its order. Unless that is the size, those of the size with the most."""
         kept = [verdict for verdict in self.along(verdicts, axis) if self.place(verdict, axis) > 0]
         if axis != "size":
-            kept = [verdict for verdict in kept if self.place(verdict) == max(map(self.place, kept))]
+            sizes = Counter(sorted(map(self.place, kept), reverse=True))
+            kept = [verdict for verdict in kept if self.place(verdict) == sizes.most_common(1)[0][0]]
         return sorted(kept, key=lambda verdict: self.place(verdict, axis))
 
     def settings(self) -> list[Setting]:

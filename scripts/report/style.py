@@ -61,7 +61,7 @@ def make_logarithmic(axes: Any, name: str, label: str, unit: str = "") -> None:
     axes.set(**{f"{name}scale": "log", f"{name}label": label})
     axis = getattr(axes, f"{name}axis")
     low, high = axis.get_view_interval()
-    if high < 30 * low:
+    if high < 200 * low:
         axis.set_major_locator(LogLocator(subs=(1, 2, 5) if high > 3 * low else range(1, 10)))
     axis.set_major_formatter("{x:g}×" if unit == "×" else EngFormatter(unit, sep=" " if unit else ""))
     axis.set_minor_formatter(NullFormatter())

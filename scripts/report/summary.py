@@ -7,9 +7,10 @@ from bars import PART_COLUMNS, PHASES, Part, parts_of, stack
 from chart import Chart, Series
 from study import Entry, Study
 from style import CPU_INK, FAINT, GPU_INK, INK, Style, make_logarithmic
-from words import exact_factor_text, interval_text, seconds_text
+from words import WINNERS, exact_factor_text, interval_text, seconds_text
 
 CHANGED_ROWS = {"keep-data": "GPU, if the data\nstays there", "pin": "GPU, from\npinned memory"}
+INKS = {"gpu": GPU_INK, "tie": FAINT, "cpu": CPU_INK}
 ESTIMATED = {"copies": PHASES["copy_in"], "launches": "#CC79A7", "kernels": GPU_INK}
 
 
@@ -84,7 +85,7 @@ def ranking(studies: list[Study], named: bool) -> Iterator[Chart]:
     todays, bests = [], []
     for row, study in enumerate(studies):
         answer, gain = study.answer, {**study.answer, **gain_of(study.answer)}
-        ink = {"gpu": GPU_INK, "cpu": CPU_INK}.get(gain["winner"], FAINT)
+        ink = INKS[gain["winner"]]
         hatch = "////" if answer.get("estimate") else None
         chart.axes.barh(row, gain["speedup"] - 1, 0.6, 1, color=ink, hatch=hatch, edgecolor="w", linewidth=0)
         left, right = sorted([1, gain["speedup"]])
@@ -92,7 +93,8 @@ def ranking(studies: list[Study], named: bool) -> Iterator[Chart]:
         today = {"speedup": answer.get("speedup_today"), "speedup_ci95": answer.get("speedup_today_ci95")}
         todays.append((study.workload, {**today, "at": answer["at"]}))
         bests.append((study.workload, answer.get("best") or {}))
-    chart.add_to_key("against the best CPU", {"facecolor": GPU_INK})
+    for winner in dict.fromkeys(gain_of(study.answer)["winner"] for study in studies):
+        chart.add_to_key(f"against the best CPU: {WINNERS[winner]}", {"facecolor": INKS[winner]})
     mark_rows(chart, "against today's code", {"marker": "D", "color": INK}, -0.14, todays)
     mark_rows(chart, "at its best point, against the best CPU", {"marker": "o", "color": "#FFFFFF"}, 0.14, bests)
     chart.axes.axvline(1, color=INK, linewidth=1)
