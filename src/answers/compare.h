@@ -1,4 +1,4 @@
-// Two studies, case by case. docs/ci.md has the rules.
+// Two studies, case by case. docs/ci.md explains the outcomes.
 #ifndef OB_ANSWERS_COMPARE_H
 #define OB_ANSWERS_COMPARE_H
 

@@ -1,4 +1,4 @@
-// The rules here are listed in docs/files.md.
+// The rules here are listed in dialect.h.
 #include "formats/dialect.h"
 
 #include "formats/number.h"

@@ -1,4 +1,14 @@
 // Works out a table's delimiter, header and first row from its first lines, and what they leave in doubt.
+//
+// It samples the first 200 lines that aren't blank or comments, or fewer if those pass 1 MiB.
+// - The header is the last line above the numbers that has a cell for each column and no number, and may
+//   start with //. Lines above it are titles.
+// - Without a header, a title is a line with no number, or one of another length than the rows and at least
+//   half words. Any other line is a row, so `1,2x,3` at the top is an error. With header=no, every line but a
+//   comment is a row.
+// - A lone whole number above longer rows, as in a point cloud, must be the number of rows, and is skipped.
+// - A first column may be an index if it is named `Unnamed: 0`; or if it counts up from 0 or 1, under a name
+//   such as `index`, under a header that is one name short, or beside columns of decimals.
 #ifndef OFFBENCH_IO_DIALECT_H
 #define OFFBENCH_IO_DIALECT_H
 
