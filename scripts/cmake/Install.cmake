@@ -30,6 +30,12 @@ install(DIRECTORY docs DESTINATION share/doc/offbench PATTERN "*.1" EXCLUDE)
 
 install(DIRECTORY src templates examples DESTINATION share/offbench PATTERN workloads EXCLUDE)
 install(DIRECTORY scripts/cmake scripts/report DESTINATION share/offbench/scripts PATTERN __pycache__ EXCLUDE)
+install(PROGRAMS scripts/bundle DESTINATION share/offbench/scripts)
+install(FILES scripts/setup.sh DESTINATION share/offbench/scripts)
+file(CONFIGURE OUTPUT "${generated}/offbench-bundle" @ONLY CONTENT [=[#!/bin/sh
+exec "$(dirname "$(readlink -f "$0")")/../share/offbench/scripts/bundle" "$@"
+]=])
+install(PROGRAMS "${generated}/offbench-bundle" DESTINATION bin)
 install(FILES "${commit_file}" DESTINATION share/offbench)
 foreach(name offbenchConfig offbenchConfigVersion)
   file(CONFIGURE OUTPUT "${generated}/${name}.cmake" @ONLY CONTENT
@@ -44,5 +50,5 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "python3-matplotlib, python3-jinja2")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS
-    "cmake, clang-19, clang-tools-19, lld-19, libomp-19-dev, libclang-19-dev, libbenchmark-dev, libjansson-dev, libhwloc-dev, librandom123-dev, libstb-dev")
+    "cmake, patchelf, xz-utils, clang-19, clang-tools-19, lld-19, libomp-19-dev, libclang-19-dev, libbenchmark-dev, libjansson-dev, libhwloc-dev, librandom123-dev, libstb-dev")
 include(CPack)

@@ -1,5 +1,6 @@
 #include "answers/answer.h"
 
+#include "answers/estimate.h"
 #include "answers/money.h"
 #include "answers/sentences.h"
 #include "answers/thresholds.h"
@@ -84,8 +85,14 @@ static ob_workload_answer find_answer(const ob_study *study, const char *workloa
         add_change(&a, OB_TUNE_CPU, a.today.time, a.cpu.time, (ob_estimate){0});
     if (e.gpu)
         add_gpu(study, &e, &a);
+    else
+        a.estimate = ob_estimate_gpu(study, focus);
     a.lines = ob_list_sentences(study, &e, &a);
     return a;
+}
+
+static double gain_of(const ob_workload_answer *a) {
+    return (a->gpu.name ? a->speedup : a->estimate.own.speedup).value;
 }
 
 ob_conclusions ob_conclude(const ob_study *study) {
@@ -94,7 +101,7 @@ ob_conclusions ob_conclude(const ob_study *study) {
     OB_EACH(workload, workloads) {
         const ob_workload_answer answer = find_answer(study, *workload, all.break_evens);
         size_t rank = 0;
-        while (rank < arrlenu(all.answers) && all.answers[rank].speedup.value >= answer.speedup.value)
+        while (rank < arrlenu(all.answers) && gain_of(&all.answers[rank]) >= gain_of(&answer))
             rank++;
         arrins(all.answers, rank, answer);
     }

@@ -25,20 +25,13 @@ static ob_status find_load(const ob_parameter_point *point, ob_scenario scenario
     OB_TRY(ob_workload_named(point->workload, &workload));
     ob_problem p;
     const ob_status status = ob_problem_plan(&p, workload, &point->params, (ob_paths){0}, false);
-    const bool each_step = scenario == OB_EVERY_STEP;
-    const double steps = (double)p.steps, hand_overs = each_step ? steps : 1;
+    const double steps = (double)p.steps;
     *load = (ob_load){steps,
-                      hand_overs,
-                      0,
+                      scenario == OB_EVERY_STEP ? steps : 1,
+                      ob_problem_link_bytes(&p, scenario),
                       p.plan.pass_bytes,
                       p.plan.step_flops,
                       (double)ob_problem_bytes(&p, OB_ANY_ROLE)};
-    for (const ob_buffer *b = p.plan.buffers; b < p.plan.buffers + p.buffers; b++) {
-        const double ins = b->transfers & OB_IN_EACH_STEP ? hand_overs : ob_has_role(b, OB_FILLED);
-        const double outs =
-            each_step && b->transfers & OB_OUT_EACH_STEP ? steps : (b->transfers & OB_OUT_AT_END) != 0;
-        load->link_bytes += (double)b->bytes * (ins + outs);
-    }
     // A workload whose data decides its passes declares none, and its buffers have to tell its size.
     if (load->step_bytes == 0)
         load->step_bytes = load->held_bytes;
@@ -82,15 +75,8 @@ static int count_unlike(const ob_params *asked, const ob_params *measured, const
     return unlike;
 }
 
-static double best_bandwidth(const ob_machine *machine, const char *owner, int threads) {
-    double best = 0;
-    for (ob_ceiling_kind kind = OB_READ_BANDWIDTH; kind <= OB_UPDATE_BANDWIDTH; kind++)
-        best = fmax(best, ob_ceiling_at_largest(machine, kind, owner, threads));
-    return best;
-}
-
 static double side_rate(const ob_machine *machine, ob_ceiling_kind kind, const char *owner, int threads) {
-    return kind == OB_COPY_BANDWIDTH ? best_bandwidth(machine, owner, threads)
+    return kind == OB_COPY_BANDWIDTH ? ob_best_bandwidth(machine, owner, threads)
                                      : ob_ceiling_at_largest(machine, kind, owner, threads);
 }
 

@@ -1,5 +1,6 @@
 #include "answers/merge.h"
 
+#include "answers/estimate.h"
 #include "answers/verdicts.h"
 
 static ob_status check_alike(const ob_context *whole, const ob_context *part, const char *path) {
@@ -127,18 +128,46 @@ static void replace_gpu_cases(ob_contest *contest, const ob_contest *other) {
     }
 }
 
+static bool share_a_point(const ob_study *study, const ob_study *gpu) {
+    OB_EACH(each, study->contests) {
+        const ob_contest *other = ob_find_contest(gpu, &(*each)->point, (*each)->scenario);
+        for (ob_host_memory memory = 0; (*each)->verdicts && memory < OB_HOST_MEMORIES; memory++)
+            if (ob_leader(other, (ob_lineup){OB_ON_GPU, memory}))
+                return true;
+    }
+    return false;
+}
+
+static bool has_an_estimate(const ob_study *study) {
+    const char **workloads = ob_list_judged_workloads(study);
+    bool any = false;
+    OB_EACH(workload, workloads) {
+        const ob_judged focus = ob_find_focus(study, *workload);
+        ob_gpu_estimate estimate = ob_estimate_gpu(study, focus);
+        any |= estimate.model.gpu && focus.verdict->gpu_case < 0;
+        arrfree(estimate.points);
+    }
+    arrfree(workloads);
+    return any;
+}
+
 ob_status ob_take_gpu_from(ob_study *study, const ob_study *gpu) {
+    const bool fitted = ob_fit_gpu_model(gpu, &study->context.gpu_model);
+    if (!share_a_point(study, gpu))
+        return fitted && has_an_estimate(study)
+                   ? OB_OK
+                   : ob_fail(OB_BAD_INPUT, "it has no GPU case at any point of this run, and %s",
+                             fitted ? "this run has nothing to estimate"
+                                    : "too few round trips to estimate from");
     study->context.machine.gpu = gpu->context.machine.gpu;
     study->context.startup_s = gpu->context.startup_s;
     study->context.gpu_from = gpu->context.label;
     arrfree(study->peers);
-    bool any = false;
     OB_EACH(each, study->contests) {
         ob_contest *contest = *each;
         replace_gpu_cases(contest, ob_find_contest(gpu, &contest->point, contest->scenario));
         if (contest->verdicts)
             ob_judge_contest(contest, &study->context);
-        any |= contest->verdicts && contest->verdicts->winner != OB_NO_GPU_MEASURED;
     }
-    return any ? OB_OK : ob_fail(OB_BAD_INPUT, "it has no GPU case at any point of this run");
+    return OB_OK;
 }

@@ -4,6 +4,8 @@
 #include "answers/money.h"
 #include "answers/verdicts.h"
 
+#include <math.h>
+
 static void say(ob_sentence **lines, const char *topic, ob_text text) {
     if (*text.s)
         arrput(*lines, ((ob_sentence){topic, ob_intern(text.s)}));
@@ -39,6 +41,9 @@ static const char *setting_words(const ob_workload_answer *a) {
 }
 
 static ob_text tell_verdict(const ob_evidence *e, const ob_workload_answer *a) {
+    if (a->estimate.model.gpu)
+        return ob_format("No GPU was measured. By estimate, and copies included, the %s %s.",
+                         a->estimate.model.gpu, a->estimate.outlook);
     if (!e->gpu)
         return ob_format("No GPU was measured, so this only ranks the CPU variants.");
     const bool level = e->payoff.best.verdict->winner == OB_TIE;
@@ -115,8 +120,8 @@ static ob_text tell_startup(const ob_verdict *v) {
 static ob_text tell_cost(ob_price price, const ob_evidence *e, const ob_workload_answer *a) {
     if (!ob_is_price(price))
         return (ob_text){""};
-    ob_text text =
-        ob_format("At %s, %s", a->at, ob_cost_text(price, a->cpu.time.value, a->gpu.time, false).s);
+    const ob_estimate gpu_s = e->gpu ? a->gpu.time : a->estimate.own.gpu;
+    ob_text text = ob_format("At %s, %s", a->at, ob_cost_text(price, a->cpu.time.value, gpu_s, !e->gpu).s);
     if (e->gpu)
         ob_append(&text, " ", "%s", ob_saving_text(price, e->saving).s);
     return text;
@@ -141,6 +146,30 @@ static ob_text tell_energy(const ob_evidence *e) {
     return text;
 }
 
+static ob_text tell_estimate(const ob_gpu_estimate *estimate) {
+    const ob_estimated_point *p = &estimate->own;
+    const double most_s = fmax(p->copies_s, fmax(p->launches_s, p->kernels_s));
+    ob_text text = ob_format("At %s, that GPU would take about %s (%s to %s), mostly for %s. That is %s the "
+                             "speed of the best CPU here (%s to %s).",
+                             p->at, ob_seconds_text(p->gpu.value).s, ob_seconds_text(p->gpu.low).s,
+                             ob_seconds_text(p->gpu.high).s,
+                             most_s == p->copies_s     ? "copies"
+                             : most_s == p->launches_s ? "launches"
+                                                       : "its kernels",
+                             ob_factor_text(p->speedup.value).s, ob_factor_text(p->speedup.low).s,
+                             ob_factor_text(p->speedup.high).s);
+    if (most_s == p->copies_s)
+        ob_append(&text, " ", "With the data kept there it would be about %s.",
+                  ob_factor_text(p->cpu_s / (p->launches_s + p->kernels_s)).s);
+    return text;
+}
+
+static ob_text tell_how_to_measure(void) {
+    return ob_format("Run the same command on a machine with a GPU. If that has no compiler, "
+                     "`offbench-bundle offbench.tar.xz [FILE.c]` packs all that it needs; in the source "
+                     "tree, use scripts/bundle.");
+}
+
 ob_sentence *ob_list_sentences(const ob_study *study, const ob_evidence *e, const ob_workload_answer *a) {
     ob_sentence *lines = NULL;
     say(&lines, "verdict", tell_verdict(e, a));
@@ -152,5 +181,9 @@ ob_sentence *ob_list_sentences(const ob_study *study, const ob_evidence *e, cons
     say(&lines, "start-up", tell_startup(e->focus.verdict));
     say(&lines, "cost", tell_cost(study->context.price, e, a));
     say(&lines, "energy", tell_energy(e));
+    if (a->estimate.model.gpu) {
+        say(&lines, "estimate", tell_estimate(&a->estimate));
+        say(&lines, "measure", tell_how_to_measure());
+    }
     return lines;
 }

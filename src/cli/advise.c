@@ -3,6 +3,7 @@
 
 #include "answers/advice.h"
 #include "answers/answer.h"
+#include "answers/merge.h"
 #include "answers/verdicts.h"
 #include "cli/terminal.h"
 #include "codec/printed.h"
@@ -79,7 +80,17 @@ static void print_advice(const ob_advice *a) {
 static ob_status read_study(const ob_options *options, ob_study *study) {
     OB_TRY(ob_study_read(options->arguments[0], study));
     ob_apply_price(options, study);
-    return OB_OK;
+    if (!options->gpu_from)
+        return OB_OK;
+    ob_study gpu = {0};
+    ob_status status = ob_study_read(options->gpu_from, &gpu);
+    if (status == OB_OK && ob_take_gpu_from(study, &gpu) != OB_OK)
+        status = ob_fail(OB_BAD_INPUT, "%s: %s", options->gpu_from, ob_message());
+    if (status == OB_OK && study->context.gpu_from)
+        ob_note("the GPU's times, copies included, are from %s, which another machine may have made",
+                options->gpu_from);
+    ob_study_free(&gpu);
+    return status;
 }
 
 // What `run` printed.
@@ -104,8 +115,9 @@ static ob_status advise(const ob_options *options, ob_study *study) {
         return repeat_answers(options, study);
     if (arrlen(options->arguments) != 2)
         return ob_fail(OB_BAD_INPUT, "`advise` takes a result file and a workload, or the file alone");
-    if (options->verbose)
-        return ob_fail(OB_BAD_INPUT, "--verbose shows the whole file, so it takes no workload");
+    if (options->verbose || options->gpu_from)
+        return ob_fail(OB_BAD_INPUT, "--%s is for the whole file, so name no workload",
+                       options->verbose ? "verbose" : "gpu-from");
     if (__builtin_popcount(s->scenarios) > 1 || __builtin_popcount(s->memories) > 1)
         return ob_fail(OB_BAD_INPUT, "`advise` takes one --scenario and one --host-memory at a time");
     ob_question q = {.scenario = s->scenarios ? (ob_scenario)s->scenarios : OB_ROUND_TRIP,

@@ -37,6 +37,7 @@ static const ob_field counts_fields[] = {
     {"bytes_held", OB_COUNT_FIELD, offsetof(ob_counts, bytes_held)},
     {"bytes_touched", OB_EXACT_FIELD, offsetof(ob_counts, bytes_touched), OB_SPARSE},
     {"largest_copy_bytes", OB_EXACT_FIELD, offsetof(ob_counts, largest_copy_bytes), OB_SPARSE},
+    {"bytes_to_copy", OB_FIGURE_FIELD, offsetof(ob_counts, bytes_to_copy), OB_SPARSE},
     {"access", OB_CHOICE_FIELD, offsetof(ob_counts, access), OB_SPARSE, .names = access_names},
     {"float64", OB_BOOL_FIELD, offsetof(ob_counts, float64), OB_SPARSE},
 };

@@ -7,6 +7,7 @@ void ob_conclusions_free(ob_conclusions *conclusions) {
     OB_EACH(answer, conclusions->answers) {
         arrfree(answer->changes);
         arrfree(answer->lines);
+        arrfree(answer->estimate.points);
     }
     arrfree(conclusions->answers);
 }

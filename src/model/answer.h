@@ -2,6 +2,7 @@
 #ifndef OB_MODEL_ANSWER_H
 #define OB_MODEL_ANSWER_H
 
+#include "model/gpu_model.h"
 #include "model/threshold.h"
 
 // One of the cases that an answer compares.
@@ -25,6 +26,24 @@ typedef struct ob_best_point {
     ob_estimate speedup;
 } ob_best_point;
 
+typedef struct ob_estimated_point {
+    ob_params params;
+    const char *at;
+    double size, cpu_s;
+    ob_estimate gpu, speedup,
+        speedup_today; // with ranges, which are no confidence intervals; the last may be 0
+    ob_winner winner;  // a tie where the range holds both
+    double copies_s, launches_s, kernels_s;
+} ob_estimated_point;
+
+// What a recorded GPU would do, where none was measured. It takes part in no verdict.
+typedef struct ob_gpu_estimate {
+    ob_gpu_model model;         // without a GPU where there is no estimate
+    const char *pays, *outlook; // "from n=80", and "would probably pay from n=80"
+    ob_estimated_point own;     // at the answer's point
+    ob_estimated_point *points; // a list, along the size
+} ob_gpu_estimate;
+
 typedef struct ob_sentence {
     const char *topic, *text;
 } ob_sentence;
@@ -39,6 +58,7 @@ typedef struct ob_workload_answer {
     ob_compared_case today, cpu, gpu;
     ob_estimate speedup, speedup_today; // of the GPU, against the best CPU and against today's code; or 0
     ob_best_point best;
+    ob_gpu_estimate estimate;
     ob_change *changes; // two lists; the change that leaves the least time is first
     ob_sentence *lines;
 } ob_workload_answer;

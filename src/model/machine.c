@@ -69,6 +69,13 @@ double ob_ceiling_at_largest(const ob_machine *machine, ob_ceiling_kind kind, co
     return largest ? largest->value : 0;
 }
 
+double ob_best_bandwidth(const ob_machine *machine, const char *owner, int threads) {
+    double best = 0;
+    for (ob_ceiling_kind kind = OB_READ_BANDWIDTH; kind <= OB_UPDATE_BANDWIDTH; kind++)
+        best = fmax(best, ob_ceiling_at_largest(machine, kind, owner, threads));
+    return best;
+}
+
 void ob_record_ceiling(ob_machine *machine, ob_ceiling measured) {
     ob_ceiling *earlier = ob_find_ceiling(machine, &measured);
     measured.tries = 1;

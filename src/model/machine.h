@@ -83,6 +83,9 @@ ob_ceiling *ob_find_ceiling(const ob_machine *machine, const ob_ceiling *wanted)
 // The value for the largest size at which that ceiling was measured; 0 if it wasn't.
 double ob_ceiling_at_largest(const ob_machine *machine, ob_ceiling_kind kind, const char *owner, int threads);
 
+// The highest of those values for memory, whatever the kind of access.
+double ob_best_bandwidth(const ob_machine *machine, const char *owner, int threads);
+
 // Keeps the better of this value and an earlier one.
 void ob_record_ceiling(ob_machine *machine, ob_ceiling measured);
 

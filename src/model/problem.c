@@ -78,6 +78,19 @@ ob_status ob_problem_prepare(ob_problem *p, uint64_t seed) {
     return make_reference(p, p->steps, &p->reference);
 }
 
+double ob_problem_link_bytes(const ob_problem *problem, ob_scenario scenario) {
+    const bool each_step = scenario == OB_EVERY_STEP;
+    const double steps = (double)problem->steps;
+    double bytes = 0;
+    for (const ob_buffer *b = problem->plan.buffers; b < problem->plan.buffers + problem->buffers; b++) {
+        const double ins = each_step && b->transfers & OB_IN_EACH_STEP ? steps : ob_has_role(b, OB_FILLED);
+        const double outs =
+            each_step && b->transfers & OB_OUT_EACH_STEP ? steps : (b->transfers & OB_OUT_AT_END) != 0;
+        bytes += (double)b->bytes * (ins + outs) - (ins > 0 ? (double)b->room_bytes : 0);
+    }
+    return bytes;
+}
+
 void ob_problem_close(ob_problem *p) {
     if (p->state && p->workload->close)
         p->workload->close(p->state);

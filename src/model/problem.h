@@ -41,6 +41,9 @@ static inline bool ob_has_role(const ob_buffer *buffer, unsigned roles) {
     return roles >> buffer->role & 1;
 }
 
+// What crosses the link in a run, both ways together. `resident` counts as a round trip.
+double ob_problem_link_bytes(const ob_problem *problem, ob_scenario scenario);
+
 // Also fine on a zeroed or closed one.
 void ob_problem_close(ob_problem *problem);
 

@@ -47,6 +47,7 @@ typedef struct ob_counts {
     int64_t bytes_held;   // in the backend's memory
     double bytes_touched; // by one pass, each counted once
     double largest_copy_bytes;
+    double bytes_to_copy; // in a CPU's round trip: what a GPU would copy, both ways together
     ob_access access;
     bool float64;
 } ob_counts;

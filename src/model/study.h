@@ -4,6 +4,7 @@
 
 #include "model/axes.h"
 #include "model/containers.h"
+#include "model/gpu_model.h"
 #include "model/selection.h"
 #include "model/threshold.h"
 
@@ -54,6 +55,7 @@ typedef struct ob_context {
     int *missing_shards;
     const char *gpu_from; // the label of the run whose GPU cases were set against this one's CPU
     ob_price price;
+    ob_gpu_model gpu_model; // for estimates, instead of the program's own; not kept in the file
 
     // As JSON: Google Benchmark's keys in a new study, and the whole context in one that was read. The codec
     // writes the fields above over it as far as `source` says that they can have changed.

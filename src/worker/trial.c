@@ -192,6 +192,8 @@ static ob_counts count_run(const ob_trial *t) {
         floor(fmin((double)ob_problem_bytes(p, OB_ANY_ROLE), pass_bytes > 0 ? pass_bytes : INFINITY));
     for (int i = 0; i < p->buffers && n.bytes_in + n.bytes_out > 0; i++)
         n.largest_copy_bytes = fmax(n.largest_copy_bytes, (double)p->plan.buffers[i].bytes);
+    if (!t->c.offload && run->scenario == OB_ROUND_TRIP)
+        n.bytes_to_copy = ob_problem_link_bytes(p, OB_ROUND_TRIP);
     return n;
 }
 

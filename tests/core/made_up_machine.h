@@ -172,6 +172,7 @@ static void made_up_worker(const ob_request *request, ob_reply *reply) {
              .setup = {on_gpu ? 0.3 : 0, .first_run_s = 1e-9 * ++machine.setups},
              .counts = {.launches = (int64_t)steps,
                         .bytes_moved = 8 * cells * steps,
+                        .bytes_to_copy = on_gpu ? 0 : 8 * cells,
                         .bytes_in =
                             copy_s > 0 ? 8 * cells * (request->scenario == OB_EVERY_STEP ? steps : 1) : 0}}};
     } else if (request->operation == OB_METER) {

@@ -162,6 +162,24 @@ static void a_case_that_goes_wrong_while_metered_loses_its_time(void **state) {
     assert_int_equal(study.contests[0]->verdicts->winner, OB_NO_GPU_MEASURED);
 }
 
+// Its CPU takes 2.5 ns a cell and step, and the recorded GPU some hundred microseconds for 64 small steps.
+static void an_estimate_says_how_sure_it_is(void **state) {
+    (void)state;
+    machine.has_first_port = true;
+    machine.cpu_cell_s = 2.5e-9 / 3;
+    const char *const cpu_alone =
+        "--variant omp --scenario round-trip --set steps=64 --set width=64 --sweep height=";
+    const ob_workload_answer *a = answer_of(ob_format("%s1..4096", cpu_alone).s);
+    assert_says(a, "verdict", "would pay from 64×64 and steps=64 (at the earliest from 16×64");
+    assert_says(a, "measure", "bundle");
+    assert_int_equal(arrlen(a->estimate.points), 13);
+    assert_true(a->winner == OB_NO_GPU_MEASURED && a->estimate.own.winner == OB_GPU_WINS);
+    assert_says(answer_of(ob_format("%s1..64", cpu_alone).s), "verdict", "at worst not at all");
+    assert_says(answer_of(ob_format("%s32", cpu_alone).s), "verdict", "would probably not pay at 32×64");
+    assert_says(answer_of(ob_format("%s1,2", cpu_alone).s), "verdict", "would not pay at the largest size");
+    assert_null(answer_of(ONE_CONTEST)->estimate.model.gpu);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_teardown(it_is_about_the_point_that_was_asked_for, forget_answers),
@@ -173,6 +191,7 @@ int main(void) {
         cmocka_unit_test_teardown(the_gpus_energy_includes_its_hosts, forget_answers),
         cmocka_unit_test_teardown(without_the_hosts_counter_energy_is_unknown_or_assumed, forget_answers),
         cmocka_unit_test_teardown(a_case_that_goes_wrong_while_metered_loses_its_time, forget_answers),
+        cmocka_unit_test_teardown(an_estimate_says_how_sure_it_is, forget_answers),
     };
     machine = usual;
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -47,7 +47,9 @@ class Package(CommandTest):
         self.call(*configure, cwd="my-loop")
         self.call(*build[:-1], cwd="my-loop")
         self.assertIn("cases passed", self.call(*check, cwd="my-loop"))
-        self.assertIn("round-trip", self.call(*run, "--sweep", "n=1000,4000", "--out", "run.json", cwd="my-loop"))
+        self.assertIn(
+            "round-trip", self.call(*run, "--sweep", "n=1000,4000", "--verbose", "--out", "run.json", cwd="my-loop")
+        )
         self.assertIn(
             "Predicted", self.call("build/my_loop", "advise", "run.json", "my_loop", "--set", "n=2000", cwd="my-loop")
         )
