@@ -167,6 +167,7 @@ static const ob_estimated_point *first_lasting(const ob_estimated_point *points,
     return first;
 }
 
+// Nothing is said of the sizes between those that the CPU was measured at.
 static void add_payoff(ob_gpu_estimate *e) {
     const ob_estimated_point *latest = first_lasting(e->points, -1), *likely = first_lasting(e->points, 0),
                              *earliest = first_lasting(e->points, 1), *last = &arrlast(e->points);
@@ -174,17 +175,20 @@ static void add_payoff(ob_gpu_estimate *e) {
     ob_text where = likely ? ob_format("%s %s", alone ? "at" : "from", likely->at)
                            : ob_format("%s %s", alone ? "at" : "at the largest size measured,", last->at),
             range = {""};
-    if (!alone && earliest && earliest != likely)
-        range = ob_format("at the earliest from %s", earliest->at);
-    if (!alone && likely && latest != likely)
-        ob_append(&range, ", ", "%s%s", latest ? "at the latest from " : "at worst not at all",
-                  latest ? latest->at : "");
-    if (*range.s)
+    if (!alone && likely) {
+        range = earliest && earliest > e->points ? ob_format("not at %s", earliest[-1].at)
+                : likely > e->points             ? ob_format("perhaps at every size")
+                                                 : ob_format("the least measured");
+        if (latest != likely)
+            ob_append(&range, "; ", "%s%s", latest ? "at the latest from " : "at worst not at all",
+                      latest ? latest->at : "");
         ob_append(&where, " ", "(%s)", range.s);
+    }
     e->pays = ob_intern(likely ? where.s : ob_format("not %s", where.s).s);
-    e->outlook = ob_intern(
-        ob_format("would %s%spay %s", latest || !earliest ? "" : "probably ", likely ? "" : "not ", where.s)
-            .s);
+    e->outlook =
+        ob_intern(ob_format("would %s%spay %s", (likely ? latest == likely : !earliest) ? "" : "probably ",
+                            likely ? "" : "not ", where.s)
+                      .s);
 }
 
 ob_gpu_estimate ob_estimate_gpu(const ob_study *study, ob_judged focus) {

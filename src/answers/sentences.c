@@ -69,12 +69,13 @@ static ob_text tell_gain(const ob_study *study, const ob_evidence *e, const ob_w
     if (!e->gpu)
         return tell_cpu_alone(study, e, a);
     ob_text text = ob_format("At %s, the GPU (%s) is", a->at, case_text(study, e->gpu).s);
-    if (e->today && e->today != e->cpu)
+    const bool today_is_best = ob_same(a->today.name, a->cpu.name);
+    if (e->today && !today_is_best)
         ob_append(&text, " ", "%s today's code (%s), %s", relation(a->speedup_today).s,
                   case_text(study, e->today).s,
                   a->speedup_today.value > 1 && a->speedup.value < 1 ? "but" : "and");
     ob_append(&text, " ", "%s %s (%s).", relation(a->speedup).s,
-              e->today == e->cpu ? "today's code, which is the best on the CPU" : "the best on the CPU",
+              today_is_best ? "today's code, which is the best on the CPU" : "the best on the CPU",
               case_text(study, e->cpu).s);
     if (a->best.speedup.low > a->speedup.high)
         ob_append(&text, " ", "It does best at %s: %s the best CPU.", a->best.at,

@@ -170,7 +170,9 @@ static void an_estimate_says_how_sure_it_is(void **state) {
     const char *const cpu_alone =
         "--variant omp --scenario round-trip --set steps=64 --set width=64 --sweep height=";
     const ob_workload_answer *a = answer_of(ob_format("%s1..4096", cpu_alone).s);
-    assert_says(a, "verdict", "would pay from 64×64 and steps=64 (at the earliest from 16×64");
+    assert_says(
+        a, "verdict",
+        "would probably pay from 64×64 and steps=64 (not at 8×64 and steps=64; at the latest from 256×64");
     assert_says(a, "measure", "bundle");
     assert_int_equal(arrlen(a->estimate.points), 13);
     assert_true(a->winner == OB_NO_GPU_MEASURED && a->estimate.own.winner == OB_GPU_WINS);

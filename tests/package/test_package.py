@@ -39,6 +39,8 @@ class Package(CommandTest):
         self.call("cmake", "--install", BUILD, "--prefix", "first")
         prefix = (self.folder / "first").rename(self.folder / "moved")
         self.assertTrue((prefix / "share/man/man1/offbench.1").is_file())
+        self.program = prefix / "bin" / "offbench-bundle"
+        self.assertIn("--set needs a value", self.offbench("--set", code=1).stderr)
         self.program = prefix / "bin" / "offbench"
 
         printed = self.offbench("new", "my-loop").stdout.splitlines()
