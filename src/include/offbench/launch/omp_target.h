@@ -61,6 +61,7 @@ ob_status ob_require_shape(int64_t teams, int threads);
 // clang-format off
 #ifdef OB_IN_PTX
 // With nothing between `teams` and `parallel` this is a plain kernel, which never calls OpenMP's runtime.
+// Team memory is a static in address space 3, and the numbers come from builtins, so the code is CUDA's.
 // A thread that is done leaves at once, instead of holding its registers at the region's closing barrier.
 #define OB_RUN_TEAMS(body, arguments, memory, teams, threads)                                                \
     OB_PRAGMA(omp parallel)                                                                                  \
