@@ -26,12 +26,15 @@ def parts_of(case: Entry) -> list[Part]:
 
 
 def stack(chart: Chart, names: Sequence[str], bars: Sequence[list[Part]], labels: Sequence[str], most_s: float) -> None:
-    """A bar of time for each name, with a label at its end. One that is well over `most_s` is drawn broken."""
+    """A bar of time for each name, with a label at its end. Those over `most_s` and far beyond the rest are broken."""
     totals_s = [sum(seconds for _, seconds, _ in parts) for parts in bars]
-    most_s = max(most_s, 1.4 * max((total_s for total_s in totals_s if total_s <= most_s), default=0))
+    whole_s = min(totals_s)
+    for total_s in sorted(totals_s):
+        whole_s = total_s if total_s <= max(most_s, 1.75 * whole_s) else whole_s
+    broken_s = max(0.75 * most_s, 1.4 * whole_s)
     key = {}
     for row, (name, parts, total_s) in enumerate(zip(names, bars, totals_s)):
-        start_s, scale = 0.0, min(1, most_s / total_s)
+        start_s, scale = 0.0, (1 if total_s <= whole_s else broken_s / total_s)
         for part, seconds, style in parts:
             chart.axes.barh(row, seconds * scale, 0.62, start_s, linewidth=0.8, **style)
             cells = name.replace("\n", ", "), part, seconds_text(seconds), f"{seconds / total_s:.0%} of its time"
@@ -40,14 +43,13 @@ def stack(chart: Chart, names: Sequence[str], bars: Sequence[list[Part]], labels
             if seconds >= 0.005 * total_s:
                 key[part] = style
         for gap in (0.84, 0.88) if scale < 1 else ():
-            chart.axes.plot([gap * most_s, (gap + 0.03) * most_s], [row + 0.33, row - 0.33], "w", linewidth=2.5)
+            chart.axes.plot([gap * broken_s, (gap + 0.03) * broken_s], [row + 0.33, row - 0.33], "w", linewidth=2.5)
         chart.axes.annotate(labels[row], (start_s, row), (4, 0), textcoords="offset points", va="center")
-    # The bar with the most parts has them in their order.
-    for part in dict.fromkeys(part for parts in sorted(bars, key=len, reverse=True) for part, _, _ in parts):
+    for part in dict.fromkeys([*(phase.replace("_", " ") for phase in PHASES), *key]):
         if part in key and len(key) > 1:
             chart.add_to_key(part, key[part])
     chart.name_rows(names)
-    chart.axes.set_xlim(0, 1.3 * min(max(totals_s), most_s))
+    chart.axes.set_xlim(0, 1.3 * (whole_s if whole_s == max(totals_s) else broken_s))
     chart.axes.xaxis.set_major_formatter(EngFormatter("s"))
     chart.axes.xaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
 

@@ -87,6 +87,8 @@ class Study:
 
     def size_text(self, entry: Entry) -> str:
         names = self.axes["size"]
+        if not names:
+            return self.family(entry)
         values = "×".join(f"{entry['params'][name]:,}" for name in names)
         return f"{names[0]}={values}" if len(names) == 1 else values
 
@@ -94,7 +96,7 @@ class Study:
         """Its place on the axes, and the parameters that set it apart from the main family, less those named."""
         usual = {key for key, value in entry["params"].items() if f" {key}={value} " in f" {self.main_family} "}
         shown = self.varying - {*self.axes["size"], *usual, *without}
-        size = [] if {*self.axes["size"]} <= {*without} else [self.size_text(entry)]
+        size = [] if {*self.axes["size"]} & {*without} else [self.size_text(entry)]
         return ", ".join([*size, *(f"{key}={value}" for key, value in entry["params"].items() if key in shown)])
 
     def in_order(self, variants: set[str]) -> list[str]:

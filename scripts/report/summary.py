@@ -11,6 +11,7 @@ from words import WINNERS, exact_factor_text, interval_text, seconds_text
 
 CHANGED_ROWS = {"keep-data": "GPU, if the data\nstays there", "pin": "GPU, from\npinned memory"}
 INKS = {"gpu": GPU_INK, "tie": FAINT, "cpu": CPU_INK}
+RANGE = {"color": INK, "linewidth": 1.2}
 ESTIMATED = {"copies": PHASES["copy_in"], "launches": "#CC79A7", "kernels": GPU_INK}
 
 
@@ -33,9 +34,7 @@ def where_time_goes(study: Study) -> Iterator[Chart]:
         parts: list[Part] = [("after a change", change["time_s"], {"facecolor": "#FFFFFF", "edgecolor": INK})]
         rows.append((CHANGED_ROWS[change["kind"]], parts, seconds_text(change["time_s"])))
     if estimate := answer.get("estimate"):
-        parts = [
-            (f"{p}, estimated", estimate[f"{p}_s"], {"facecolor": ink, "alpha": 0.55}) for p, ink in ESTIMATED.items()
-        ]
+        parts = [(p, estimate[f"{p}_s"], {"facecolor": ink, "alpha": 0.55}) for p, ink in ESTIMATED.items()]
         rows.append((f"{estimate['gpu']}\nestimated", parts, f"~{seconds_text(estimate['gpu_s'])}"))
     if sum(len(parts) for _, parts, _ in rows) < 2:
         return
@@ -45,6 +44,10 @@ def where_time_goes(study: Study) -> Iterator[Chart]:
     # The GPU's bar must stay long enough to show its parts.
     gpu_s = estimate["gpu_s"] if estimate else answer["gpu"]["time_s"] if answer.get("gpu") else math.inf
     stack(chart, names, bars, labels, 8 * gpu_s)
+    if estimate:
+        chart.axes.plot(estimate["gpu_range_s"], [len(rows) - 0.58] * 2, **RANGE)
+        chart.axes.set_xlim(0, max(chart.axes.get_xlim()[1], 1.03 * estimate["gpu_range_s"][1]))
+        chart.add_to_key("the estimate's range", RANGE)
     yield chart
 
 
@@ -78,11 +81,12 @@ def ranking(studies: list[Study], named: bool) -> Iterator[Chart]:
     studies = [study for study in studies if gain_of(study.answer)]
     if len(studies) < 2:
         return
+    gpus = " or ".join(sorted({study.answer["estimate"]["gpu"] for study in studies if study.answer.get("estimate")}))
     note = "At the sizes in the table."
-    note += " Estimates are hatched." if any(study.answer.get("estimate") for study in studies) else ""
+    note += gpus and f" Hatched bars are estimates for the {gpus}, with a line over their range."
     height = 0.8 + len(studies) * max(0.16, min(0.4, 3 / len(studies)))
     chart = Chart("What a port would gain", note, ["workload", "compared", "speed-up", "interval", "at"], height)
-    todays, bests = [], []
+    todays, bests, ends = [], [], [1.0]
     for row, study in enumerate(studies):
         answer, gain = study.answer, {**study.answer, **gain_of(study.answer)}
         ink = INKS[gain["winner"]]
@@ -90,16 +94,21 @@ def ranking(studies: list[Study], named: bool) -> Iterator[Chart]:
         chart.axes.barh(row, gain["speedup"] - 1, 0.6, 1, color=ink, hatch=hatch, edgecolor="w", linewidth=0)
         left, right = sorted([1, gain["speedup"]])
         chart.read(right, row, study.workload, "against the best CPU", *gain_cells(gain), start=left)
-        today = {"speedup": answer.get("speedup_today"), "speedup_ci95": answer.get("speedup_today_ci95")}
+        if answer.get("estimate"):
+            chart.axes.plot(gain["speedup_range"], [row, row], **RANGE)
+            ends += gain["speedup_range"]
+        today = {key.replace("_today", ""): gain[key] for key in gain if key.startswith("speedup_today")}
         todays.append((study.workload, {**today, "at": answer["at"]}))
         bests.append((study.workload, answer.get("best") or {}))
     for winner in dict.fromkeys(gain_of(study.answer)["winner"] for study in studies):
-        chart.add_to_key(f"against the best CPU: {WINNERS[winner]}", {"facecolor": INKS[winner]})
+        chart.add_to_key(
+            f"against the best CPU: {'unclear' if winner == 'tie' else WINNERS[winner]}", {"facecolor": INKS[winner]}
+        )
     mark_rows(chart, "against today's code", {"marker": "D", "color": INK}, -0.14, todays)
     mark_rows(chart, "at its best point, against the best CPU", {"marker": "o", "color": "#FFFFFF"}, 0.14, bests)
     chart.axes.axvline(1, color=INK, linewidth=1)
     chart.name_rows([f"{study.workload}\n{study.label}" if named else study.workload for study in studies])
-    ends = [1, *(end for reading in chart.readings for end in (reading.left, reading.right))]
+    ends += [end for reading in chart.readings for end in (reading.left, reading.right)]
     chart.axes.set_xlim(min(ends) / 1.6, max(ends) * 1.6)
     make_logarithmic(chart.axes, "x", "speed-up: above 1× the GPU is faster", "×")
     yield chart

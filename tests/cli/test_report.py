@@ -8,7 +8,7 @@ import shutil
 import subprocess
 import unittest
 
-from support import RECORDED, RELEASED, CommandTest, load_results, python_with
+from support import RECORDED, RELEASED, CommandTest, load_results, python_with, settings
 
 # Uses the report in a frame as narrow as a phone, and writes down what became of it.
 PROBE = """<iframe width="360" height="640" srcdoc="PAGE"></iframe><pre></pre><script>
@@ -142,6 +142,19 @@ class Report(CommandTest):
         sharp = {case["params"]["threads"] for case in run["cases"]} - {*vague}
         self.assertEqual((len(vague), len(sharp)), (2, 1))
         self.assertEqual(titles(self.report(self.save("run.json", run))), ["The result"])
+
+    def test_an_estimate_is_called_one_and_so_is_assumed_energy(self):
+        point = settings(height=30, width=50, count=100)
+        self.results("stencil", "records", *point, "--variant=pthreads/plain", "--scenario=round-trip")
+        run = load_results(self.folder / "run.json")
+        run["cases"][0].update(joules=0.25, energy={"cpu_joules": 0.25, "cpu_assumed": True})
+        page, answers = self.report(self.save("run.json", run)), self.answers("run.json")
+        text = text_of(first_page(page))
+        self.assertIn(f"the {answers[0]['estimate']['gpu']} is estimated to win clearly for none of 2.", text)
+        self.assertRegex(text, r"~[\d.]+× slower.* by estimate")
+        self.assertIn("CPU 250 mJ, assumed", text)
+        self.assertIn("unknown", text)
+        self.assertRegex(first_page(page), "<code>offbench-bundle")
 
     def test_a_run_without_a_gpu_and_then_with_a_recorded_one(self):
         point = ["--set", "height=300", "--set", "boundary=wrap", "--set", "weights=ramp", "--sweep", "width=300"]
