@@ -1,67 +1,113 @@
 """Races offbench against what one would use instead, on the same input, with the data resident.
 
 Every peer's answer is held to offbench's, and its fastest right form counts. One that is missing is skipped by name.
-The times are added, under "peers", to the result file of a run on this machine, whose report then shows them.
-tasks has no peer: its own `plain` variants are the baseline.
+Given the result file of a run on this machine, it races that file's workloads and adds the times under "peers", for the
+report. With --examples, it races the functions of examples/functions and prints each figure beside its target.
 """
 
 import argparse
+import importlib
 import json
 import shutil
-import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
 import deposit
 import frontier
+import numpy as np
 import records
 import stencil
-from race import Entry, Race, run_offbench, run_peer
+import tasks
+from figures import Outcome, figures
+from race import Entry, hold, save
 
-WORKLOADS = {"stencil": stencil.races, "deposit": deposit.races, "frontier": frontier.races, "records": records.races}
+import examples
 
-
-def hold(program: str, race: Race, folder: Path, run: Entry) -> list[Entry]:
-    context, entries = run_offbench(program, race, folder)
-    for key in ("cpu", "gpu", "commit"):
-        if context[key] != run["context"][key]:
-            raise ValueError(f"the result file is from another {key}")
-    entries += [
-        {"name": name, **run_peer(race, forms, folder / race.outputs[-1])} for name, forms in race.peers.items()
-    ]
-    for entry in entries:
-        outcome = f"{1e3 * entry['median_s']:.4g} ms" if entry["status"] == "ok" else entry["status"]
-        remarks = " ".join(filter(None, (entry.get("form"), entry.get("reason"))))
-        print(f"{race.workload:9} {race.title:32} {entry['name']:20} {outcome:>12}  {remarks}", flush=True)
-    return [{"workload": race.workload, "race": race.title, **entry} for entry in entries]
+WORKLOADS = {module.__name__: module.races for module in (stencil, deposit, frontier, records, tasks)}
 
 
-def save(run: Entry, path: Path) -> None:
-    draft = path.with_name(f"{path.name}.new")
-    draft.write_text(json.dumps(run, ensure_ascii=False) + "\n", encoding="utf-8")
-    draft.replace(path)
+def any_failed(entries: list[Entry]) -> bool:
+    return any(entry["status"] not in ("ok", "skipped") for entry in entries)
+
+
+def race_workloads(program: str, options: argparse.Namespace) -> int:
+    run = json.loads(options.results.read_bytes())
+    run["peers"] = []
+    for workload in filter({case["workload"] for case in run["cases"]}.__contains__, WORKLOADS):
+        with tempfile.TemporaryDirectory() as folder:
+            for race in WORKLOADS[workload](Path(folder), options.small):
+                raced = hold(program, race, Path(folder))
+                for key in ("cpu", "gpu", "commit"):
+                    if raced["context"][key] != run["context"][key]:
+                        raise ValueError(f"{options.results} is from another {key}")
+                run["peers"] += raced["peers"]
+                save(run, options.results)
+    return any_failed(run["peers"])
+
+
+def race_example(program: str, example: examples.Example, n: int, options: argparse.Namespace) -> Entry:
+    kept = options.out and options.out / f"{example.name}-{n}.json"
+    if kept and kept.exists():
+        print(f"{example.name} n={n} was raced before: reading {kept}", flush=True)
+        return dict(json.loads(kept.read_bytes()))
+    with tempfile.TemporaryDirectory() as folder:
+        race = example.race(n, Path(folder))
+        race.peers = [peer for peer in race.peers if not options.peer or peer.name in options.peer]
+        run = hold(program, race, Path(folder))
+        with np.load(Path(folder) / race.outputs[-1]) as answers:
+            for entry in run["peers"] if "result" in answers else []:
+                entry["returned"] = answers["result"].item()
+    if kept:
+        save(run, kept)
+    return run
+
+
+def race_examples(program: str, options: argparse.Namespace) -> int:
+    """Where offbench itself fails, the other races go on."""
+    outcomes, failed = [], False
+    if options.out:
+        options.out.mkdir(parents=True, exist_ok=True)
+    for size in options.size or ["small"]:
+        for name in options.examples or examples.NAMES:
+            example = importlib.import_module(f"examples.{name}").example
+            n = example.sizes[examples.SIZES.index(size)] if size in examples.SIZES else int(size)
+            try:
+                outcomes.append(Outcome(race_example(program, example, n, options), example.memory_bound))
+            except (OSError, MemoryError, ValueError) as error:
+                print(f"offbench: can't race {name} n={n}: {error}", file=sys.stderr, flush=True)
+                failed = True
+    print(*figures(outcomes), sep="\n")
+    return failed or any(any_failed(outcome.run["peers"]) for outcome in outcomes)
+
+
+def size(text: str) -> str:
+    if text not in examples.SIZES and int(text) < 8:
+        raise argparse.ArgumentTypeError("the least is 8")
+    return text
 
 
 def main() -> int:
     parser = argparse.ArgumentParser("python3 bench/peers", description=__doc__)
-    parser.add_argument("results", type=Path, help="the result file to add to; each of its workloads is raced")
+    what = parser.add_mutually_exclusive_group(required=True)
+    what.add_argument("results", nargs="?", type=Path, help="the result file to add to")
+    what.add_argument("--examples", nargs="*", choices=examples.NAMES, metavar="NAME", help="default: all")
     parser.add_argument("--offbench", default="build/offbench")
-    parser.add_argument("--small", action="store_true", help="tiny inputs, which only show that it all works")
+    group = parser.add_argument_group("with a result file")
+    group.add_argument("--small", action="store_true", help="tiny inputs, which only show that it all works")
+    group = parser.add_argument_group("with --examples")
+    group.add_argument("--size", action="append", type=size, help="small (default), medium, large or n; repeatable")
+    group.add_argument("--peer", action="append", help="only the peer of this name; repeatable")
+    group.add_argument("--out", type=Path, help="a folder for each race's result file; one found there is used again")
     options = parser.parse_args()
+    if (options.size or options.peer or options.out) if options.results else options.small:
+        parser.error("--small goes with a result file, and --size, --peer and --out with --examples")
     program = shutil.which(options.offbench) or parser.error(f"{options.offbench} isn't a program")
     try:
-        run = json.loads(options.results.read_bytes())
-        run["peers"] = []
-        for workload in filter({case["workload"] for case in run["cases"]}.__contains__, WORKLOADS):
-            with tempfile.TemporaryDirectory() as folder:
-                for race in WORKLOADS[workload](Path(folder), options.small):
-                    run["peers"] += hold(str(Path(program).resolve()), race, Path(folder), run)
-                    save(run, options.results)
-    except (OSError, KeyError, ValueError, subprocess.CalledProcessError) as error:
-        print(f"offbench: can't add peers to {options.results}: {error}", file=sys.stderr)
+        return (race_workloads if options.results else race_examples)(str(Path(program).resolve()), options)
+    except (OSError, KeyError, ValueError) as error:
+        print(f"offbench: can't race the peers: {error}", file=sys.stderr)
         return 2
-    return any(entry["status"] in ("wrong", "crashed") for entry in run["peers"])
 
 
 sys.exit(main())

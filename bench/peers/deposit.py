@@ -1,4 +1,4 @@
-"""One deposit of resting particles on 50×300 nodes, in JAX and CuPy."""
+"""One deposit of resting particles on 50×300 nodes, in JAX, CuPy and Numba."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -6,12 +6,13 @@ from pathlib import Path
 from typing import Any, Optional
 
 import numpy as np
-from gpus import open_cupy, open_jax
-from race import Form, Race
+from libraries import CuPy, Jax, Numba, Ways
+from race import Entry, Peer, Race
 
 NX, NY = 50, 300
 # Spreading the additions over copies of the grid is the usual cure for their collisions.
 COPIES = (1, 64)
+ONE = np.float32(1)
 
 CUPY_CODE = f"""
 const float x = positions[2 * i], y = positions[2 * i + 1];
@@ -25,44 +26,70 @@ atomicAdd(corner + {NX + 1}, u * v);
 """
 
 
-def jax_forms(positions: Any) -> Iterator[Form]:
-    jax = open_jax()
-    jnp, start = jax.numpy, jax.device_put(positions)
-
+def jax(lib: Jax) -> Ways:
     def deposit(copies: int, at: Any) -> Any:
-        column, row = jnp.minimum(at[:, 0].astype(int), NX - 2), jnp.minimum(at[:, 1].astype(int), NY - 2)
+        column, row = (lib.xp.minimum(at[:, k].astype(np.int32), side - 2) for k, side in enumerate((NX, NY)))
         u, v = at[:, 0] - column, at[:, 1] - row
-        first = (jnp.arange(len(at)) // 256 % copies * NY + row) * NX + column
-        grids = jnp.zeros(copies * NY * NX, np.float32)
+        first = (lib.arange(len(at)) // 256 % copies * NY + row) * NX + column
+        grids = lib.xp.zeros(copies * NY * NX, np.float32)
         for offset, weight in [(0, (1 - u) * (1 - v)), (1, u * (1 - v)), (NX, (1 - u) * v), (NX + 1, u * v)]:
             grids = grids.at[first + offset].add(weight, mode="promise_in_bounds")
-        return grids.reshape(copies, NY, NX).sum(0)
+        return (grids.reshape(copies, NY, NX).sum(0),)
 
     for copies in COPIES:
-        whole = jax.jit(partial(deposit, copies))
-        yield Form(f"scatter on {copies} grids", partial(lambda f: f(start).block_until_ready(), whole), np.asarray)
+        yield f"scatter on {copies} grids", partial(deposit, copies)
 
 
-def cupy_forms(positions: Any) -> Iterator[Form]:
-    cupy = open_cupy()
-    start = cupy.asarray(positions)
-    kernel = cupy.ElementwiseKernel("raw float32 positions, int32 copies", "raw float32 grids", CUPY_CODE)
+def cupy(lib: CuPy) -> Ways:
+    kernel = lib.xp.ElementwiseKernel("raw float32 positions, int32 copies", "raw float32 grids", CUPY_CODE)
 
-    def run(copies: int) -> Any:
-        grids = cupy.zeros((copies, NY, NX), np.float32)
-        kernel(start, copies, grids, size=len(positions))
-        grid = grids.sum(0)
-        cupy.cuda.runtime.deviceSynchronize()
-        return grid
+    def deposit(copies: int, at: Any) -> Any:
+        return (kernel(at, copies, lib.xp.zeros((copies, NY, NX), np.float32), size=len(at)).sum(0),)
 
     for copies in COPIES:
-        yield Form(f"atomics on {copies} grids", partial(run, copies), cupy.asnumpy)
+        yield f"atomics on {copies} grids", partial(deposit, copies)
 
 
-def fault(got: Any, expected: Path) -> Optional[str]:
+def numba(lib: Numba) -> Ways:
+    prange, threads, lanes = lib.prange, lib.threads, 256
+
+    @lib.helper
+    def add_share(at: Any) -> Any:
+        """Finds some particles' cells and weights in vectors, and then adds them to four sums for each cell."""
+        sums = np.zeros((NY * NX, 4), np.float32)
+        cells, weights = np.empty(lanes, np.uint32), np.empty((lanes, 4), np.float32)
+        for first in range(0, len(at), 2 * lanes):
+            some = at[first : first + 2 * lanes]
+            for i in range(len(some) // 2):
+                x, y = some[2 * i], some[2 * i + 1]
+                column, row = min(np.int32(x), np.int32(NX - 2)), min(np.int32(y), np.int32(NY - 2))
+                u, v, cells[i] = x - np.float32(column), y - np.float32(row), row * NX + column
+                weights[i, 0], weights[i, 1] = (ONE - u) * (ONE - v), u * (ONE - v)
+                weights[i, 2], weights[i, 3] = (ONE - u) * v, u * v
+            for i in range(len(some) // 2):
+                cell = cells[i]
+                for corner in range(4):
+                    sums[cell, corner] += weights[i, corner]
+        return sums.reshape(NY, NX, 4)
+
+    @lib.parallel
+    def deposit(at: Any) -> Any:
+        grids = np.empty((threads, NY, NX))
+        for t in prange(threads):
+            sums = add_share(at[t * len(at) // threads : (t + 1) * len(at) // threads].reshape(-1))
+            grids[t] = sums[:, :, 0]
+            grids[t, :, 1:] += sums[:, :-1, 1]
+            grids[t, 1:] += sums[:-1, :, 2]
+            grids[t, 1:, 1:] += sums[:-1, :-1, 3]
+        return (grids.sum(axis=0),)
+
+    yield "weights in vectors, private grids", deposit
+
+
+def fault(got: list[Any], expected: Path, _: Entry) -> Optional[str]:
     """The workload's own bound: uniform particles put four times a node's charge in the cells that touch it."""
     grid = np.load(expected)
-    error = float((np.abs(got - grid) / (4 * grid + 1)).max())
+    error = float((np.abs(got[0] - grid) / (4 * grid + 1)).max())
     return None if error <= 1e-5 else f"a node is off by {error:.3g} a particle"
 
 
@@ -73,10 +100,11 @@ def races(folder: Path, small: bool) -> Iterator[Race]:
     yield Race(
         "deposit",
         f"{count:,} particles, move=off",
-        ["--input=particles.npy", f"--set=domain=0,{NX - 1},0,{NY - 1}", "--set=move=off", "--set=steps=1"]
+        ["deposit", "--input=particles.npy", f"--set=domain=0,{NX - 1},0,{NY - 1}", "--set=move=off", "--set=steps=1"]
         + ["--set=boundary=wrap", "--set=distribution=uniform"],
         ["[!s]*/private"],
         ["--output", "expected.npy"],
+        [positions],
         fault,
-        {"JAX": partial(jax_forms, positions), "CuPy": partial(cupy_forms, positions)},
+        [Peer("JAX", Jax, jax), Peer("CuPy", CuPy, cupy), Peer("Numba", Numba, numba)],
     )

@@ -10,7 +10,8 @@ from pathlib import Path
 from typing import Any, Optional
 
 import numpy as np
-from race import Form, Race
+from libraries import Library, Ways
+from race import Entry, Peer, Race
 
 STRIDE = 10
 MOVES = [move for move in itertools.product((-1, 0, 1), repeat=3) if 1 <= np.count_nonzero(move) <= 2]
@@ -46,16 +47,16 @@ def make_graph(sparse: Any, volume: Any) -> Any:
     return sparse.csr_matrix((weights, targets, starts), shape=(volume.size, volume.size))
 
 
-def scipy_forms(volume: Any, seeds: Any) -> Iterator[Form]:
+def scipy(volume: Any, seeds: Any, _: Library) -> Ways:
     from scipy import sparse
     from scipy.sparse.csgraph import dijkstra
 
     search = partial(dijkstra, make_graph(sparse, volume), indices=np.flatnonzero(seeds), min_only=True)
-    yield Form("csgraph.dijkstra", search, np.asarray)
+    yield "csgraph.dijkstra", lambda: (search(),)
 
 
-def fault(got: Any, expected: Path) -> Optional[str]:
-    wrong = np.count_nonzero(got != np.load(expected).ravel())
+def fault(got: list[Any], expected: Path, _: Entry) -> Optional[str]:
+    wrong = np.count_nonzero(got[0] != np.load(expected).ravel())
     return f"{wrong} distances differ" if wrong else None
 
 
@@ -67,9 +68,10 @@ def races(folder: Path, small: bool) -> Iterator[Race]:
     yield Race(
         "frontier",
         f"{side}×{side}×{side}",
-        ["--input=blobs.npy", "--seeds=seeds.npy"],
+        ["frontier", "--input=blobs.npy", "--seeds=seeds.npy"],
         ["[!s]*/tiles", "serial/buckets"],
         ["--output", "labels.npy", "--distance", "expected.npy"],
+        [],
         fault,
-        {"SciPy": partial(scipy_forms, volume, seeds)},
+        [Peer("SciPy", Library, partial(scipy, volume, seeds))],
     )

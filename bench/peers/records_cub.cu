@@ -4,9 +4,6 @@
 
 #include <cstdint>
 
-static uint32_t *words;
-static size_t count;
-
 struct added {
     __device__ uint32_t operator()(uint32_t word) const {
         return word + 19;
@@ -19,24 +16,10 @@ struct add_in_place {
     }
 };
 
-static int finish(cudaError_t launched) {
-    return launched != cudaSuccess ? launched : cudaDeviceSynchronize();
+extern "C" int transform(uint32_t *words, size_t count) {
+    return cub::DeviceTransform::Transform(words, words, count, added{});
 }
 
-extern "C" int upload(const uint32_t *host, size_t length) {
-    count = length;
-    const cudaError_t status = words ? cudaSuccess : cudaMalloc(&words, count * sizeof *words);
-    return status != cudaSuccess ? status : cudaMemcpy(words, host, count * sizeof *words, cudaMemcpyDefault);
-}
-
-extern "C" int download(uint32_t *host) {
-    return cudaMemcpy(host, words, count * sizeof *words, cudaMemcpyDefault);
-}
-
-extern "C" int transform() {
-    return finish(cub::DeviceTransform::Transform(words, words, count, added{}));
-}
-
-extern "C" int for_each() {
-    return finish(cub::DeviceFor::ForEachN(words, count, add_in_place{}));
+extern "C" int for_each(uint32_t *words, size_t count) {
+    return cub::DeviceFor::ForEachN(words, count, add_in_place{});
 }

@@ -1,0 +1,83 @@
+"""The peers of examples/functions: a module for each, which has an `example`.
+
+A peer does the example's arithmetic, in its types. It may fuse multiply-adds and reorder sums as offbench does, and
+may interchange, tile and fuse the parallel loops and change the layout, within the clock. One that blocks across the
+iterations of a serial loop, as LAPACK does, has a better algorithm: it is shown, but not ranked.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from functools import partial
+from pathlib import Path
+from typing import Any, Optional
+
+import numpy as np
+from libraries import Library, Ways
+from race import Entry, Peer, Race
+
+SOURCES = Path(__file__).resolve().parents[3] / "examples" / "functions"
+NAMES = sorted(path.stem for path in Path(__file__).parent.glob("[!_]*.py"))
+# Small takes milliseconds on a few cores. Medium aims at 1 ms on an H200, and large at 30 ms, as far as the time and
+# memory of offbench's serial reference allow.
+SIZES = ("small", "medium", "large")
+VARIANTS = ["omp/plain", "[!s]*/[!p]*"]  # the second is all but `plain`
+
+WaysAt = Callable[..., Ways]
+
+
+def numbers(array: Any) -> Any:
+    """The examples' only struct has nothing but floats."""
+    return array.view(np.float32).reshape(len(array), -1) if array.dtype.kind == "V" else array
+
+
+@dataclass
+class Example:
+    name: str
+    sizes: tuple[int, int, int]
+    make: Callable[[int, Any], dict[str, Any]]  # from a size and a generator, the arrays that the function reads
+    results: tuple[str, ...]  # what a peer's function returns, by the example's names
+    options: list[str] = field(default_factory=list)
+    memory_bound: bool = False
+    unequal: float = 0  # the share of a result's numbers that may differ
+    peers: list[Peer] = field(default_factory=list)
+
+    def peer(self, *libraries: type[Library], name: str = "", ranked: bool = True) -> Callable[[WaysAt], WaysAt]:
+        """Enters a function that is given each of these libraries, and the size as `n`."""
+
+        def enter(ways: WaysAt) -> WaysAt:
+            self.peers += [Peer(name or library.name, library, ways, ranked) for library in libraries]
+            return ways
+
+        return enter
+
+    def fault(self, results: list[Any], expected: Path, ours: Entry) -> Optional[str]:
+        """Two right results lie within twice offbench's tolerance of each other."""
+        with np.load(expected) as answers:
+            if len(results) != len(self.results) or set(answers) != set(self.results):
+                return f"its results aren't {', '.join(answers)}"
+            for name, result in zip(self.results, results):
+                want, got = numbers(answers[name]).ravel(), np.ravel(result)
+                if got.size != want.size or (want.dtype.kind == "f" and got.dtype != want.dtype):
+                    return f"{name} is {got.size} of {got.dtype}, not {want.size} of {want.dtype}"
+                errors = np.abs(np.subtract(got, want, dtype=np.float64))
+                allowed = 2 * ours["metrics"]["tolerance"] * float(np.abs(want).max())
+                if (misses := np.count_nonzero(~(errors <= allowed))) > self.unequal * want.size:
+                    return f"{misses} of {name} are off by up to {errors.max():.3g}, where {allowed:.3g} is allowed"
+        return None
+
+    def race(self, n: int, folder: Path) -> Race:
+        arrays = self.make(n, np.random.default_rng(1))
+        (folder / "input").mkdir()
+        for name, array in arrays.items():
+            np.save(folder / "input" / name, array)
+        return Race(
+            self.name,
+            f"n={n}",
+            [str(SOURCES / f"{self.name}.c"), "--input=input", *(option.format(n=n) for option in self.options)],
+            VARIANTS,
+            ["--output", "expected.npz"],
+            [numbers(array) for array in arrays.values()],
+            self.fault,
+            [replace(peer, ways=partial(peer.ways, n=n)) for peer in self.peers],
+            [index for index, name in enumerate(arrays) if name in self.results],
+        )
