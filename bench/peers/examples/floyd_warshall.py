@@ -22,9 +22,10 @@ def numba(lib: Numba, n: int) -> Ways:
     @lib.parallel
     def floyd_warshall(distance: Any) -> Any:
         for k in range(n):
+            onward = distance[k].copy()  # or the compiler's test for overlap would choose its scalar loop
             for i in prange(n):
-                row, onward, there = distance[i], distance[k], distance[i, k]
-                for j in range(n if i != k else 0):
+                row, there = distance[i], distance[i, k]
+                for j in range(n):
                     row[j] = min(row[j], np.int32(there + onward[j]))
         return (distance,)
 

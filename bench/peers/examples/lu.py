@@ -15,23 +15,25 @@ def numba(lib: Numba, n: int) -> Ways:
     prange, threads = lib.prange, lib.threads
 
     @lib.helper
-    def eliminate(a: Any, k: int, first: int, stride: int) -> None:
-        for i in range(first, n, stride):
+    def eliminate(a: Any, k: int, first: int, end: int) -> None:
+        pivots = a[k, k + 1 :].copy()  # or the compiler's test for overlap would choose its scalar loop
+        for i in range(first, end):
             a[i, k] = factor = a[i, k] / a[k, k]
-            row, pivots = a[i, k + 1 :], a[k, k + 1 :]
+            row = a[i, k + 1 :]
             for j in range(len(row)):
                 row[j] -= factor * pivots[j]
 
     @lib.parallel
     def lu(a: Any) -> Any:
         for k in range(n - 64):
-            for t in prange(threads):  # a row stays with one thread, and in its cache
-                eliminate(a, k, k + 1 + (np.int64(t) - k - 1) % threads, threads)
+            for t in prange(threads):
+                rest = n - 1 - k
+                eliminate(a, k, k + 1 + t * rest // threads, k + 1 + (t + 1) * rest // threads)
         for k in range(max(0, n - 64), n - 1):
-            eliminate(a, k, k + 1, 1)
+            eliminate(a, k, k + 1, n)
         return (a,)
 
-    yield "rows dealt in turn", lu
+    yield "prange over rows", lu
 
 
 @example.peer(CuPy)
