@@ -18,6 +18,9 @@ Part = tuple[str, float, Style]
 
 def parts_of(case: Entry) -> list[Part]:
     """Its median time, divided as its phases' means are."""
+    copies_s = case["phases_s"]["copy_in"] + case["phases_s"]["copy_out"]
+    if case["device"] == "gpu" and case["scenario"] != "resident" and not copies_s:  # it copies for itself
+        return [("copies and compute together", case["median_s"], {"facecolor": "#5E9C96"})]
     means_s = case["phases_s"] if sum(case["phases_s"].values()) > 0 else {"compute": 1}
     scale = case["median_s"] / sum(means_s.values())
     return [
@@ -86,7 +89,6 @@ def phases(study: Study) -> Iterator[Chart]:
     # One very slow variant would flatten the others' bars.
     slowest_s = 8 * max(min(c["median_s"] for c in cases if c["device"] == case["device"]) for case in cases)
     note = f"{cases[0]['scenario']}, {study.title(cases[0])}."
-    note += " A variant that copies for itself has it all under compute." if study.contests else ""
     chart = Chart("The fastest variants at one size", note, PART_COLUMNS, height_for(len(cases)))
     stack(
         chart, [case["variant"] for case in cases], list(map(parts_of, cases)), list(map(time_text, cases)), slowest_s

@@ -118,9 +118,9 @@ class Chart:
         (left, y), (right, _) = to_fractions.transform([(reading.left, reading.y), (reading.right, reading.y)])
         return f"{left:.3f} {right:.3f} {1 - y:.3f}"
 
-    def as_files(self) -> dict[str, bytes]:
+    def as_files(self, subject: str) -> dict[str, bytes]:
         """By extension, an image that stands alone: with its title, its key and every series."""
-        heading = f"{self.title}\n{textwrap.fill(self.note, 72)}"
+        heading = f"{subject and f'{subject}: '}{self.title}\n{textwrap.fill(self.note, 72)}"
         self.figure.text(0.02, 1.01, heading, va="bottom", fontsize=9, linespacing=1.4)
         if self.series:
             handles = [series.handle() for series in self.series]

@@ -59,13 +59,25 @@ def verdict_cells(study: Study, verdict: Entry) -> list[str]:
     ]
 
 
+def triangulate(x: list[float], y: list[float], z: list[float]) -> Triangulation:
+    """Leaves a gap where the winner changes between points so far apart that the boundary would be a guess."""
+    mesh = Triangulation(x, y)
+    spans = np.maximum(*(np.ptp(values[mesh.triangles], axis=1) / np.ptp(values) for values in (mesh.x, mesh.y)))
+    guesses = (spans > 0.6) & (np.ptp(np.sign(z)[mesh.triangles], axis=1) == 2)
+    if guesses.mean() < 0.2:  # a coarse sweep has little else
+        mesh.set_mask(guesses)
+    return mesh
+
+
 def label_map(study: Study, axes: Any, mesh: Triangulation, verdicts: list[Entry]) -> None:
     """Names each winner in its largest triangle, and then gives as many speed-ups as fit, the clearest first."""
     places = np.column_stack([mesh.x, mesh.y])
     room = np.ptp(places, axis=0) / (5.5, 8)
     taken = []
     for winner in ("gpu", "cpu"):
-        own = [places[corners] for corners in mesh.triangles if all(verdicts[c]["winner"] == winner for c in corners)]
+        ahead = np.array([(verdict["speedup"] > 1) == (winner == "gpu") for verdict in verdicts])
+        clear = np.array([verdict["winner"] == winner for verdict in verdicts])
+        own = [places[corners] for corners in mesh.triangles if ahead[corners].all() and clear[corners].any()]
         if own:
             middle = max(own, key=lambda corners: abs(np.linalg.det(corners[1:] - corners[0]))).mean(axis=0)
             taken.append(np.clip(middle, places.min(axis=0) + room / 2, places.max(axis=0) - room / 2))
@@ -93,7 +105,7 @@ def draw_map(study: Study, setting: Setting, axis: str) -> Optional[Chart]:
     chart = Chart(f"Where the GPU pays, {SETTING_WORDS[setting]}", note, COLUMNS)
     x, y = (list(values) for values in zip(*at))
     z = [math.log10(verdict["speedup"]) for verdict in at.values()]
-    mesh = Triangulation(x, y)
+    mesh = triangulate(x, y, z)
     chart.axes.tricontourf(mesh, np.clip(z, -1.19, 1.19), np.linspace(-1.2, 1.2, 13), cmap=SHADES, norm=SCALE.norm)
     for winner, (marker, ink) in MARKS.items():
         own = [place for place, verdict in at.items() if verdict["winner"] == winner]

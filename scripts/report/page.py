@@ -46,13 +46,13 @@ def replace(path: Path, content: bytes) -> None:
         draft.unlink(missing_ok=True)
 
 
-def render(charts: Iterable[Chart], stem: str, plots: Optional[Path]) -> list[Entry]:
+def render(charts: Iterable[Chart], stem: str, plots: Optional[Path], subject: str = "") -> list[Entry]:
     drawn = []
     for number, chart in enumerate(charts, 1):
         name = re.sub(r"\W", "-", stem if number == 1 else f"{stem}-{number}")
         drawn.append(chart.for_page(name))
         if plots:
-            for extension, content in chart.as_files().items():
+            for extension, content in chart.as_files(subject).items():
                 replace(plots / f"{name}.{extension}", content)
     return drawn
 
@@ -70,8 +70,8 @@ def accuracy(study: Study) -> list[Entry]:
 
 def make_section(study: Study, number: int, plots: Optional[Path]) -> Entry:
     def draw(*makers: Callable[[Study], Iterable[Chart]]) -> list[Entry]:
-        stem = f"{number}-{study.workload}"
-        return [chart for make in makers for chart in render(make(study), f"{stem}-{make.__name__}", plots)]
+        stems = {f"{number}-{study.workload}-{make.__name__}": make for make in makers}
+        return [chart for stem, make in stems.items() for chart in render(make(study), stem, plots, study.workload)]
 
     pay_offs, comparisons = draw(maps.pay_off), draw(*COMPARISONS)
     # Without a GPU's side, the best comparison of the CPU's variants takes the pay-off map's place.
@@ -116,6 +116,10 @@ def make_templates() -> jinja2.Environment:
 def make_page(runs: list[Entry], plots: Optional[Path]) -> str:
     if plots:
         plots.mkdir(parents=True, exist_ok=True)
+    parts = [(run["context"]["label"], name) for run in runs for name in {case["workload"] for case in run["cases"]}]
+    # Runs of one workload need different names.
+    for number, run in enumerate(runs, 1) if len(set(parts)) < len(parts) else []:
+        run["context"]["label"] += f" ({number})"
     ranked: list[list[Entry]] = []
     by_workload: dict[str, list[Study]] = defaultdict(list)
     for run in runs:
