@@ -31,6 +31,10 @@ include(scripts/cmake/Install.cmake)
 add_executable(offbench-auto bench/auto.c)
 offbench_add_procedure(offbench-auto bench/auto_procedure.h mix_first_word)
 
+add_executable(offbench-shapes bench/shapes/probe.c)
+offbench_add_procedure(offbench-shapes bench/shapes/procedure.h change_fields)
+target_link_libraries(offbench-shapes PRIVATE offbench_core)
+
 add_executable(offbench-resident bench/resident/main.c)
 offbench_add_backend_source(offbench-resident omp-target "${PROJECT_SOURCE_DIR}/bench/resident/omp_target.c")
 offbench_add_backend_source(offbench-resident cuda "${PROJECT_SOURCE_DIR}/bench/resident/cuda.cu")
