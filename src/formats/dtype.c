@@ -1,5 +1,7 @@
 #include "formats/dtype.h"
 
+#include <offbench/compiler.h>
+
 #include <float.h>
 #include <math.h>
 #include <string.h>
@@ -30,17 +32,23 @@ static float from_half(uint16_t bits) {
     return bits >> 15 ? -size : size;
 }
 
-long double ob_item_value(const unsigned char *bytes, const ob_item_type *type) {
+OB_INLINE long double item_value(const unsigned char *bytes, const ob_item_type *type) {
     item it = {{0}};
     const size_t size = type->bytes;
-    for (size_t i = 0; i < size; i++)
-        it.bytes[i] = bytes[type->swapped ? size - 1 - i : i];
+    memcpy(it.bytes, bytes, size);
+    if (type->swapped)
+        for (size_t i = 0; i < size; i++)
+            it.bytes[i] = bytes[size - 1 - i];
     switch (type->kind) {
     case 'b': return it.u1 != 0;
     case 'i': return (long double)(size == 1 ? it.i1 : size == 2 ? it.i2 : size == 4 ? it.i4 : it.i8);
     case 'u': return (long double)(size == 1 ? it.u1 : size == 2 ? it.u2 : size == 4 ? it.u4 : it.u8);
     default: return size == 2 ? from_half(it.u2) : size == 4 ? it.f4 : size == 8 ? it.f8 : it.extended;
     }
+}
+
+long double ob_item_value(const unsigned char *bytes, const ob_item_type *type) {
+    return item_value(bytes, type);
 }
 
 static bool store_integer(ob_dtype type, long double value, void *element) {
@@ -61,17 +69,58 @@ static bool store_integer(ob_dtype type, long double value, void *element) {
     return (long double)size == fabsl(value);
 }
 
-bool ob_dtype_store(ob_dtype type, long double value, void *element) {
+OB_INLINE bool store(ob_dtype type, long double value, void *element) {
     if (type.kind != 'f')
         return store_integer(type, value, element);
     if (type.bytes == sizeof(float)) {
         const float rounded = (float)value;
         memcpy(element, &rounded, sizeof rounded);
-        return !isinf(rounded) || isinf(value);
+        return !isinf(rounded) || rounded == value;
     }
     const double rounded = (double)value;
     memcpy(element, &rounded, sizeof rounded);
-    return !isinf(rounded) || isinf(value);
+    return !isinf(rounded) || rounded == value;
+}
+
+bool ob_dtype_store(ob_dtype type, long double value, void *element) {
+    return store(type, value, element);
+}
+
+typedef struct conversion {
+    const unsigned char *items;
+    char *elements;
+    size_t count, stride;
+} conversion;
+
+OB_INLINE size_t convert(conversion c, ob_item_type stored, ob_dtype type) {
+    for (size_t i = 0; i < c.count; i++)
+        if (!store(type, item_value(c.items + i * stored.bytes, &stored),
+                   c.elements + i * c.stride * type.bytes))
+            return i;
+    return c.count;
+}
+
+// The usual stored types get a loop of their own, in which the compiler leaves the long double out.
+OB_INLINE size_t convert_to_floats(conversion c, ob_item_type stored, ob_dtype type) {
+    switch (stored.kind << 8 | (int)stored.bytes) {
+    case 'u' << 8 | 1: return convert(c, (ob_item_type){'u', 1, false}, type);
+    case 'u' << 8 | 2: return convert(c, (ob_item_type){'u', 2, stored.swapped}, type);
+    case 'i' << 8 | 2: return convert(c, (ob_item_type){'i', 2, stored.swapped}, type);
+    case 'i' << 8 | 4: return convert(c, (ob_item_type){'i', 4, stored.swapped}, type);
+    case 'i' << 8 | 8: return convert(c, (ob_item_type){'i', 8, stored.swapped}, type);
+    case 'f' << 8 | 4: return convert(c, (ob_item_type){'f', 4, stored.swapped}, type);
+    case 'f' << 8 | 8: return convert(c, (ob_item_type){'f', 8, stored.swapped}, type);
+    default: return convert(c, stored, type);
+    }
+}
+
+size_t ob_items_convert(const void *items, const ob_item_type *stored, size_t count, ob_dtype type,
+                        void *elements, size_t stride) {
+    const conversion c = {items, elements, count, stride};
+    if (type.kind != 'f')
+        return convert(c, *stored, type);
+    return type.bytes == sizeof(float) ? convert_to_floats(c, *stored, ob_element_type(OB_FLOAT32))
+                                       : convert_to_floats(c, *stored, ob_element_type(OB_FLOAT64));
 }
 
 ob_text ob_dtype_misfit(ob_dtype type) {

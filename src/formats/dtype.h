@@ -20,6 +20,11 @@ long double ob_item_value(const unsigned char *bytes, const ob_item_type *type);
 // Stores `value` in `element`. False if a float overflows, or an integer or bool can't hold it exactly.
 bool ob_dtype_store(ob_dtype type, long double value, void *element);
 
+// Both of those for `count` stored numbers, into every `stride`th element from `elements` on. Returns how
+// many were converted before the first that doesn't fit.
+size_t ob_items_convert(const void *items, const ob_item_type *stored, size_t count, ob_dtype type,
+                        void *elements, size_t stride);
+
 // What to say of a value that ob_dtype_store refused: "is too large for float32".
 ob_text ob_dtype_misfit(ob_dtype type);
 

@@ -198,8 +198,13 @@ static ob_status read_voxels(const stream *s, const nifti_image *image, size_t f
         const size_t items =
             count - done < CHUNK_BYTES / type.bytes ? count - done : CHUNK_BYTES / type.bytes;
         OB_TRY(read_stream(s, "the voxels", chunk, items * type.bytes));
+        double *voxels = volume->values + done;
+        const ob_dtype doubles = ob_element_type(OB_FLOAT64);
+        if (ob_items_convert(chunk, &type, items, doubles, voxels, 1) < items)
+            return ob_fail(OB_BAD_INPUT, "%s: a voxel %s", s->path, ob_dtype_misfit(doubles).s);
         for (size_t i = 0; i < items; i++)
-            volume->values[done++] = (double)ob_item_value(chunk + i * type.bytes, &type) * slope + intercept;
+            voxels[i] = voxels[i] * slope + intercept;
+        done += items;
     }
     return read_rest(s, end_bytes);
 }

@@ -7,49 +7,58 @@
 
 enum { CHUNK_BYTES = 1 << 15 };
 
-// Steps `index` to the file's next value.
-static void advance(size_t *index, const ob_ndarray *array, bool fortran) {
+// The index of the file's value number `number`.
+static void find_index(const ob_ndarray *array, bool fortran, size_t number, size_t *index) {
     for (int i = 0; i < array->rank; i++) {
         const int axis = fortran ? i : array->rank - 1 - i;
-        if (++index[axis] < array->shape[axis])
-            return;
-        index[axis] = 0;
+        index[axis] = number % array->shape[axis];
+        number /= array->shape[axis];
     }
 }
 
-static void *element_at(const ob_ndarray *array, const size_t *index) {
-    size_t place = 0;
+// Where that value belongs.
+static void *element_of(const ob_ndarray *array, bool fortran, size_t number) {
+    size_t index[OB_NDARRAY_MAX_RANK], place = 0;
+    find_index(array, fortran, number, index);
     for (int axis = 0; axis < array->rank; axis++)
         place = place * array->shape[axis] + index[axis];
     return ob_ndarray_at(array, place);
 }
 
+static ob_status refuse_value(const char *path, const ob_npy_layout *stored, const ob_ndarray *array,
+                              size_t number, const unsigned char *item) {
+    size_t index[OB_NDARRAY_MAX_RANK];
+    find_index(array, stored->fortran, number, index);
+    return ob_fail(OB_BAD_INPUT, "%s: the value %.*Lg at index [%s] %s", path,
+                   array->type.kind == 'f' ? 6 : 20, ob_item_value(item, &stored->type),
+                   ob_npy_join(index, array->rank).s, ob_dtype_misfit(array->type).s);
+}
+
+// A run of values lies evenly spaced in the array: the whole of it, or in Fortran order one line along axis
+// 0.
 static ob_status convert(FILE *file, const char *path, const ob_npy_layout *stored, ob_ndarray *array) {
     unsigned char chunk[CHUNK_BYTES];
-    const size_t most = sizeof chunk / stored->type.bytes;
-    size_t index[OB_NDARRAY_MAX_RANK] = {0};
-    for (size_t left = ob_ndarray_count(array); left > 0;) {
-        const size_t count = left < most ? left : most;
-        OB_TRY(ob_file_read(file, path, "the values", chunk, count * stored->type.bytes));
-        for (size_t i = 0; i < count; i++) {
-            const long double value = ob_item_value(chunk + i * stored->type.bytes, &stored->type);
-            if (!ob_dtype_store(array->type, value, element_at(array, index)))
-                return ob_fail(OB_BAD_INPUT, "%s: the value %.*Lg at index [%s] %s", path,
-                               array->type.kind == 'f' ? 6 : 20, value, ob_npy_join(index, array->rank).s,
-                               ob_dtype_misfit(array->type).s);
-            advance(index, array, stored->fortran);
+    const size_t total = ob_ndarray_count(array), item_bytes = stored->type.bytes;
+    const size_t run = stored->fortran && array->rank > 0 ? array->shape[0] : total;
+    for (size_t done = 0; done < total;) {
+        const size_t most = sizeof chunk / item_bytes, end = total - done < most ? total : done + most;
+        OB_TRY(ob_file_read(file, path, "the values", chunk, (end - done) * item_bytes));
+        for (const unsigned char *items = chunk; done < end;) {
+            const size_t count = run - done % run < end - done ? run - done % run : end - done;
+            const size_t fitted = ob_items_convert(items, &stored->type, count, array->type,
+                                                   element_of(array, stored->fortran, done), total / run);
+            done += fitted;
+            items += fitted * item_bytes;
+            if (fitted < count)
+                return refuse_value(path, stored, array, done, items);
         }
-        left -= count;
     }
     return OB_OK;
 }
 
 static ob_status read_fortran_records(FILE *file, const char *path, ob_ndarray *array) {
-    size_t index[OB_NDARRAY_MAX_RANK] = {0};
-    for (size_t left = ob_ndarray_count(array); left > 0; left--) {
-        OB_TRY(ob_file_read(file, path, "the values", element_at(array, index), array->type.bytes));
-        advance(index, array, true);
-    }
+    for (size_t number = 0, total = ob_ndarray_count(array); number < total; number++)
+        OB_TRY(ob_file_read(file, path, "the values", element_of(array, true, number), array->type.bytes));
     return OB_OK;
 }
 

@@ -3,6 +3,7 @@
 
 #include <ctype.h>
 #include <math.h>
+#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -14,7 +15,7 @@ static const char unicode_minus[] = "\xE2\x88\x92";
 
 static size_t count_digits(const char *text) {
     size_t count = 0;
-    while (isdigit((unsigned char)text[count]))
+    while (text[count] >= '0' && text[count] <= '9')
         count++;
     return count;
 }
@@ -70,6 +71,33 @@ static bool is_spoilt(const char *text) {
     return !named && digits > 0 && digits >= letters;
 }
 
+// The value of a number with a `mantissa` of so many bytes, of which `fraction` follow its mark, where one
+// operation on exact long doubles gives it correctly rounded (Clinger's fast path). That is much quicker
+// than strtod(), and serves nearly every number that a program prints.
+static bool compute_exactly(const char *text, size_t mantissa, size_t fraction, bool long_precision,
+                            long double *value) {
+    static const long double powers[] = {1e0L,  1e1L,  1e2L,  1e3L,  1e4L,  1e5L,  1e6L,  1e7L,  1e8L,  1e9L,
+                                         1e10L, 1e11L, 1e12L, 1e13L, 1e14L, 1e15L, 1e16L, 1e17L, 1e18L, 1e19L,
+                                         1e20L, 1e21L, 1e22L, 1e23L, 1e24L, 1e25L, 1e26L, 1e27L};
+    const long most = sizeof powers / sizeof *powers - 1;
+    uint64_t digits = 0;
+    for (size_t i = 0; i < mantissa; i++) {
+        if (digits >= UINT64_MAX / 10)
+            return false;
+        digits = text[i] >= '0' ? 10 * digits + (uint64_t)(text[i] - '0') : digits;
+    }
+    const long exponent = text[mantissa] ? strtol(text + mantissa + 1, NULL, 10) : 0;
+    if (exponent < (long)fraction - most || exponent > (long)fraction + most)
+        return false;
+    const long power = exponent - (long)fraction;
+    const long double wide =
+        power < 0 ? (long double)digits / powers[-power] : (long double)digits * powers[power];
+    *value = long_precision ? wide : (double)wide;
+    // Rounding twice can go wrong only where the first result lies midway between two doubles.
+    const long double mirrored = wide + (wide - *value);
+    return wide == *value || mirrored != (double)mirrored;
+}
+
 // Parses an unsigned decimal number. strtod() alone would also take hexadecimal, and no decimal comma.
 static bool parse_decimal(const char *text, bool long_precision, ob_cell *cell) {
     const size_t whole = count_digits(text);
@@ -89,16 +117,19 @@ static bool parse_decimal(const char *text, bool long_precision, ob_cell *cell) 
         length >= MAX_NUMBER_BYTES)
         return false;
 
-    char plain[MAX_NUMBER_BYTES];
-    memcpy(plain, text, length + 1);
-    if (marked) {
+    cell->kind = OB_CELL_NUMBER;
+    if (marked)
         cell->mark = text[whole];
-        plain[whole] = '.';
+    if (!compute_exactly(text, mantissa, fraction, long_precision, &cell->value)) {
+        char plain[MAX_NUMBER_BYTES];
+        memcpy(plain, text, length + 1);
+        if (marked)
+            plain[whole] = '.';
+        if (length > mantissa)
+            plain[mantissa] = 'e';
+        cell->value = long_precision ? strtold(plain, NULL) : strtod(plain, NULL);
+        cell->kind = isinf(cell->value) ? OB_CELL_HUGE : OB_CELL_NUMBER;
     }
-    if (length > mantissa)
-        plain[mantissa] = 'e';
-    cell->value = long_precision ? strtold(plain, NULL) : strtod(plain, NULL);
-    cell->kind = isinf(cell->value) ? OB_CELL_HUGE : OB_CELL_NUMBER;
     cell->ambiguous = fraction == 3 && length == mantissa && whole >= 1 && whole <= 3 && *text != '0';
     return true;
 }

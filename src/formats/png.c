@@ -102,23 +102,33 @@ static const char *label_fault(const codec *state, const pixels *format, size_t 
     return clear && first != 0 ? "is transparent but not 0" : NULL;
 }
 
-static ob_status store_pixel(const codec *state, const pixels *format, size_t column, size_t index,
-                             ob_ndarray *array) {
-    const size_t y = index / array->shape[1], x = index % array->shape[1];
-    const char *fault = state->labels ? label_fault(state, format, column) : NULL;
-    if (fault)
-        return ob_fail(OB_BAD_INPUT,
-                       "%s: the pixel at [%zu, %zu] %s; save labels as greys or as a palette's "
-                       "indices, with 0 for unlabelled",
-                       state->path, y, x, fault);
-    const double value = pixel_value(state, format, column);
-    if (!ob_dtype_store(array->type, value, ob_ndarray_at(array, index)))
-        return ob_fail(OB_BAD_INPUT, "%s: the value %g at index [%zu, %zu] %s", state->path, value, y, x,
-                       ob_dtype_misfit(array->type).s);
+// Stores the row that was read last, in every `across`th column of row `y` from `left` on.
+static ob_status store_row(const codec *state, const pixels *format, size_t y, size_t left, size_t across,
+                           ob_ndarray *array) {
+    static const ob_item_type doubles = {'f', sizeof(double)};
+    double values[256];
+    const size_t width = array->shape[1], columns = (width - left + across - 1) / across;
+    for (size_t column = 0; state->labels && column < columns; column++) {
+        const char *fault = label_fault(state, format, column);
+        if (fault)
+            return ob_fail(OB_BAD_INPUT,
+                           "%s: the pixel at [%zu, %zu] %s; save labels as greys or as a palette's "
+                           "indices, with 0 for unlabelled",
+                           state->path, y, left + column * across, fault);
+    }
+    for (size_t first = 0, count = 0; first < columns; first += count) {
+        for (count = 0; count < sizeof values / sizeof *values && first + count < columns; count++)
+            values[count] = pixel_value(state, format, first + count);
+        const size_t x = left + first * across;
+        const size_t fitted = ob_items_convert(values, &doubles, count, array->type,
+                                               ob_ndarray_at(array, y * width + x), across);
+        if (fitted < count)
+            return ob_fail(OB_BAD_INPUT, "%s: the value %g at index [%zu, %zu] %s", state->path,
+                           values[fitted], y, x + fitted * across, ob_dtype_misfit(array->type).s);
+    }
     return OB_OK;
 }
 
-// Interlaced passes are placed here, because libpng would need a second copy of the image to do it.
 static ob_status read_pixels(const codec *state, const pixels *format, ob_ndarray *array) {
     const bool interlaced = png_get_interlace_type(state->png, state->info) != PNG_INTERLACE_NONE;
     const size_t height = array->shape[0];
@@ -130,8 +140,7 @@ static ob_status read_pixels(const codec *state, const pixels *format, ob_ndarra
         const size_t across = interlaced ? (size_t)PNG_PASS_COL_OFFSET(pass) : 1;
         for (size_t y = top; y < height && left < width; y += down) {
             png_read_row(state->png, state->row, NULL);
-            for (size_t x = left, column = 0; x < width; x += across, column++)
-                OB_TRY(store_pixel(state, format, column, y * width + x, array));
+            OB_TRY(store_row(state, format, y, left, across, array));
         }
     }
     return OB_OK;

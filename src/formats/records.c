@@ -1,4 +1,4 @@
-// Lines are read here and split by libcsv, which has no comments or line numbers of its own.
+// Lines are read here, and those with quotes are split by libcsv, which has no comments or line numbers.
 #include "formats/records.h"
 
 #include <string.h>
@@ -105,18 +105,22 @@ ob_status ob_records_rewind(ob_records *records) {
 static ob_status read_line(ob_records *records, bool *found) {
     ob_growable *text = &records->text;
     int byte;
-    for (text->used_bytes = 0;; text->used_bytes++) {
-        if (text->used_bytes == text->capacity_bytes)
+    size_t bytes = 0;
+    for (;; bytes++) {
+        if (bytes == text->capacity_bytes) {
+            text->used_bytes = bytes;
             OB_TRY(ob_growable_reserve(text, 1, records->path));
+        }
         byte = getc_unlocked(records->file);
         if (byte == EOF || byte == '\n' || byte == '\r')
             break;
         if (byte == '\0')
             return ob_fail(OB_BAD_INPUT, "%s: line %zu has a zero byte, so the file is damaged or binary",
                            records->path, records->lines_read + 1);
-        ((char *)text->data)[text->used_bytes] = (char)byte;
+        ((char *)text->data)[bytes] = (char)byte;
     }
-    ((char *)text->data)[text->used_bytes] = '\0';
+    ((char *)text->data)[bytes] = '\0';
+    text->used_bytes = bytes;
     if (byte == '\r') {
         const int next = getc_unlocked(records->file);
         if (next != '\n' && next != EOF && ungetc(next, records->file) == EOF)
@@ -205,6 +209,21 @@ static bool parse(ob_records *records, const char *text, size_t bytes) {
     return csv_parse(records->parser, text, bytes, on_cell, on_record, records) == bytes;
 }
 
+// Most lines have no quote, and so need none of the parser's states.
+static bool split_unquoted(ob_records *records) {
+    char *text = records->text.data;
+    if (memchr(text, '"', records->text.used_bytes) || !text[strspn(text, " \t")])
+        return false;
+    const char delimiter = records->delimiter, other = (char)(delimiter == ' ' ? '\t' : delimiter);
+    for (char *end = text; !records->complete; text = ++end) {
+        while (*end && *end != delimiter && *end != other)
+            end++;
+        on_cell(end > text ? text : NULL, (size_t)(end - text), records);
+        records->complete = !*end;
+    }
+    return true;
+}
+
 // Gives the current line to the parser. `*valid` is false if it has a quote where CSV allows none.
 static ob_status parse_line(ob_records *records, bool *valid) {
     const char *text = records->text.data;
@@ -244,6 +263,8 @@ static ob_status finish_quoted_cell(ob_records *records) {
 static ob_status split(ob_records *records, char delimiter, bool across_lines) {
     bool valid;
     OB_TRY(begin_record(records, delimiter, '"'));
+    if (split_unquoted(records))
+        return records->failure == OB_OK ? index_cells(records) : records->failure;
     OB_TRY(parse_line(records, &valid));
     if (valid && across_lines)
         OB_TRY(finish_quoted_cell(records));
