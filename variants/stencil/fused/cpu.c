@@ -1,94 +1,142 @@
-// Several steps while the data is in cache. Each thread takes a band of rows, or strips of bands. They
-// overlap by what the pass's steps reach, so threads never wait for each other within a pass.
-#include "band.h"
+// Several steps while the data is in cache. The grid is cut into bands of rows and strips of columns. Their
+// tiles overlap by what a pass's steps reach, so threads never wait for each other within a pass.
+//
+// Deeper passes move the grid less often and meet at fewer barriers, but compute more cells twice. The cut
+// and the depth are those with the least estimated time.
 #include "common.h"
-#include "rows.h"
+#include "tile.h"
 
-enum { LEAST_ROWS = 8, STRIP_COLUMNS = 1024 };
-// A slab is further from the core than a strip's rings, which each step of a pass repays a little.
-enum { SLAB_FLOATS_A_STEP = 32 * 1024, MOST_SLAB_STEPS = 4 };
+enum { LANES = STENCIL_LANES, WIDEST_TURNED = 32 };
 
-static int64_t count_bands(const ob_run *run) {
+// One step goes directly where the rows' ends and the boundary's rows are a small part. In cache, where a
+// tile's copies cost little, that takes wider rows. Those that a step reads should fit the second-level
+// cache.
+enum { DIRECT_COLUMNS_IN_CACHE = 512, DIRECT_REACHES = 8, MOST_DIRECT_COLUMNS = 8192 };
+
+// Rough costs in cycles. Moving is into a tile and out again.
+enum { DIAMOND_CYCLES = 7, LINE_CYCLES = 3, ROW_CYCLES = 8, BARRIER_CYCLES = 4000 };
+enum { MOVE_CYCLES = 8, STREAM_CYCLES = 24, TURN_CYCLES = 24, MOVE_ROW_CYCLES = 16 };
+
+typedef struct cut {
+    bool turned, direct;
+    int64_t bands, strips, passes;
+} cut;
+
+typedef struct fusion {
+    float *scratch;
+    int64_t steps; // that the cut is for
+    cut cut;
+} fusion;
+
+static bool streams(const ob_run *run) {
     const stencil *s = run->problem;
-    return ob_clamp(s->height / LEAST_ROWS, 1, run->threads);
+    return 2 * (size_t)(s->height * s->width) * sizeof(float) > ob_host_cache_bytes();
 }
 
-static bool takes_slabs(const ob_run *run, int64_t depth) {
-    const stencil *s = run->problem;
-    return s->width <= STRIP_COLUMNS &&
-           stencil_slab_floats(s, ob_pieces(s->height, count_bands(run)), depth) <=
-               (size_t)ob_min(depth, MOST_SLAB_STEPS) * SLAB_FLOATS_A_STEP;
-}
-
-static int64_t most_depth(const ob_run *run) {
-    const stencil *s = run->problem;
-    if (count_bands(run) == 1 && takes_slabs(run, MOST_SLAB_STEPS))
-        return INT32_MAX;
-    if (s->shape == STENCIL_LINE)
-        return STENCIL_RING_DEPTH;
-    // Deep passes on thin bands would spend more on the overlap than they save.
-    return ob_clamp(s->height / count_bands(run) / 6, 1, STENCIL_RING_DEPTH);
-}
-
-static size_t thread_floats(void) {
-    return (size_t)ob_max((int64_t)stencil_ring_floats(), (int64_t)MOST_SLAB_STEPS * SLAB_FLOATS_A_STEP);
-}
-
-static ob_status prepare(ob_run *run) {
-    return ob_scratch(run, (size_t)run->threads * thread_floats() * sizeof(float), &run->state);
-}
-
-static void make_pass(const ob_run *run, int64_t steps, int64_t pass, int thread) {
-    const stencil *s = run->problem;
-    const int64_t full_depth = most_depth(run);
-    stencil_band band = {
-        .s = s,
-        .from = stencil_grid(run, pass),
-        .to = stencil_grid(run, pass + 1),
-        .depth = ob_min(full_depth, steps - pass * full_depth),
-        .scratch = (float *)run->state + (size_t)thread * thread_floats(),
+static stencil_tile tile_of(const ob_run *run, cut c, int64_t band, int64_t strip) {
+    const stencil_view view = stencil_view_of(run->problem, c.turned);
+    const int64_t vectors = ob_pieces(view.width, LANES);
+    const int64_t each = vectors / c.strips, extra = vectors % c.strips;
+    const int64_t left = (strip * each + ob_min(strip, extra)) * LANES;
+    const ob_range rows = ob_share((size_t)view.height, (int)band, (int)c.bands);
+    return (stencil_tile){
+        .s = run->problem,
+        .turned = c.turned,
+        .rows = {(int64_t)rows.begin, (int64_t)rows.end},
+        .columns = {left, ob_min(left + (each + (strip < extra)) * LANES, view.width)},
     };
-    const bool streams = 2 * (size_t)(s->height * s->width) * sizeof(float) > ob_host_cache_bytes();
-    // One step from memory gains nothing from the cache.
-    if (band.depth == 1 && streams && s->height >= run->threads) {
-        const ob_range rows = ob_share((size_t)s->height, thread, run->threads);
-        for (size_t y = rows.begin; y < rows.end; y++)
-            stencil_row(s, band.from, band.to, (int64_t)y, 0, s->width, true);
-        ob_stream_fence();
-        return;
+}
+
+// From a tile in the middle.
+static double estimate_cycles(const ob_run *run, cut c, int64_t steps) {
+    stencil_tile tile = tile_of(run, c, c.bands / 2, c.strips / 2);
+    tile.depth = ob_pieces(steps, c.passes);
+    double rows = 0, vectors = 0;
+    stencil_measure_tile(&tile, &rows, &vectors);
+    const double step = vectors * (tile.s->shape == STENCIL_LINE ? LINE_CYCLES : DIAMOND_CYCLES) + ROW_CYCLES;
+    const double move =
+        vectors * ((streams(run) ? STREAM_CYCLES : MOVE_CYCLES) + c.turned * TURN_CYCLES) + MOVE_ROW_CYCLES;
+    const double tiles = (double)ob_pieces(c.bands * c.strips, run->threads);
+    const double loaded =
+        rows + (c.bands > 1) * (double)(tile.depth + 1) * (double)stencil_reach_y(tile.s->shape);
+    return tiles * (rows * (double)steps * step + loaded * (double)c.passes * move) +
+           (run->threads > 1 ? (double)c.passes * BARRIER_CYCLES : 0);
+}
+
+static bool goes_directly(const ob_run *run, int64_t steps) {
+    const stencil *s = run->problem;
+    return steps == 1 && s->height >= DIRECT_REACHES * stencil_reach_y(s->shape) &&
+           s->width >= (streams(run) ? STENCIL_DIRECT_COLUMNS : DIRECT_COLUMNS_IN_CACHE);
+}
+
+// The fewest that are narrow enough, and that the threads of a band can share evenly.
+static int64_t count_strips(const ob_run *run, cut c) {
+    const stencil_view view = stencil_view_of(run->problem, c.turned);
+    const bool thin = view.height <= 2 || view.reach_down == 0;
+    const int64_t widest = c.direct ? MOST_DIRECT_COLUMNS : (1 + thin) * STENCIL_TILE_COLUMNS;
+    const int64_t abreast = run->threads / c.bands;
+    return ob_min(ob_pieces(ob_pieces(view.width, widest), abreast) * abreast,
+                  c.direct ? ob_max(view.width / (STENCIL_DIRECT_COLUMNS + LANES), 1)
+                           : ob_pieces(view.width, LANES));
+}
+
+static cut choose_cut(const ob_run *run, int64_t steps) {
+    const stencil *s = run->problem;
+    const int64_t deepest = ob_min(steps, STENCIL_TILE_REACH / stencil_reach_x(s->shape));
+    cut best = {0};
+    double least = INFINITY;
+    for (int turned = 0; turned <= (s->width <= WIDEST_TURNED); turned++) {
+        cut c = {turned, goes_directly(run, steps)};
+        for (c.bands = 1; c.bands <= ob_min(run->threads, turned ? s->width : s->height); c.bands++) {
+            c.strips = count_strips(run, c);
+            for (int64_t depth = 1; depth <= deepest; depth++) {
+                c.passes = ob_pieces(steps, depth);
+                const double cycles = estimate_cycles(run, c, steps);
+                if (cycles < least)
+                    least = cycles, best = c;
+            }
+        }
     }
-    // Narrow strips keep deep passes in the nearest caches; wide ones read memory better.
-    const int64_t fewest_strips = ob_pieces(s->width, band.depth <= 2 ? STENCIL_RING_COLUMNS : STRIP_COLUMNS);
-    const int64_t columns = ob_pieces(ob_pieces(s->width, fewest_strips), STENCIL_LANES) * STENCIL_LANES;
-    const int64_t strips = ob_pieces(s->width, columns), bands = count_bands(run);
-    const bool slabs = takes_slabs(run, band.depth);
-    const ob_range mine = ob_share((size_t)(bands * strips), thread, run->threads);
-    for (int64_t task = (int64_t)mine.begin; task < (int64_t)mine.end; task++) {
-        const ob_range rows = ob_share((size_t)s->height, (int)(task / strips), (int)bands);
-        band.top = (int64_t)rows.begin;
-        band.bottom = (int64_t)rows.end;
-        const int64_t left = task % strips * columns;
-        if (slabs)
-            stencil_advance_slab(&band);
-        else
-            stencil_advance_strip(&band, left, ob_min(columns, s->width - left), streams);
-    }
-    if (streams)
-        ob_stream_fence();
+    return best;
 }
 
 static void make_passes(ob_thread *self, const void *argument) {
-    const int64_t steps = *(const int64_t *)argument, passes = ob_pieces(steps, most_depth(self->run));
-    for (int64_t pass = 0; pass < passes; pass++) {
+    const ob_run *run = self->run;
+    const fusion f = *(const fusion *)argument;
+    const ob_range mine = ob_own_share(self, f.cut.bands * f.cut.strips);
+    const bool streaming = streams(run);
+    for (int64_t pass = 0; pass < f.cut.passes; pass++) {
         if (pass > 0)
             ob_barrier(self);
-        make_pass(self->run, steps, pass, self->number);
+        for (int64_t number = (int64_t)mine.begin; number < (int64_t)mine.end; number++) {
+            stencil_tile tile = tile_of(run, f.cut, number / f.cut.strips, number % f.cut.strips);
+            tile.from = stencil_grid(run, pass);
+            tile.to = stencil_grid(run, pass + 1);
+            tile.streams = streaming;
+            tile.depth = f.steps / f.cut.passes + (pass < f.steps % f.cut.passes);
+            tile.scratch = f.scratch + (size_t)self->number * STENCIL_SCRATCH_FLOATS;
+            (f.cut.direct ? stencil_advance_directly : stencil_advance_tile)(&tile);
+        }
+        if (streaming)
+            ob_stream_fence();
     }
 }
 
+// Guarded memory is aligned to 16 bytes only.
+static ob_status prepare(ob_run *run) {
+    const size_t floats = (size_t)run->threads * STENCIL_SCRATCH_FLOATS + LANES;
+    OB_TRY(ob_scratch(run, sizeof(fusion) + floats * sizeof(float), &run->state));
+    float *after = (float *)((fusion *)run->state + 1);
+    *(fusion *)run->state = (fusion){.scratch = after + (0 - (uintptr_t)after) / sizeof(float) % LANES};
+    return OB_OK;
+}
+
 static ob_status fused(ob_run *run, int64_t steps) {
-    ob_parallel(run, make_passes, &steps);
-    stencil_passed(run, ob_pieces(steps, most_depth(run)));
+    fusion *f = run->state;
+    if (f->steps != steps)
+        *f = (fusion){f->scratch, steps, choose_cut(run, steps)};
+    ob_parallel(run, make_passes, f);
+    stencil_passed(run, f->cut.passes);
     return OB_OK;
 }
 
