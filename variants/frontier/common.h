@@ -8,7 +8,7 @@
 
 #define FRONTIER_PLAIN "sweep every voxel until nothing changes"
 #define FRONTIER_MASK "a byte mask says which voxels a sweep updates"
-#define FRONTIER_TILES "active 8x8x8 tiles, each relaxed to rest in fast memory, nearest first"
+#define FRONTIER_TILES "active tiles, each relaxed to rest in fast memory, nearest first"
 
 // An unrolled loop over the problem's moves. They go by reach, so that one test of it stands before a group
 // of independent loads.

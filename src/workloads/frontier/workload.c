@@ -47,6 +47,9 @@ static const ob_point awkward[] = {
     {.settings = "nx=27 ny=10 nz=18 walls=0.5 stride=5700 seeded=0.001", OB_RESIDENT},
     {.settings = "nx=13 ny=9 nz=10 stride=1e9 walls=0.2", OB_RESIDENT},    // past 32 bits
     {.settings = "nx=9 ny=12 nz=6 stride=1 spacing=1,1,1e6", OB_RESIDENT}, // past the ring of buckets
+    {.settings = "nx=3 ny=19 nz=31 spacing=1,2,3 walls=0.2", OB_RESIDENT}, // thin along each axis in turn
+    {.settings = "nx=1 ny=33 nz=30 spacing=1,3,2 neighbours=6", OB_RESIDENT},
+    {.settings = "nx=17 ny=2 nz=59 spacing=3,1,2 neighbours=26", OB_RESIDENT},
     {.settings = "nx=53 ny=37 nz=35", OB_RESIDENT},
     {0},
 };

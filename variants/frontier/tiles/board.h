@@ -43,8 +43,7 @@ OB_INLINE int64_t frontier_tiles(const frontier *f) {
 }
 
 // `extra_bytes` follow the lists.
-static inline ob_status frontier_prepare_board(ob_run *run, size_t extra_bytes) {
-    const size_t tiles = (size_t)frontier_tiles(frontier_of(run));
+static inline ob_status frontier_prepare_board(ob_run *run, size_t tiles, size_t extra_bytes) {
     if (tiles > INT32_MAX)
         return ob_fail(OB_SKIPPED, "its lists hold fewer than 2^31 tiles");
     const size_t each = sizeof(uint64_t) + 3 * sizeof(uint32_t);
@@ -52,11 +51,12 @@ static inline ob_status frontier_prepare_board(ob_run *run, size_t extra_bytes) 
                       &run->state);
 }
 
-OB_INLINE frontier_board frontier_board_at(const frontier *f, void *memory, uint32_t round) {
+OB_INLINE frontier_board frontier_board_of(uint32_t across, uint32_t down, uint32_t deep, void *memory,
+                                           uint32_t round) {
     frontier_board b;
-    b.across = frontier_tiles_along(f->nx);
-    b.down = frontier_tiles_along(f->ny);
-    b.tiles = b.across * b.down * frontier_tiles_along(f->nz);
+    b.across = across;
+    b.down = down;
+    b.tiles = across * down * deep;
     b.round = round;
     b.rounds = (frontier_round *)memory;
     b.now = b.rounds + round % FRONTIER_ROUNDS;
@@ -67,6 +67,12 @@ OB_INLINE frontier_board frontier_board_at(const frontier *f, void *memory, uint
     b.next_list = b.stamps + (size_t)b.tiles * (2 - round % 2);
     b.limit = 0;
     return b;
+}
+
+// For a GPU's tiles, which are cubes.
+OB_INLINE frontier_board frontier_board_at(const frontier *f, void *memory, uint32_t round) {
+    return frontier_board_of(frontier_tiles_along(f->nx), frontier_tiles_along(f->ny),
+                             frontier_tiles_along(f->nz), memory, round);
 }
 
 OB_INLINE void frontier_reset_round(frontier_round *round, uint64_t lowest) {
@@ -90,6 +96,12 @@ OB_INLINE void frontier_wake_seed(const frontier *f, const frontier_board *b, in
     const int64_t x = voxel % f->nx, y = voxel / f->nx % f->ny, z = voxel / f->nx / f->ny;
     FRONTIER_POKE(
         &b->offers[(z / FRONTIER_SIDE * b->down + y / FRONTIER_SIDE) * b->across + x / FRONTIER_SIDE], 0);
+}
+
+// One of the 27 tiles round this one, by a move's number.
+OB_INLINE uint32_t frontier_tile_by(const frontier_board *b, uint32_t tile, int number) {
+    const frontier_move move = frontier_move_at(number);
+    return (uint32_t)(tile + ((int64_t)move.dz * b->down + move.dy) * b->across + move.dx);
 }
 
 // How far the limit rises in a round: about half of the way across a noisy tile.
@@ -161,8 +173,8 @@ OB_INLINE uint64_t frontier_take(const frontier_board *b, uint32_t *tile) {
     return FRONTIER_NO_OFFER;
 }
 
-static inline void frontier_book_round(ob_run *run, const frontier_round *round) {
-    const int64_t voxels = frontier_voxels_of(run), tiles = frontier_tiles(frontier_of(run));
+static inline void frontier_book_round(ob_run *run, const frontier_round *round, int64_t tiles) {
+    const int64_t voxels = frontier_voxels_of(run);
     frontier_swept(run, (int64_t)((double)round->listed / (double)tiles * (double)voxels), 0);
 }
 
@@ -171,7 +183,7 @@ static inline bool frontier_book_batch(ob_run *run, const frontier_round *rounds
     for (uint32_t round = end - FRONTIER_BATCH; round != end; round++) {
         if (rounds[round % FRONTIER_ROUNDS].lowest == FRONTIER_NO_OFFER)
             return false;
-        frontier_book_round(run, &rounds[round % FRONTIER_ROUNDS]);
+        frontier_book_round(run, &rounds[round % FRONTIER_ROUNDS], frontier_tiles(frontier_of(run)));
     }
     return rounds[end % FRONTIER_ROUNDS].lowest != FRONTIER_NO_OFFER;
 }

@@ -96,7 +96,8 @@ static ob_status visit_tiles(ob_run *run) {
 }
 
 static ob_status prepare(ob_run *run) {
-    return frontier_fits_tiles(run) ? frontier_prepare_board(run, 0) : frontier_prepare_mask(run);
+    return frontier_fits_tiles(run) ? frontier_prepare_board(run, (size_t)frontier_tiles(frontier_of(run)), 0)
+                                    : frontier_prepare_mask(run);
 }
 
 static ob_status solve(ob_run *run, int64_t steps) {

@@ -1,5 +1,5 @@
 // One visit to a tile: load it with its halo, relax it to rest, store it, and wake the tiles that it
-// improves.
+// improves. This is a GPU's 8×8×8 tile; rows.h has the CPU's, which shares its window.
 //
 // Inside, keys have 32 bits, which makes a move two instructions: 15 bits of distance from a base just under
 // the tile's offer, and the label. A key below that window becomes 0, since its moves were made before.
@@ -151,16 +151,10 @@ OB_INLINE int frontier_tile_of(int cell) {
     return (cell > 0) + (cell > FRONTIER_SIDE);
 }
 
-// One of the 27 tiles round this one.
-OB_INLINE uint32_t frontier_tile_beside(const frontier_board *b, const frontier_tile *t, int number) {
-    const frontier_move move = frontier_move_at(number);
-    return (uint32_t)(t->number + ((int64_t)move.dz * b->down + move.dy) * b->across + move.dx);
-}
-
 // Passes on the offer to that tile, if there is one.
 OB_INLINE void frontier_tile_wake(const frontier_board *b, const frontier_tile *t, int number) {
     if (t->offers[number] != UINT32_MAX)
-        frontier_wake(b, frontier_tile_beside(b, t, number), t->base + t->offers[number]);
+        frontier_wake(b, frontier_tile_by(b, t->number, number), t->base + t->offers[number]);
 }
 
 #endif
