@@ -25,6 +25,24 @@ static inline int deposit_next_flag(const uint8_t *flags, int begin, int count) 
     return found ? (int)(found - flags) : count;
 }
 
+OB_INLINE bool deposit_lies_in(ob_float2 cell, ob_float2 at) {
+    return (floorf(at.x) == cell.x) & (floorf(at.y) == cell.y);
+}
+
+// Sums the weights of up to DEPOSIT_BLOCK particles, and returns whether they all lie in `cell`.
+OB_INLINE bool deposit_sum_block(ob_float2 cell, const ob_float2 *positions, int count, uint32_t *sums) {
+    uint32_t first = 0, second = 0, third = 0, fourth = 0, strays = 0;
+    for (int i = 0; i < count; i++) {
+        const ob_float2 at = {positions[i].x, positions[i].y};
+        const deposit_cloud cloud = deposit_cloud_at(at);
+        first += cloud.weights[0], second += cloud.weights[1];
+        third += cloud.weights[2], fourth += cloud.weights[3];
+        strays += !deposit_lies_in(cell, at);
+    }
+    sums[0] = first, sums[1] = second, sums[2] = third, sums[3] = fourth;
+    return strays == 0;
+}
+
 // Moves up to DEPOSIT_BLOCK particles, and applies the boundary.
 void deposit_move_block(deposit_box box, ob_float2 *positions, const ob_float2 *velocities, int count);
 

@@ -1,13 +1,19 @@
 // Each thread counts its particles by itself, so the sort has no atomic for each.
 // Each cell's particles are read once, for all four corners, and the nodes then gather those sums.
+#include "blocks.h"
 #include "phases.h"
 #include "sorted.h"
 
 #include <string.h>
 
+// A cell is crowded if it holds over 1/16 of a thread's share of the particles. All threads then share it.
+enum { CROWDS_EACH = 16, LEAST_CROWD = 4096 };
+
 typedef struct gather_state {
     deposit_sorted sorted;
     int workers;
+    uint32_t crowd;    // the most particles of a cell that isn't crowded
+    uint32_t *crowded; // lists those that are; the tallies' `pieces` counts them
 } gather_state;
 
 static uint32_t *counts_of(const deposit_sorted *s, int worker) {
@@ -22,7 +28,7 @@ static void count_phase(const void *state, int64_t step, int thread, int threads
     const gather_state *own = state;
     const deposit_data data = own->sorted.data;
     if (thread == 0)
-        own->sorted.tallies->placed = 0;
+        *own->sorted.tallies = (deposit_sort_tallies){0};
     for (int worker = thread; worker < own->workers; worker += threads) {
         uint32_t *counts = counts_of(&own->sorted, worker);
         memset(counts, 0, (size_t)deposit_nodes(&data.d) * sizeof *counts);
@@ -55,6 +61,8 @@ static void allot_phase(const void *state, int64_t step, int thread, int threads
             next += count;
         }
         s->cells[cell] = (deposit_cell){first, next - first};
+        if (next - first > own->crowd)
+            own->crowded[ob_atomic_add(&s->tallies->pieces, 1)] = (uint32_t)cell;
     }
 }
 
@@ -73,46 +81,58 @@ static void scatter_phase(const void *state, int64_t step, int thread, int threa
 }
 
 // The charge has a copy for each corner, so no two cells write to the same place.
-OB_VECTORISED static void sum_cells(const deposit_sorted *s, int64_t begin, int64_t end) {
-    // A run has too few particles to overflow 32 bits. The hardware's prefetcher stops at each page's end.
-    enum { RUN = 256, AHEAD = 512, LINE = 8 };
-    const ob_float2 *last = s->positions + ob_max(s->data.d.capacity - 1, 0);
-    for (int64_t cell = begin; cell < end; cell++) {
-        const ob_float2 *at = s->positions + s->cells[cell].first;
-        const int64_t count = s->cells[cell].count;
-        uint64_t units[4] = {0};
-        for (int64_t first = 0; first < count; first += RUN) {
-            for (int64_t i = first; i < ob_min(first + RUN, count); i += LINE)
-                __builtin_prefetch(at + ob_min(i + AHEAD, last - at), 0, 2);
-            uint32_t sums[4] = {0};
-            for (int64_t i = first; i < ob_min(first + RUN, count); i++) {
-                const deposit_cloud cloud = deposit_cloud_at((ob_float2){at[i].x, at[i].y});
-                for (int corner = 0; corner < 4; corner++)
-                    sums[corner] += cloud.weights[corner];
-            }
-            for (int corner = 0; corner < 4; corner++)
-                units[corner] += sums[corner];
-        }
+OB_INLINE void sum_particles(const deposit_sorted *s, int64_t cell, ob_range slots, deposit_access access) {
+    // The hardware's prefetcher stops at each page's end.
+    enum { AHEAD = 512, LINE = 8 };
+    const ob_float2 *at = s->positions;
+    const int64_t last = s->data.d.capacity - 1;
+    uint64_t units[4] = {0};
+    for (int64_t first = (int64_t)slots.begin; first < (int64_t)slots.end; first += DEPOSIT_BLOCK) {
+        const int64_t end = ob_min(first + DEPOSIT_BLOCK, (int64_t)slots.end);
+        for (int64_t i = first; i < end; i += LINE)
+            __builtin_prefetch(at + ob_min(i + AHEAD, last), 0, 2);
+        uint32_t sums[4];
+        deposit_sum_block((ob_float2){0}, at + first, (int)(end - first), sums);
         for (int corner = 0; corner < 4; corner++)
-            s->data.charge[corner * deposit_padded_nodes(&s->data.d) + cell + corner / 2 * s->data.d.nx +
-                           corner % 2] = units[corner];
+            units[corner] += sums[corner];
     }
+    for (int corner = 0; corner < 4; corner++)
+        deposit_add_units(&s->data.charge[corner * deposit_padded_nodes(&s->data.d) + cell +
+                                          corner / 2 * s->data.d.nx + corner % 2],
+                          units[corner], access);
 }
 
 // Threads take turns with short runs of cells, which shares out a cluster.
+OB_VECTORISED static void sum_cells(const gather_state *own, int thread, int threads) {
+    const deposit_sorted s = own->sorted;
+    const int64_t cells = deposit_nodes(&s.data.d), run = ob_clamp(cells / threads / 32, 1, 1024);
+    for (int64_t first = thread * run; first < cells; first += threads * run)
+        for (int64_t cell = first; cell < ob_min(first + run, cells); cell++) {
+            const deposit_cell c = s.cells[cell];
+            if (c.count > 0 && c.count <= own->crowd)
+                sum_particles(&s, cell, (ob_range){c.first, c.first + c.count}, DEPOSIT_OWN);
+        }
+    for (uint32_t i = 0; i < s.tallies->pieces; i++) {
+        const deposit_cell c = s.cells[own->crowded[i]];
+        const ob_range mine = ob_share(c.count, thread, threads);
+        sum_particles(&s, own->crowded[i], (ob_range){c.first + mine.begin, c.first + mine.end},
+                      DEPOSIT_SHARED);
+    }
+}
+
 static void sum_phase(const void *state, int64_t step, int thread, int threads) {
     (void)step;
-    const deposit_sorted *s = state;
-    const int64_t cells = deposit_nodes(&s->data.d), run = ob_clamp(cells / threads / 32, 1, 1024);
-    for (int64_t cell = thread * run; cell < cells; cell += threads * run)
-        sum_cells(s, cell, ob_min(cell + run, cells));
+    sum_cells(state, thread, threads);
 }
 
 static ob_status prepare(ob_run *run) {
     OB_TRY(deposit_sorted_open(run, sizeof(gather_state), deposit_workers(run), 4));
-    ((gather_state *)run->state)->workers = deposit_workers(run);
+    gather_state *own = run->state;
+    const int64_t most_crowded = (int64_t)CROWDS_EACH * run->threads;
+    own->workers = deposit_workers(run);
+    own->crowd = (uint32_t)ob_max(own->sorted.data.d.capacity / most_crowded, LEAST_CROWD);
     deposit_zero_charge(run);
-    return OB_OK;
+    return deposit_allocate(run, (size_t)most_crowded, sizeof *own->crowded, (void *)&own->crowded);
 }
 
 // Particles that don't move are sorted once.
@@ -126,9 +146,9 @@ static ob_status enter(ob_run *run) {
 }
 
 static ob_status gather(ob_run *run, int64_t steps) {
-    static deposit_phase *const still[] = {sum_phase, deposit_keep_phase, NULL};
-    static deposit_phase *const moving[] = {count_phase, allot_phase,        scatter_phase,
-                                            sum_phase,   deposit_keep_phase, NULL};
+    static deposit_phase *const still[] = {sum_phase, deposit_yield_phase, NULL};
+    static deposit_phase *const moving[] = {count_phase, allot_phase,         scatter_phase,
+                                            sum_phase,   deposit_yield_phase, NULL};
     return deposit_run_steps(run, ((const deposit *)run->problem)->move == DEPOSIT_STILL ? still : moving,
                              steps);
 }
