@@ -3,19 +3,46 @@
 #include <offbench/host.h>
 
 enum { LINE_PARTICLES = 8, GROUP = 32 };
+enum { CACHED_CELLS = 64 << 10 }; // more than these outgrow a second-level cache, and are prefetched
 
+// deposit_wrap without its loops, for fewer periods than this. The quotient is then off by one at the most,
+// and the remainder is still exact.
+#define FEW_PERIODS 0x1p20F
+
+OB_INLINE float wrap_nearby(float x, float period, float inverse) {
+    const float rough = fmaf(-floorf(fabsf(x) * inverse), period, fabsf(x));
+    const float rest = rough + (rough < 0 ? period : rough >= period ? -period : 0);
+    const float wrapped = ((x < 0) & (rest > 0)) ? period - rest : rest;
+    return ((x >= 0) & (x <= period)) ? x : wrapped;
+}
+
+// In a thin grid, or at speed, many particles cross the boundary, so it is applied without a branch. Where x
+// and y can be treated alike, they are one array, which saves sorting them into vectors of their own.
 OB_VECTORISED static void move_block(deposit_box box, ob_float2 *restrict positions,
                                      const ob_float2 *restrict velocities, int count) {
-    uint8_t crossed[DEPOSIT_BLOCK];
-    for (int i = 0; i < count; i++) {
-        const ob_float2 at = {positions[i].x + velocities[i].x, positions[i].y + velocities[i].y};
-        positions[i].x = at.x;
-        positions[i].y = at.y;
-        crossed[i] = (uint8_t)(!deposit_inside(box, at) & (at.x != DEPOSIT_GONE));
+    float *places = (float *)positions;
+    int crossed = 0, far = 0;
+    for (int i = 0; i < 2 * count; i++) {
+        const float limit = i & 1 ? box.top : box.right;
+        places[i] += ((const float *)velocities)[i];
+        crossed |= !((places[i] >= 0) & (places[i] <= limit));
+        far |= fabsf(places[i]) > FEW_PERIODS * limit;
     }
-    for (int i = deposit_next_flag(crossed, 0, count); i < count;
-         i = deposit_next_flag(crossed, i + 1, count))
-        positions[i] = deposit_bound(box, positions[i]);
+    if (crossed && !box.wrap) {
+        for (int i = 0; i < count; i++) {
+            const ob_float2 at = {positions[i].x, positions[i].y};
+            positions[i].x = deposit_inside(box, at) ? at.x : DEPOSIT_GONE;
+            positions[i].y = deposit_inside(box, at) ? at.y : DEPOSIT_GONE;
+        }
+    } else if (far) {
+        for (int i = 0; i < count; i++)
+            if (positions[i].x != DEPOSIT_GONE)
+                positions[i] = deposit_bound(box, positions[i]);
+    } else if (crossed) {
+        const float across = 1 / box.right, up = 1 / box.top;
+        for (int i = 0; i < 2 * count; i++)
+            places[i] = wrap_nearby(places[i], i & 1 ? box.top : box.right, i & 1 ? up : across);
+    }
 }
 
 void deposit_move_block(deposit_box box, ob_float2 *positions, const ob_float2 *velocities, int count) {
@@ -34,27 +61,28 @@ static void spill(const deposit_patch *patch, int cell) {
     patch->cells[cell] = (deposit_corners){0};
 }
 
-// Finds each particle's cell, and what it adds there. Those outside the patch add nothing to its first cell.
+// Finds each particle's cell, and what it adds there. Those outside the patch add nothing, to its first few
+// cells in turn so that they don't wait for each other.
 OB_INLINE void find_clouds(const deposit_patch *patch, const ob_float2 *restrict positions, int64_t count,
                            int *restrict cells, uint32_t *restrict weights) {
     const int left = patch->left, bottom = patch->bottom, stride = patch->stride;
+    const int turns = patch->width * patch->height >= 16 ? 15 : 3; // a patch has at least 2×2 cells
     const ob_float2 low = {(float)left, (float)bottom};
     const ob_float2 high = {(float)(left + patch->width), (float)(bottom + patch->height)};
     for (int64_t i = 0; i < count; i++) {
         const float x = positions[i].x, y = positions[i].y;
         const bool inside = (x >= low.x) & (x < high.x) & (y >= low.y) & (y < high.y);
         const deposit_cloud cloud = deposit_cloud_at((ob_float2){inside ? x : low.x, inside ? y : low.y});
-        cells[i] = ((int)cloud.cell.y - bottom) * stride + (int)cloud.cell.x - left;
+        cells[i] = inside ? ((int)cloud.cell.y - bottom) * stride + (int)cloud.cell.x - left : (int)i & turns;
         weights[4 * i] = inside ? cloud.weights[0] : 0;
         for (int corner = 1; corner < 4; corner++)
             weights[4 * i + corner] = cloud.weights[corner];
     }
 }
 
-// Into the second-level cache, since a first-level miss would hold a buffer that the cells' misses need.
 OB_INLINE void fetch_line(const ob_float2 *positions, const ob_float2 *velocities) {
-    __builtin_prefetch(positions, 0, 2);
-    __builtin_prefetch(velocities, 0, 2);
+    __builtin_prefetch(positions);
+    __builtin_prefetch(velocities);
 }
 
 // A load may have to wait until the addresses of all earlier stores are known, so the cells are read first.
@@ -77,10 +105,11 @@ OB_INLINE bool add_crowd(const deposit_patch *patch, const ob_float2 *positions,
     uint32_t weights[4], sums[4];
     if (!deposit_lies_in(cell, positions[count / 2]) || !deposit_lies_in(cell, positions[count - 1]))
         return false;
-    find_clouds(patch, positions, 1, first, weights);
-    if (!(weights[0] | weights[1] | weights[2] | weights[3]) ||
-        !deposit_sum_block(cell, positions, count, sums))
+    if (!deposit_sum_block(cell, positions, count, sums))
         return false;
+    find_clouds(patch, positions, 1, first, weights);
+    if (!(weights[0] | weights[1] | weights[2] | weights[3]))
+        return true; // they lie outside the patch, or are gone
     patch->cells[*first] += (deposit_corners){sums[0], sums[1], sums[2], sums[3]};
     if (nears_overflow(patch->cells[*first]))
         spill(patch, *first);
@@ -101,9 +130,12 @@ OB_VECTORISED static void add_block(const deposit_patch *shared, const ob_float2
     _Alignas(64) uint32_t weights[4 * DEPOSIT_BLOCK];
     _Alignas(64) int cells[DEPOSIT_BLOCK];
     deposit_corners seen = {0};
+    const bool spread = patch.width * patch.height > CACHED_CELLS;
     int64_t found = 0, added = 0;
     for (; found + GROUP <= count; found += GROUP) {
         find_clouds(&patch, positions + found, GROUP, cells + found, weights + 4 * found);
+        for (int64_t i = found; spread && i < found + GROUP; i++)
+            __builtin_prefetch(patch.cells + cells[i], 1);
         for (; added + GROUP < found; added += LINE_PARTICLES) {
             fetch_line(next_positions + added, next_velocities + added);
             add_line(patch.cells, cells + added, weights + 4 * added, &seen);
