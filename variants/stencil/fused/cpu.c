@@ -28,9 +28,10 @@ typedef struct fusion {
     cut cut;
 } fusion;
 
+// Others share the last-level cache, so the two grids are taken to fit only half of it.
 static bool streams(const ob_run *run) {
     const stencil *s = run->problem;
-    return 2 * (size_t)(s->height * s->width) * sizeof(float) > ob_host_cache_bytes();
+    return 2 * (size_t)(s->height * s->width) * sizeof(float) > ob_host_cache_bytes() / 2;
 }
 
 static stencil_tile tile_of(const ob_run *run, cut c, int64_t band, int64_t strip) {
