@@ -3,7 +3,7 @@
 #include <offbench/host.h>
 
 enum { LINE_PARTICLES = 8, GROUP = 32 };
-enum { CACHED_CELLS = 64 << 10 }; // more than these outgrow a second-level cache, and are prefetched
+enum { CACHED_CELLS = 512 << 10 }; // more than these outgrow a core's share of the caches, and are prefetched
 
 // deposit_wrap without its loops, for fewer periods than this. The quotient is then off by one at the most,
 // and the remainder is still exact.

@@ -9,7 +9,8 @@
 
 #include <string.h>
 
-enum { STENCIL_BLOCK = 8, STENCIL_BEYOND = 2 };
+// The rows of a block, and how far the diamond looks beyond them. More rows would spill registers.
+enum { STENCIL_BLOCK = 4, STENCIL_BEYOND = 2 };
 
 // Functions take these by address, since each clone would pass them by value in another way.
 typedef float stencil_vector

@@ -14,7 +14,7 @@ enum { LANES = STENCIL_LANES, WIDEST_TURNED = 32 };
 enum { DIRECT_COLUMNS_IN_CACHE = 512, DIRECT_REACHES = 8, MOST_DIRECT_COLUMNS = 8192 };
 
 // Rough costs in cycles. Moving is into a tile and out again.
-enum { DIAMOND_CYCLES = 7, LINE_CYCLES = 3, ROW_CYCLES = 8, BARRIER_CYCLES = 4000 };
+enum { DIAMOND_CYCLES = 7, LINE_CYCLES = 3, ROW_CYCLES = 8, BARRIER_CYCLES_EACH = 300 };
 enum { MOVE_CYCLES = 8, STREAM_CYCLES = 24, TURN_CYCLES = 24, MOVE_ROW_CYCLES = 16 };
 
 typedef struct cut {
@@ -61,7 +61,7 @@ static double estimate_cycles(const ob_run *run, cut c, int64_t steps) {
     const double loaded =
         rows + (c.bands > 1) * (double)(tile.depth + 1) * (double)stencil_reach_y(tile.s->shape);
     return tiles * (rows * (double)steps * step + loaded * (double)c.passes * move) +
-           (run->threads > 1 ? (double)c.passes * BARRIER_CYCLES : 0);
+           (run->threads > 1 ? (double)c.passes * BARRIER_CYCLES_EACH * run->threads : 0);
 }
 
 static bool goes_directly(const ob_run *run, int64_t steps) {
