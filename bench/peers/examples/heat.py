@@ -33,6 +33,7 @@ def settle(sweep: Any, old: Any, new: Any) -> Any:
 
 @example.peer(Numba)
 def numba(lib: Numba, n: int) -> Ways:
+    lib.freedoms = {"contract"}  # it has no sum to reorder, and must match exactly
     prange, step, spare, whole = lib.prange, lib.helper(stepped), lib.zeros((n, n)), lib.helper(settle)
 
     @lib.helper
