@@ -76,6 +76,15 @@ class Library:
         yield name, function
 
 
+class Blas(Library):
+    """NumPy, with the threads of its OpenBLAS bound, as offbench's are."""
+
+    def __init__(self) -> None:
+        np.matmul(*np.ones((2, 512, 512)))  # which starts them
+        for thread, cpu in zip(os.listdir("/proc/self/task"), sorted(os.sched_getaffinity(0))):
+            os.sched_setaffinity(int(thread), {cpu})
+
+
 class Numba(Library):
     """Its threads are bound and spin, as offbench's do. It may fuse multiply-adds and reorder sums, and no more."""
 

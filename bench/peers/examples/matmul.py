@@ -3,7 +3,7 @@
 from typing import Any
 
 import numpy as np
-from libraries import CuPy, Jax, Library, Numba, NumbaCuda, Torch, Ways
+from libraries import Blas, CuPy, Jax, Library, Numba, NumbaCuda, Torch, Ways
 
 from . import Example
 
@@ -54,7 +54,7 @@ def numba(lib: Numba, n: int) -> Ways:
     yield "tiles", lambda a, b: matmul(a, b, c)
 
 
-@example.peer(Library, name="OpenBLAS")
+@example.peer(Blas, name="OpenBLAS")
 @example.peer(CuPy, name="cuBLAS")
 @example.peer(Torch)
 def blas(lib: Library, n: int) -> Ways:
