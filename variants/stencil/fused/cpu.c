@@ -16,6 +16,7 @@ enum { DIRECT_COLUMNS_IN_CACHE = 512, DIRECT_REACHES = 8, MOST_DIRECT_COLUMNS = 
 // Rough costs in cycles. Moving is into a tile and out again.
 enum { DIAMOND_CYCLES = 7, LINE_CYCLES = 3, ROW_CYCLES = 8, BARRIER_CYCLES_EACH = 300 };
 enum { MOVE_CYCLES = 8, STREAM_CYCLES = 24, TURN_CYCLES = 24, MOVE_ROW_CYCLES = 16 };
+enum { SHARED_ROW_CYCLES = 200 }; // where threads work side by side, and so pass cache lines to and fro
 
 typedef struct cut {
     bool turned, direct;
@@ -48,15 +49,15 @@ static stencil_tile tile_of(const ob_run *run, cut c, int64_t band, int64_t stri
     };
 }
 
-// From a tile in the middle.
+// From a tile in the middle. Of two, the first is the larger.
 static double estimate_cycles(const ob_run *run, cut c, int64_t steps) {
-    stencil_tile tile = tile_of(run, c, c.bands / 2, c.strips / 2);
+    stencil_tile tile = tile_of(run, c, (c.bands - 1) / 2, (c.strips - 1) / 2);
     tile.depth = ob_pieces(steps, c.passes);
     double rows = 0, vectors = 0;
     stencil_measure_tile(&tile, &rows, &vectors);
     const double step = vectors * (tile.s->shape == STENCIL_LINE ? LINE_CYCLES : DIAMOND_CYCLES) + ROW_CYCLES;
-    const double move =
-        vectors * ((streams(run) ? STREAM_CYCLES : MOVE_CYCLES) + c.turned * TURN_CYCLES) + MOVE_ROW_CYCLES;
+    const double move = vectors * ((streams(run) ? STREAM_CYCLES : MOVE_CYCLES) + c.turned * TURN_CYCLES) +
+                        MOVE_ROW_CYCLES + (c.bands < run->threads && c.strips > 1 ? SHARED_ROW_CYCLES : 0);
     const double tiles = (double)ob_pieces(c.bands * c.strips, run->threads);
     const double loaded =
         rows + (c.bands > 1) * (double)(tile.depth + 1) * (double)stencil_reach_y(tile.s->shape);
