@@ -14,7 +14,7 @@
 #include <string.h>
 
 enum { LANES = STENCIL_LANES, BLOCK = STENCIL_BLOCK, BEYOND = STENCIL_BEYOND };
-enum { TURN_FLOATS = 2048, WHOLE_WRAP_FLOATS = 32 << 10 };
+enum { TURN_FLOATS = 4096, WHOLE_WRAP_FLOATS = 32 << 10 };
 enum { STAGGER_FLOATS = 512 }; // keeps a load from aliasing the stores just before it
 
 // On a wrapped grid an axis that is `open` goes on beyond the grid's ends like anywhere else. On any other
