@@ -228,7 +228,7 @@ static stencil_ahead input_of_turn(const wavefront *w, int64_t head) {
     const int64_t room = (w->down.length * w->across.length - first - w->pitch) / pitch;
     if (x == w->across.length || room <= 0)
         return (stencil_ahead){0};
-    return (stencil_ahead){w->tile.from + first, pitch, ob_min(w->turn_rows, room)};
+    return (stencil_ahead){w->tile.from + first, pitch, ob_min(ob_min(w->turn_rows, rows.end - y), room)};
 }
 
 OB_INLINE stencil_span rows_of_turn(const wavefront *w, int64_t head, int64_t level) {
