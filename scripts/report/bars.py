@@ -7,7 +7,7 @@ from chart import Chart
 from matplotlib.ticker import EngFormatter, MaxNLocator
 from study import Entry, Study, fastest, point_of
 from style import COLOURS, OTHER_COLOURS, Style, colour, make_logarithmic
-from words import interval_text, nearest_ceiling, seconds_text, time_text
+from words import bound_text, interval_text, nearest_ceiling, seconds_text, time_text
 
 PHASES = {"copy_in": "#009E73", "convert": "#F0E442", "compute": "#3E4C59", "copy_out": "#8FD9C0"}
 PART_COLUMNS = ["variant", "part", "time", "share"]
@@ -99,7 +99,7 @@ def phases(study: Study) -> Iterator[Chart]:
 def ceiling_share(study: Study) -> Iterator[Chart]:
     cases = at_largest(study, ("resident", "round-trip", "every-step"))
     shares = [100 * (case["ceiling_share"] or 0) for case in cases]
-    bounds = [case["bound_by"] if case["bound_by"] != "none" else "" for case in cases]
+    bounds = [bound_text(case) for case in cases]
     if len(cases) < 2 or not any(bounds):
         return
     note = f"{cases[0]['scenario']}, {study.title(cases[0])}. A ceiling is a measured limit of the hardware."

@@ -228,9 +228,8 @@ def pay_off(study: Study) -> Iterator[Chart]:
         yield from estimated_pay_off(study, study.answer["estimate"])
     if not study.contests:
         return
-    headline, *others = study.settings()
+    headline = study.settings()[0]
     axes = best_first(study, headline)
     charts = [draw_map(study, headline, axis) for axis in axes if axis != "size"]
     charts += [draw_curve(study, axis) for axis in (["size"] if any(charts) else axes)]
-    charts += [draw_map(study, setting, "steps") for setting in others[:2]]
     yield from filter(None, charts)

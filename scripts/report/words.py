@@ -71,6 +71,11 @@ def nearest_ceiling(case: Entry) -> str:
     return str(case.get("nearest_ceiling", case["bound_by"]))
 
 
+def bound_text(case: Entry) -> str:
+    """The ceiling that explains its time, if one does. Older files have a `bound_by` whatever the share."""
+    return nearest_ceiling(case) if (case.get("ceiling_share") or 0) >= 0.5 else ""
+
+
 def lasting_win(line: Entry) -> Optional[Entry]:
     """The measured end from which the GPU wins for good, if it does."""
     if line["outcome"] == "always":

@@ -102,8 +102,9 @@ class Report(CommandTest):
         for text in ("Failed cases: 1.", *(line["text"] for line in answer["lines"])):
             self.assertIn(text, text_of(first_page(page)))
         self.assertEqual(titles(first_page(page)), ["Where the GPU pays, copies included", "Where the time goes"])
-        for title in ("Share of the nearest ceiling", "omp-target against cuda", "Against the peers", "The result"):
+        for title in ("Scaling with threads", "omp-target against cuda", "Against the peers", "The result"):
             self.assertIn(title, titles(page))
+        self.assertNotIn("Share of the nearest ceiling", titles(page), "no variant of frontier comes near one")
         self.assertIn("cell &lt;3&gt; is off", page)
         self.assertNotIn("<i>", page)
         self.assertEqual(set(re.findall(r'(?:src|href)="(#|[a-z]+)', page)), {"#", "data"})
