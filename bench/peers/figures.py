@@ -7,6 +7,7 @@ from typing import Optional
 
 from race import Entry
 
+Pick = Callable[[Entry], bool]
 Ratios = dict[str, float]  # by race
 CG_UNKNOWNS = 32768
 
@@ -20,12 +21,9 @@ class Outcome:
     def title(self) -> str:
         return "{workload} {race}".format(**self.run["peers"][0])
 
-    def best(self, wanted: Callable[[Entry], bool]) -> Optional[Entry]:
+    def best(self, wanted: Pick) -> Optional[Entry]:
         entries = [e for e in self.run["peers"] if e["status"] == "ok" and not e.get("unranked") and wanted(e)]
         return min(entries, key=lambda entry: entry["median_s"], default=None)
-
-
-Pick = Callable[[Entry], bool]
 
 
 def named(start: str) -> Pick:
@@ -55,12 +53,14 @@ def speeds(outcomes: list[Outcome], one: Pick, other: Pick) -> Ratios:
 
 
 def shares(outcomes: list[Outcome], device: str) -> Ratios:
-    """Of the memory's bandwidth, which offbench gives only where that is the nearest ceiling."""
+    """Of the memory's bandwidth, where that is the nearest ceiling and the data doesn't fit in the cache."""
     found = {}
     for outcome in outcomes:
         best = outcome.memory_bound and outcome.best(ours(device))
+        if not best or "in-cache" in best["flags"]:
+            continue
         for case in outcome.run["cases"]:
-            if best and case["variant"] == best["name"] and case.get("nearest_ceiling") == "memory":
+            if case["variant"] == best["name"] and case.get("nearest_ceiling") == "memory":
                 found[outcome.title] = case["ceiling_share"]
     return found
 

@@ -171,7 +171,7 @@ def show(race: Race, entry: Entry) -> Entry:
     outcome = f"{1e3 * entry['median_s']:.4g} ms" if entry["status"] == "ok" else entry["status"]
     forms = sorted(entry.get("forms_s", {}).items(), key=lambda form: form[1])
     remarks = [entry.get("form"), *(f"({name}: {1e3 * time_s:.4g} ms)" for name, time_s in forms[1:])]
-    remarks += [f"{name}={entry[name]:g}" for name in race.metrics if name in entry]
+    remarks += [f"{name}={entry[name]:.3g}" for name in (*race.metrics, "lead") if name in entry]
     remarks += [*entry.get("flags", []), entry.get("reason")]
     line = f"{race.workload:14} {race.title:32} {entry['name']:20} {outcome:>12}  {' '.join(filter(None, remarks))}"
     print(line.rstrip(), flush=True)
@@ -187,7 +187,12 @@ def hold(program: str, race: Race, folder: Path) -> Entry:
     def fault(results: list[Any]) -> Optional[str]:
         return race.fault(results, folder / race.outputs[-1], cases[0])
 
-    run["peers"] += [show(race, run_peer(race, peer, fault)) for peer in race.peers]
+    for peer in race.peers:
+        entry = run_peer(race, peer, fault)
+        ours_s = [case["median_s"] for case in cases if case["status"] == "ok" and case["device"] == entry["device"]]
+        if ours_s and entry["status"] == "ok":
+            entry["lead"] = entry["median_s"] / min(ours_s)
+        run["peers"].append(show(race, entry))
     return run
 
 

@@ -8,7 +8,7 @@ from libraries import Compiler, CuPy, Jax, Numba, NumbaCuda, Torch, Ways
 from . import Example
 
 BINS = 256
-COPIES = 1024  # of the counts, so that atomic additions seldom collide
+COPIES = 1024  # of the counts, so that atomic additions seldom collide; a power of two
 
 example = Example(
     "histogram",
@@ -68,7 +68,7 @@ def compiled(lib: Compiler, n: int) -> Ways:
         return lib.cast(lib.xp.where((samples >= 0) & (samples < 1), samples * BINS, BINS), dtype)
 
     def scatter(samples: Any) -> Any:
-        places = lib.arange(n) // 256 % COPIES * (BINS + 1) + bins(samples, "int32")
+        places = (lib.arange(n) >> 8 & COPIES - 1) * (BINS + 1) + bins(samples, "int32")
         counts = lib.add_at(COPIES * (BINS + 1), places, lib.xp.ones_like(places, dtype=lib.xp.int32))
         return apart(counts.reshape(COPIES, -1).sum(0))
 

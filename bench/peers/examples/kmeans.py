@@ -9,7 +9,7 @@ from . import Example
 
 STEPS, DIMENSIONS, CLUSTERS = 4, 8, 16
 ROW = DIMENSIONS + 2
-COPIES = 1024  # of the sums, so that atomic additions seldom collide
+COPIES = 1024  # of the sums, so that atomic additions seldom collide; a power of two
 
 example = Example(
     "kmeans",
@@ -111,7 +111,7 @@ def compiled(lib: Compiler, n: int) -> Ways:
     def step(_: Any, state: Any, point: Any) -> Any:
         distances = sum((point[:, d, None] - state[0][:, d]) ** 2 for d in range(DIMENSIONS))
         label = lib.cast(xp.argmin(distances, 1), "int32")
-        places = lib.arange(n) % COPIES * CLUSTERS + label
+        places = (lib.arange(n) & COPIES - 1) * CLUSTERS + label
         parts = [lib.add_at(COPIES * CLUSTERS, places, values) for values in (point, xp.ones_like(point[:, :1]))]
         sums = xp.hstack([part.reshape(COPIES, CLUSTERS, -1).sum(0) for part in parts])
         return moved(xp, state[0], sums), label, xp.amin(distances, 1).sum()
