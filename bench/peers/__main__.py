@@ -25,6 +25,8 @@ from race import Entry, hold, save
 import examples
 
 WORKLOADS = {module.__name__: module.races for module in (stencil, deposit, frontier, records, tasks)}
+EXAMPLES = {name: importlib.import_module(f"examples.{name}").example for name in examples.NAMES}
+PEERS = sorted({peer.name for example in EXAMPLES.values() for peer in example.peers})
 
 
 def any_failed(entries: list[Entry]) -> bool:
@@ -65,20 +67,20 @@ def race_example(program: str, example: examples.Example, n: int, options: argpa
 
 def race_examples(program: str, options: argparse.Namespace) -> int:
     """Where offbench itself fails, the other races go on."""
-    outcomes, failed = [], False
+    outcomes, failed = {}, False
     if options.out:
         options.out.mkdir(parents=True, exist_ok=True)
     for size in options.size or ["small"]:
         for name in options.examples or examples.NAMES:
-            example = importlib.import_module(f"examples.{name}").example
+            example = EXAMPLES[name]
             n = example.sizes[examples.SIZES.index(size)] if size in examples.SIZES else int(size)
             try:
-                outcomes.append(Outcome(race_example(program, example, n, options), example.memory_bound))
+                outcomes[name, n] = Outcome(race_example(program, example, n, options), example.memory_bound)
             except (OSError, MemoryError, ValueError) as error:
                 print(f"offbench: can't race {name} n={n}: {error}", file=sys.stderr, flush=True)
                 failed = True
-    print(*figures(outcomes), sep="\n")
-    return failed or any(any_failed(outcome.run["peers"]) for outcome in outcomes)
+    print(*figures(list(outcomes.values())), sep="\n")
+    return failed or any(any_failed(outcome.run["peers"]) for outcome in outcomes.values())
 
 
 def size(text: str) -> str:
@@ -97,7 +99,7 @@ def main() -> int:
     group.add_argument("--small", action="store_true", help="tiny inputs, which only show that it all works")
     group = parser.add_argument_group("with --examples")
     group.add_argument("--size", action="append", type=size, help="small (default), medium, large or n; repeatable")
-    group.add_argument("--peer", action="append", help="only the peer of this name; repeatable")
+    group.add_argument("--peer", action="append", choices=PEERS, help="only this peer; repeatable")
     group.add_argument("--out", type=Path, help="a folder for each race's result file; one found there is used again")
     options = parser.parse_args()
     if (options.size or options.peer or options.out) if options.results else options.small:
