@@ -17,36 +17,30 @@ def tuned_case(study: Study, device: str) -> Optional[Entry]:
     return min(there or cases, key=rank, default=None)
 
 
+def mapping_at(case: Entry, places: list[str], place: str) -> Entry:
+    """A line stands for several loops where a helper is inlined or loops are fused. The longest gives the mapping."""
+    own = [(share, choice) for at, share, choice in zip(places, case["loop_shares"], case["choices"]) if at == place]
+    mapping = max(own, key=lambda each: each[0])[1].removeprefix(f"{place}: ")
+    return {"case": case, "share": sum(share for share, _ in own), "mapping": mapping}
+
+
 def listing(study: Study) -> Optional[Entry]:
     """None for a workload that isn't a function.
 
     `cases` has a tuned case for each side that has one, `loops` a share and a mapping from each of those for every
-    loop, and `routines` the numbered lines, each with the loops that start there.
+    loop, and `routines` the numbered lines, each with the loop that starts there.
     """
     function = study.context.get("functions", {}).get(study.workload)
     if not function:
         return None
     cases = [case for device in ("cpu", "gpu") if (case := tuned_case(study, device))]
-    loops = []
-    for number, place in enumerate(function["loops"]):
-        mappings = [
-            {
-                "case": case,
-                "share": case["loop_shares"][number],
-                "mapping": case["choices"][number].removeprefix(f"{place}: "),
-            }
-            for case in cases
-        ]
-        loops.append({"place": place, "mappings": mappings, "share": max((m["share"] for m in mappings), default=0)})
+    loops = {}
+    for place in dict.fromkeys(function["loops"]):
+        mappings = [mapping_at(case, function["loops"], place) for case in cases]
+        loops[place] = {"place": place, "mappings": mappings, "share": max((m["share"] for m in mappings), default=0)}
     routines = []
-    for routine in function["source"]:
-        lines = [
-            {
-                "number": at,
-                "text": text,
-                "loops": [loop for loop in loops if loop["place"] == f"{routine['file']}:{at}"],
-            }
-            for at, text in enumerate(routine["lines"], routine["first_line"])
-        ]
+    for routine in sorted(function["source"], key=lambda each: (each["file"], each["first_line"])):
+        numbered = enumerate(routine["lines"], routine["first_line"])
+        lines = [{"number": at, "text": text, "loop": loops.get(f"{routine['file']}:{at}")} for at, text in numbered]
         routines.append({"file": routine["file"], "lines": lines})
-    return {"file": function["file"], "cases": cases, "loops": loops, "routines": routines}
+    return {"cases": cases, "loops": list(loops.values()), "routines": routines}
