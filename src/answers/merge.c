@@ -59,6 +59,12 @@ static void take_context(ob_study *whole, ob_context *part) {
         arrput(whole->context.axes, *axes);
         axes->all = NULL;
     }
+    OB_EACH(listing, part->functions) {
+        if (ob_listing_of(whole, listing->workload))
+            continue;
+        arrput(whole->context.functions, *listing);
+        *listing = (ob_listing){0};
+    }
     OB_EACH(ceiling, part->machine.ceilings) {
         if (!ob_find_ceiling(&whole->context.machine, ceiling))
             arrput(whole->context.machine.ceilings, *ceiling);
@@ -109,6 +115,8 @@ static ob_case copy_case(const ob_case *c) {
     copy.rounds = NULL;
     copy.stored_rows = NULL;
     copy.findings.metrics = NULL;
+    copy.findings.choices = NULL;
+    copy.findings.loop_shares = NULL;
     OB_EXTEND(copy.rounds, c->rounds);
     OB_EXTEND(copy.stored_rows, c->stored_rows);
     return copy;

@@ -9,14 +9,14 @@
 typedef struct ob_pipeline {
     const ob_offload *offload;
     int lanes;
-    size_t lane_bytes;
+    size_t lane_bytes, chunk_rows;
     // Each has lanes × lane_bytes. Without `staging`, rows are contiguous and are copied from where they lie.
     char *device, *staging;
 } ob_pipeline;
 
 // Chooses the lanes and their size, to use at most `most_bytes` of the device. The caller allocates.
-ob_status ob_pipeline_plan(ob_pipeline *pipeline, const ob_offload *offload, size_t rows, size_t row_bytes,
-                           int threads, size_t most_bytes);
+ob_status ob_pipeline_plan(ob_pipeline *pipeline, const ob_offload *offload, const ob_rows *rows, int threads,
+                           size_t most_bytes);
 
 // The pool is awake.
 ob_status ob_pipeline_run(const ob_pipeline *pipeline, const ob_rows *rows);

@@ -18,6 +18,8 @@ static const ob_command commands[] = {
      ob_run_command},
     {"solve", OB_SOLVE, "WORKLOAD --output FILE", "Compute once, check, and write the answer.",
      ob_solve_command},
+    {"port", OB_PORT, "FILE.c RESULTS.json --out FILE",
+     "Write a function's winning variant as source to keep.", ob_port_command},
     {"report", OB_REPORT, "FILE.json...", "One HTML page of plots.", ob_report_command},
     {"advise", OB_ADVISE, "FILE.json [WORKLOAD]",
      "A run's answers; or a workload's verdict for the parameters given with --set.", ob_advise_command},
@@ -61,7 +63,8 @@ static ob_status dispatch(ob_options *options) {
     if (helped)
         return OB_OK;
     OB_TRY(ob_machine_open());
-    OB_TRY(ob_take_functions(options, commands[index].bit));
+    if (commands[index].bit != OB_PORT) // which first reads from the results what to build
+        OB_TRY(ob_take_functions(options, commands[index].bit));
     // The worker program has the whole command line too, and keeps argv[0] for its messages.
     if (options->in_process && !options->handler)
         return ob_become_worker(options, options->argv);

@@ -18,6 +18,7 @@ typedef enum ob_command_bit {
     OB_ADVISE = 128,
     OB_COMPARE = 256,
     OB_MERGE = 512,
+    OB_PORT = 1024,
 } ob_command_bit;
 
 typedef struct ob_command {
@@ -39,6 +40,7 @@ ob_status ob_report_command(ob_options *options);
 ob_status ob_advise_command(ob_options *options);
 ob_status ob_compare_command(ob_options *options);
 ob_status ob_merge_command(ob_options *options);
+ob_status ob_port_command(ob_options *options);
 ob_status ob_new_command(ob_options *options);
 
 // What a command returns for exit code 4, which no status stands for.

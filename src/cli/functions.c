@@ -18,7 +18,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-enum { MOST_MANIFEST_BYTES = 1 << 20 };
+enum { MOST_MANIFEST_BYTES = 64 << 20 };
 static const rlim_t stack_bytes = (rlim_t)1 << 30;
 
 static bool is_c_file(const char *word) {
@@ -55,6 +55,21 @@ static ob_status digest_source(const char *path, uint64_t *digest) {
     return status;
 }
 
+static ob_status digest_named(const char *word, const char **function, uint64_t *digest) {
+    const char *colon = ob_has_extension(word, ".c") ? NULL : strrchr(word, ':');
+    *function = colon ? colon + 1 : NULL;
+    return digest_source(colon ? ob_format("%.*s", (int)(colon - word), word).s : word, digest);
+}
+
+ob_status ob_identify_file(const char *word, const char **function, const char **digest) {
+    uint64_t number = 0;
+    if (!is_c_file(word))
+        return ob_fail(OB_BAD_INPUT, "%s is no C file; give FILE.c or FILE.c:FUNCTION", word);
+    OB_TRY(digest_named(word, function, &number));
+    *digest = ob_intern(ob_format("%016" PRIx64, number).s);
+    return OB_OK;
+}
+
 // `*manifest` is for free(), whatever comes back.
 static ob_status translate(const ob_options *o, const char *program, const char *word, bool runs,
                            char **manifest) {
@@ -65,7 +80,7 @@ static ob_status translate(const ob_options *o, const char *program, const char 
     OB_EACH(option, o->function_options) {
         if (status == OB_OK && (ob_same(option->name, "--source") || ob_same(option->name, "--yours")))
             status = digest_source(option->text, &digest);
-        if (is_for_compiler(option)) {
+        if (is_for_compiler(option) || ob_same(option->name, "--extent")) {
             arrput(arguments, option->name);
             arrput(arguments, option->text);
         }
@@ -100,11 +115,13 @@ static void add_line(char **text, const char *key, const char *first, const char
 
 // A later line of a manifest overrides an earlier one.
 static ob_status add_function(const ob_options *o, const char *folder, const char *manifest, const char *name,
-                              ob_function **function) {
+                              bool keeps_choices, ob_function **function) {
     char *text = NULL;
     add_line(&text, "folder", folder, "");
     memcpy(arraddnptr(text, strlen(manifest)), manifest, strlen(manifest));
     add_line(&text, "function", name, "");
+    if (keeps_choices)
+        add_line(&text, "choices", "kept", "");
     OB_EACH(option, o->function_options) {
         if (!is_for_compiler(option))
             add_line(&text, option->name + strlen("--"), option->text, "");
@@ -140,18 +157,22 @@ static bool use_built_function(ob_options *o, size_t place, uint64_t digest, con
 }
 
 // A function is known by its own name, unless that is taken.
-static ob_status add_file(ob_options *o, size_t place, bool runs) {
-    const char *word = o->arguments[place], *colon = ob_has_extension(word, ".c") ? NULL : strrchr(word, ':');
+static ob_status add_file(ob_options *o, size_t place, ob_command_bit command) {
+    const char *word = o->arguments[place], *named = NULL;
     char *manifest = NULL;
     ob_text program;
     uint64_t digest = 0;
-    OB_TRY(digest_source(colon ? ob_format("%.*s", (int)(colon - word), word).s : word, &digest));
+    OB_TRY(digest_named(word, &named, &digest));
     ob_status status = find_translator(word, &program);
-    if (status == OB_BAD_INPUT && use_built_function(o, place, digest, colon ? colon + 1 : NULL))
+    if (status == OB_BAD_INPUT && command != OB_PORT && use_built_function(o, place, digest, named))
         return OB_OK;
     if (status == OB_OK)
-        status = translate(o, program.s, word, runs, &manifest);
+        status = translate(o, program.s, word, command & (OB_CHECK | OB_RUN | OB_SOLVE), &manifest);
     if (status == OB_OK) {
+        char *gap = strstr(manifest, "\n\n"); // before a port
+        if (gap)
+            gap[1] = '\0';
+        const bool keeps_choices = command != OB_CHECK; // which is to try every way
         const char *own = manifest + strlen("function "), *file = ob_base_name(word);
         ob_text name = ob_format("%.*s", (int)strcspn(own, "\n"), own);
         if (ob_find_workload(name.s))
@@ -161,9 +182,11 @@ static ob_status add_file(ob_options *o, size_t place, bool runs) {
         status =
             ob_find_workload(o->selection.workloads[place])
                 ? ob_fail(OB_BAD_INPUT, "%s is there twice; rename one, or run them one at a time", name.s)
-                : add_function(o, ".", manifest, o->selection.workloads[place], &function);
-        if (function)
+                : add_function(o, ".", manifest, o->selection.workloads[place], keeps_choices, &function);
+        if (function) {
             function->typed = word;
+            function->ported = gap ? ob_intern(gap + 2) : NULL;
+        }
     }
     free(manifest);
     return status;
@@ -196,7 +219,7 @@ static ob_status add_built_functions(const ob_options *o) {
         if (status == OB_OK)
             status = ob_read_whole(ob_format("%s/" OB_MANIFEST_FILE, folder.s).s, &manifest, NULL);
         if (status == OB_OK)
-            status = add_function(o, folder.s, manifest, entries[i]->d_name, &function);
+            status = add_function(o, folder.s, manifest, entries[i]->d_name, false, &function);
         free(manifest);
         free(entries[i]);
     }
@@ -296,13 +319,14 @@ static ob_status hand_to_worker(void) {
 }
 
 ob_status ob_take_functions(ob_options *o, ob_command_bit command) {
-    const bool runs = command & (OB_CHECK | OB_RUN | OB_SOLVE), tells = !o->in_process || o->handler;
+    const bool runs = command & (OB_CHECK | OB_RUN | OB_SOLVE | OB_PORT),
+               tells = !o->in_process || o->handler;
     if (runs || command & (OB_LIST | OB_ADVISE))
         OB_TRY(add_built_functions(o));
     for (size_t i = command == OB_ADVISE;
          (runs || command & (OB_LIST | OB_ADVISE)) && i < arrlenu(o->arguments); i++)
         if (is_c_file(o->arguments[i]) && !is_built_name(o->arguments[i]))
-            OB_TRY(add_file(o, i, runs));
+            OB_TRY(add_file(o, i, command));
     OB_TRY(check_options_apply(o));
     OB_EACH(each, ob_known_functions()) {
         const ob_description *d = (*each)->description;
@@ -319,55 +343,4 @@ ob_status ob_take_functions(ob_options *o, ob_command_bit command) {
                     d->unfusable, d->name);
     }
     return hand_to_worker();
-}
-
-static ob_text type_text(const ob_argument *a) {
-    const char kind = a->members->kind;
-    return a->is_record  ? ob_format("struct of %zu bytes", a->bytes)
-           : kind == 'b' ? ob_format("bool")
-                         : ob_format("%s%zu",
-                                     kind == 'f'   ? "float"
-                                     : kind == 'i' ? "int"
-                                                   : "uint",
-                                     8 * a->bytes);
-}
-
-void ob_print_function(const ob_workload *workload) {
-    const ob_function *f = ob_function_of(workload);
-    const ob_description *d = f ? f->description : NULL;
-    if (!d)
-        return;
-    for (int i = 0; i < d->argument_count; i++) {
-        const ob_argument *a = &d->arguments[i];
-        ob_text shape = ob_format("%s", a->name);
-        for (int axis = 0; axis < a->rank; axis++)
-            ob_append(&shape, "", "[%s]",
-                      ob_extent_of(f, i, axis) ? ob_extent_of(f, i, axis) : "needs --extent");
-        if (a->rank)
-            ob_print_line("  %-23s %s, copied %s%s", shape.s, type_text(a).s,
-                          a->written ? "in and out" : "in", a->indexes ? "; holds indices or bounds" : "");
-    }
-    if (d->result.bytes)
-        ob_print_line("  %-23s %s, returned", "result", type_text(&d->result).s);
-    ob_print_line("  Input is %s. A step is %s.",
-                  d->has_fill ? ob_format("made by %s_fill", d->name).s : "random",
-                  f->steps < 0 ? "one call" : "counted by the function");
-    ob_end_line();
-    for (const ob_loop_summary *loop = d->loops; loop < d->loops + d->loop_count; loop++) {
-        ob_print_line("  %-23s a parallel loop %s", loop->where, loop->words);
-        for (int gpu = 0; gpu < 2; gpu++)
-            for (int way = 0; way < OB_MOST_WAYS && loop->ways[gpu][way]; way++)
-                ob_print_line("    %-21s %s: %s",
-                              way   ? ""
-                              : gpu ? "on a GPU"
-                                    : "on a CPU",
-                              way ? "tuned may take" : "plain", loop->ways[gpu][way]);
-    }
-    if (*d->resident)
-        ob_print_line("  `resident` makes one launch of the serial loop at %s.", d->resident);
-    if (*d->serial)
-        ob_print_line("  A GPU runs the serial statements at %s on one thread.", d->serial);
-    if (d->unfusable)
-        ob_print_line("  No multiply-add is fused, since that could change what %s decides.", d->unfusable);
-    ob_end_line();
 }

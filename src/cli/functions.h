@@ -8,6 +8,9 @@
 // C file is built, and its place in the selection is taken by its workload's name.
 ob_status ob_take_functions(ob_options *options, ob_command_bit command);
 
+// Of FILE.c or FILE.c:FUNCTION: the function, or NULL, and the digest that a study has for the file.
+ob_status ob_identify_file(const char *word, const char **function, const char **digest);
+
 // What `list` says of a function beyond its parameters. Nothing for another workload.
 void ob_print_function(const ob_workload *workload);
 

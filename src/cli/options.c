@@ -47,6 +47,7 @@ enum {
     PRICE,
     ENERGY,
     CPU_WATTS,
+    BACKEND,
     SOURCE,
     EXTENT,
     REQUIRE,
@@ -62,7 +63,8 @@ enum { OWN = 512, MOST_OWN = 32 };
 enum {
     CASES = OB_CHECK | OB_RUN | OB_SOLVE,
     ALL = CASES | OB_LIST | OB_DOCTOR,
-    C_FILES = CASES | OB_LIST | OB_ADVISE
+    CHECKS = CASES | OB_PORT,
+    C_FILES = CHECKS | OB_LIST | OB_ADVISE
 };
 
 static const struct {
@@ -72,15 +74,17 @@ static const struct {
     const char *argument, *help;
 } table[] = {
     {CASES, "variant", VARIANT, "GLOB", "only these variants: cuda/fused, omp, '*/plain'; repeatable"},
-    {(int)CASES | OB_ADVISE, "set", SET, "KEY=VALUE", "fix a parameter; repeatable"},
-    {CASES, "input", INPUT, "FILE", "use this file instead of generated data"},
-    {CASES | OB_DOCTOR, "threads", THREADS, "N", "CPU threads (default: all that this process may use)"},
-    {ALL, "device", DEVICE, "N", "which GPU, as CUDA counts them (default 0)"},
-    {CASES, "seed", SEED, "N", "for generated data (default 1)"},
-    {CASES, "require-gpu", REQUIRE_GPU, NULL, "exit 3 without a GPU, or if `run` would share it"},
+    {(int)CHECKS | OB_ADVISE, "set", SET, "KEY=VALUE", "fix a parameter; repeatable"},
+    {CHECKS, "input", INPUT, "FILE", "use this file instead of generated data"},
+    {(int)CHECKS | OB_DOCTOR, "threads", THREADS, "N",
+     "CPU threads (default: all that this process may use)"},
+    {(int)ALL | OB_PORT, "device", DEVICE, "N", "which GPU, as CUDA counts them (default 0)"},
+    {CHECKS, "seed", SEED, "N", "for generated data (default 1)"},
+    {CHECKS, "require-gpu", REQUIRE_GPU, NULL, "exit 3 without a GPU, or if `run` would share it"},
     {CASES, "require-backend", REQUIRE_BACKEND, "NAME", "exit 3 unless this backend is built; repeatable"},
     {CASES, "in-process", IN_PROCESS, NULL, "no separate worker, for debuggers and profilers"},
-    {CASES, "timeout", TIMEOUT, "SECONDS", "when a case counts as hung (default: from the size of the work)"},
+    {CHECKS, "timeout", TIMEOUT, "SECONDS",
+     "when a case counts as hung (default: from the size of the work)"},
     {C_FILES, "include", INCLUDE, "DIR", "for a C file: look for headers there too; repeatable"},
     {C_FILES, "define", DEFINE, "MACRO[=VALUE]", "for a C file: define a macro; repeatable"},
     {C_FILES, "source", SOURCE, "OTHER.c", "for a C file: another source that it needs; repeatable"},
@@ -88,7 +92,8 @@ static const struct {
      "the length of a function's pointer, such as 'a=n*m'; repeatable"},
     {C_FILES, "require", REQUIRE, "CONDITION",
      "sizes that a function can take, such as 'm >= n'; repeatable"},
-    {C_FILES, "yours", YOURS, "FILE", "race your own version of a function, in a .c or .cu file; repeatable"},
+    {C_FILES & ~(int)OB_PORT, "yours", YOURS, "FILE",
+     "race your own version of a function, in a .c or .cu file; repeatable"},
     {C_FILES, "tolerance", TOLERANCE, "X",
      "for a function: the error allowed, as a share of an array's largest value"},
     {OB_CHECK | OB_RUN, "scenario", SCENARIO, "NAME", "resident, round-trip or every-step; repeatable"},
@@ -116,6 +121,9 @@ static const struct {
     {OB_RUN, "cpu-watts", CPU_WATTS, "W", "--energy, assuming this power for the CPU where it can't be read"},
     {OB_RUN | OB_DOCTOR, "wait", WAIT, "POLICY", "how the host waits for the GPU: spin (default) or block"},
     {OB_SOLVE, "output", OUTPUT, "FILE", "where the answer goes"},
+    {OB_PORT, "out", OUT, "FILE", "the port: a .c file, or a .cu file for cuda"},
+    {OB_PORT, "backend", BACKEND, "NAME",
+     "omp-target, cuda or omp (default: by the winner, and the name of --out)"},
     {OB_REPORT, "out", OUT, "FILE.html", "the page (default: beside the first result file)"},
     {OB_REPORT, "plots", PLOTS, "DIR", "also write the figures there, as SVG and PNG"},
     {OB_REPORT | OB_ADVISE, "gpu-from", GPU_FROM, "FILE.json",
@@ -273,6 +281,7 @@ static ob_status apply(ob_options *o, int key, const char *text) {
     case THRESHOLD: return set_threshold(o, text);
     case PRICE: return set_price(&o->price, text);
     case CPU_WATTS: return set_watts(&o->cpu_watts, text);
+    case BACKEND: o->backend = text; break;
     case PLOTS: o->plots = text; break;
     case FROM: o->example = text; break;
     case LABEL: o->label = text; break;

@@ -70,6 +70,14 @@ static ob_status start_study(run *r) {
     return status;
 }
 
+static void offer_port(const run *r) {
+    ob_function **functions = ob_known_functions();
+    if (arrlen(functions) == 1 && functions[0]->typed && !r->options->shard.count)
+        ob_print_line("The winner as source: %s port %s %s --out %s_port.c",
+                      ob_shell_word(r->options->argv[0]).s, ob_shell_word(functions[0]->typed).s,
+                      ob_shell_word(r->queue.path).s, functions[0]->description->name);
+}
+
 static ob_status conclude(const run *r) {
     const ob_study *study = &r->study;
     ob_conclusions conclusions = ob_conclude(study);
@@ -90,6 +98,8 @@ static ob_status conclude(const run *r) {
     if (timed && !r->options->verbose)
         ob_print_line("Every variant's time: %s advise %s --verbose", ob_shell_word(r->options->argv[0]).s,
                       ob_shell_word(r->queue.path).s);
+    if (timed && !failed)
+        offer_port(r);
     ob_print_line("Results: %s", r->queue.path);
     if (r->options->csv) {
         OB_TRY(ob_set_aside(r->options->csv));

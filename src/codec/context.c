@@ -69,8 +69,28 @@ static const ob_field price_fields[] = {
 };
 static const ob_layout price_layout = OB_LAYOUT(ob_price, price_fields);
 
+static const ob_field excerpt_fields[] = {
+    {"file", OB_TEXT_FIELD, offsetof(ob_excerpt, file)},
+    {"first_line", OB_INT_FIELD, offsetof(ob_excerpt, first_line)},
+    {"lines", OB_TEXT_FIELD, offsetof(ob_excerpt, lines), OB_MANY},
+};
+static const ob_layout excerpt_layout = OB_LAYOUT(ob_excerpt, excerpt_fields);
+
+static const ob_field listing_fields[] = {
+    {"function", OB_TEXT_FIELD, offsetof(ob_listing, function)},
+    {"file", OB_TEXT_FIELD, offsetof(ob_listing, file)},
+    {"digest", OB_TEXT_FIELD, offsetof(ob_listing, digest)},
+    {"takes_steps", OB_BOOL_FIELD, offsetof(ob_listing, takes_steps)},
+    {"options", OB_TEXT_FIELD, offsetof(ob_listing, options), OB_MANY},
+    {"loops", OB_TEXT_FIELD, offsetof(ob_listing, loops), OB_MANY},
+    {"source", OB_OBJECT_FIELD, offsetof(ob_listing, source), OB_MANY, .layout = &excerpt_layout},
+};
+static const ob_layout listing_layout = OB_LAYOUT(ob_listing, listing_fields);
+
 // What any command may add.
 static const ob_field added_fields[] = {
+    {"functions", OB_OBJECT_FIELD, offsetof(ob_context, functions), OB_BY_NAME | OB_SPARSE,
+     .layout = &listing_layout},
     {"axes", OB_OBJECT_FIELD, offsetof(ob_context, axes), OB_BY_NAME, .layout = &axes_layout},
     {"gpu_from", OB_TEXT_FIELD, offsetof(ob_context, gpu_from), OB_SPARSE},
     {"price", OB_OBJECT_FIELD, offsetof(ob_context, price), OB_SPARSE, .layout = &price_layout},

@@ -56,6 +56,7 @@ static const ob_field findings_fields[] = {
     {"counts", OB_OBJECT_FIELD, offsetof(ob_findings, counts), .layout = &counts_layout},
     {"metrics", OB_OBJECT_FIELD, offsetof(ob_findings, metrics), OB_BY_NAME, .layout = &figure_layout},
     {"choices", OB_TEXT_FIELD, offsetof(ob_findings, choices), OB_MANY | OB_SPARSE},
+    {"loop_shares", OB_EXACT_FIELD, offsetof(ob_findings, loop_shares), OB_MANY | OB_SPARSE},
     {"item", OB_TEXT_FIELD, offsetof(ob_findings, item)},
 };
 const ob_layout ob_findings_layout = OB_LAYOUT(ob_findings, findings_fields);

@@ -63,13 +63,12 @@ ob_status ob_run_on_gpu(ob_backend_id backend, const ob_call *call) {
     const int threads = call->settings.threads < 3 ? 3 : call->settings.threads;
     ob_pipeline pipeline;
     OB_TRY(offload->attach());
-    OB_TRY(
-        ob_pipeline_plan(&pipeline, offload, call->count, call->size, threads, ob_gpu_room(&call->settings)));
+    const launch l = {backend, call};
+    const ob_rows rows = {call->array, call->count, call->size, call->size, process, &l};
+    OB_TRY(ob_pipeline_plan(&pipeline, offload, &rows, threads, ob_gpu_room(&call->settings)));
     OB_TRY(hold(offload, (size_t)pipeline.lanes * pipeline.lane_bytes, call));
     pipeline.device = held.device;
     pipeline.staging = held.pinned;
-    const launch l = {backend, call};
-    const ob_rows rows = {call->array, call->count, call->size, call->size, process, &l};
     ob_status status = ob_pool_wake(pipeline.lanes > 1 ? threads : 1);
     if (status == OB_OK)
         status = ob_pipeline_run(&pipeline, &rows);

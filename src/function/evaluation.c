@@ -133,6 +133,7 @@ _Noreturn static void evaluate(const job *j, const ob_evaluation *e, ob_entry_po
     probe->argument_bytes = j->problem->bytes;
     probe->stop = stop;
     ob_serve_call(&probe->call, &memory);
+    probe->call.fuses = e->settings.call.fuses;
     if (e->watch_s > 0)
         ob_start_watching(j->problem, findings, &memory, e->watch_s);
     srand(e->seed);

@@ -5,6 +5,7 @@
 #include "function/expression.h"
 #include "function/interface/description.h"
 #include "model/containers.h"
+#include "model/listing.h"
 
 #include <offbench/ndarray.h>
 #include <offbench/workload.h>
@@ -24,9 +25,11 @@ typedef struct ob_function {
     const ob_description *description;
     const char *manifest;
     const char *typed;           // the word on the command line, if that was a file
+    const char *ported;          // the text of its port, if the command is `port`
     ob_built_part *parts;        // a list
     const char **requirements;   // a list
     double tolerance, timeout_s; // 0 where not given
+    bool keeps_choices;          // see choices.h
 
     const char *integers[OB_FUNCTION_PARAMETERS]; // the names that an extent may use
     const char *names[OB_FUNCTION_PARAMETERS];    // of the scalars, as --set knows them
@@ -65,6 +68,7 @@ typedef struct ob_function_problem {
 
     struct ob_expectation *expectation; // what `reference` found
     double flops, moved_bytes;          // of all its steps
+    double fused_bytes;                 // those that it moves with its loops fused
     int64_t launches;                   // of its parallel loops, likewise
 } ob_function_problem;
 
@@ -76,8 +80,14 @@ ob_function **ob_known_functions(void);
 ob_function *ob_function_of(const ob_workload *workload);
 // Changes with the user's sources and with how they are run.
 uint64_t ob_function_digest(const ob_function *function);
+// Where one of its shared objects is; NULL if it wasn't built.
+const char *ob_part_path(const ob_function *function, const char *part);
 // A symbol of one of its shared objects, which stays open.
 ob_status ob_function_symbol(ob_function *function, const char *part, const char *name, void **symbol);
+
+// listing.c
+// For ob_listing_free.
+ob_listing ob_list_function(const ob_function *function);
 
 // workload.c
 // Completes a function whose manifest has been read.
@@ -90,6 +100,9 @@ static inline bool ob_is_size_argument(const ob_function *function, int argument
 static inline ob_dtype ob_argument_type(const ob_argument *a) {
     return (ob_dtype){(char)(a->is_record ? 'V' : a->members->kind), a->bytes};
 }
+// Whether the function is proven to write all of the array before it reads any, so that it needn't be copied
+// in.
+bool ob_is_overwritten(const ob_function *function, int argument, const ob_scope *scope);
 // The problem's integers. `values` is room for them.
 ob_scope ob_problem_scope(const ob_function_problem *problem, int64_t values[OB_FUNCTION_PARAMETERS]);
 

@@ -31,6 +31,11 @@ static ob_built_part *find_part(const ob_function *f, const char *name) {
     return NULL;
 }
 
+const char *ob_part_path(const ob_function *f, const char *name) {
+    const ob_built_part *part = find_part(f, name);
+    return part ? part->path : NULL;
+}
+
 ob_status ob_function_symbol(ob_function *f, const char *name, const char *symbol, void **address) {
     ob_built_part *part = find_part(f, name);
     if (part && !part->path)
@@ -101,6 +106,8 @@ static ob_status read_setting(ob_function *f, const char *key, char *value) {
         note_given(f, value, *key == 'e');
     else if (ob_same(key, "require") && ob_names_in(value, &scope, &names) == OB_OK)
         arrput(f->requirements, ob_intern(value));
+    else if (ob_same(key, "choices"))
+        f->keeps_choices = true;
     else if (ob_same(key, "tolerance") || ob_same(key, "timeout"))
         return ob_parse_real(key, value, key[1] == 'o' ? &f->tolerance : &f->timeout_s);
     return OB_OK;

@@ -6,8 +6,8 @@
 //     source DIGEST [FUNCTION]  the file that it was built from, and what followed the colon
 //     folder PATH               where the relative paths after it start from
 //     part NAME LEVEL PATH      a shared object, or "-" for one that wasn't asked for. Of those with one
-//     name, the
-//                               first whose x86-64 level this CPU has is taken
+//                               name, the first whose x86-64 level this CPU has is taken
+//     choices kept              what `tuned` chooses is kept beside the parts, and taken from there
 //     extent ARRAY=EXPRESSION   --extent
 //     require EXPRESSION        --require
 //     set NAME=VALUE            a parameter's value, unless the user gives another
@@ -20,6 +20,7 @@
 
 #define OB_SOURCE_LINE "source %016" PRIx64 " "
 #define OB_MANIFEST_FILE "manifest"
+#define OB_CHOICES_FILE "choices-"
 #define OB_MANIFESTS_VARIABLE "OFFBENCH_FUNCTIONS"
 
 #ifdef __x86_64__

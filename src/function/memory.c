@@ -31,7 +31,7 @@ static void write_from_host(ob_call *call, void *to, const void *host, size_t by
     copy(call, to, host, bytes, OB_TO_DEVICE);
 }
 
-static void set(ob_call *call, void *to, int byte, size_t bytes) {
+static void *set(ob_call *call, void *to, int byte, size_t bytes) {
     const ob_offload *offload = call->memory->offload;
     const size_t misaligned = -(uintptr_t)to % FILL_ALIGNMENT, head = misaligned < bytes ? misaligned : bytes;
     char pattern[FILL_ALIGNMENT];
@@ -40,6 +40,7 @@ static void set(ob_call *call, void *to, int byte, size_t bytes) {
         write_from_host(call, to, pattern, head);
     if (offload && bytes > head)
         insist(call, offload->fill((char *)to + head, (unsigned char)byte, bytes - head));
+    return to;
 }
 
 // Capacities are rounded up, so that requests which grow a little each time leave few blocks behind.
@@ -69,14 +70,14 @@ static void *take_block(ob_call *call, size_t bytes, const char *name, int slot)
     best->in_use = true;
     best->slot = slot;
     if (call->memory->poisons)
-        set(call, best->data, POISON, bytes);
+        (void)set(call, best->data, POISON, bytes);
     return best->data;
 }
 
 static void *allocate(ob_call *call, size_t bytes, bool zeroed, const char *name) {
     void *data = take_block(call, bytes, name, -1);
     if (zeroed)
-        set(call, data, 0, bytes);
+        (void)set(call, data, 0, bytes);
     return data;
 }
 
@@ -116,13 +117,14 @@ static void *constant(ob_call *call, int slot, const void *table, size_t bytes) 
     return data;
 }
 
-static void move(ob_call *call, void *to, const void *from, size_t bytes) {
+static void *move(ob_call *call, void *to, const void *from, size_t bytes) {
     const bool overlaps = (uintptr_t)to < (uintptr_t)from + bytes && (uintptr_t)from < (uintptr_t)to + bytes;
     void *between = overlaps ? allocate(call, bytes, false, "memmove's copy") : NULL;
     if (between)
         copy(call, between, from, bytes, OB_WITHIN_DEVICE);
     copy(call, to, between ? between : from, bytes, OB_WITHIN_DEVICE);
     release(call, between);
+    return to;
 }
 
 void ob_serve_call(ob_call *call, ob_memory *memory) {

@@ -12,7 +12,7 @@
 #include <stdlib.h>
 
 // A small problem gets many noisy probes, since each is a sample of few roundings.
-enum { NOISY_PROBES = 3, MOST_NOISY_PROBES = 12, FIRST_PROBES = 3, MOST_TOLD = 6 };
+enum { NOISY_PROBES = 3, MOST_NOISY_PROBES = 12, FIRST_PROBES = 4, MOST_TOLD = 6 };
 static const double few_elements = 1e3, quick_s = 0.02;
 // How long the watch may take: at a function's first point, at later ones, and to explain a failure.
 static const double first_watch_s = 3, later_watch_s = 0.05, longest_watch_s = 20;
@@ -25,6 +25,7 @@ typedef struct study {
     ob_evaluation first[2];                                 // the reference and the watch
     ob_evaluation probes[FIRST_PROBES + MOST_NOISY_PROBES]; // those below, then the noisy ones
     ob_evaluation *backwards, *as_written, *centre;
+    ob_evaluation *fused; // which only counts
     size_t probe_count;
 } study;
 
@@ -93,12 +94,17 @@ static ob_evaluation probe(const study *s, bool reduces, int reversed, int noise
 // Without sums, the order of the iterations changes no bit, so the backward probe serves as the centre.
 static ob_status run_probes(study *s) {
     const ob_description *d = s->f->description;
-    s->backwards = s->as_written = s->centre = s->probes;
+    if (d->loops[d->loop_count - 1].is_fused) {
+        *(s->fused = &s->probes[s->probe_count++]) = probe(s, true, OB_NO_LOOP, 0);
+        s->fused->settings.call.fuses = true;
+    }
+    s->backwards = s->as_written = s->centre = s->probes + s->probe_count;
     s->probes[s->probe_count++] = probe(s, true, OB_EVERY_LOOP, 0);
     if (d->sums) {
         *(s->as_written = &s->probes[s->probe_count++]) = probe(s, false, OB_NO_LOOP, 0);
         *(s->centre = &s->probes[s->probe_count++]) = probe(s, true, OB_NO_LOOP, 0);
     }
+    s->fused = s->fused ? s->fused : s->centre;
     bool few = false;
     OB_EACH(b, s->p->expectation->bounds) {
         few |= (double)b->count < few_elements;
@@ -300,6 +306,7 @@ static ob_status study_function(study *s, char *reference) {
     x->conflict = ob_intern(s->first[1].findings->conflict);
     s->p->flops = s->centre->findings->probe.flops;
     s->p->moved_bytes = s->centre->findings->probe.bytes;
+    s->p->fused_bytes = s->fused->findings->probe.bytes;
     s->p->launches = s->centre->findings->probe.launches;
     tell_user(s);
     return OB_OK;

@@ -93,6 +93,20 @@ static ob_status find_shape(ob_function_problem *p, int argument, const ob_scope
     return OB_OK;
 }
 
+bool ob_is_overwritten(const ob_function *f, int argument, const ob_scope *scope) {
+    const ob_argument *a = &f->description->arguments[argument];
+    int64_t written = 0, extent = 0;
+    if (!a->overwritten || ob_evaluate(a->overwritten, scope, &written) != OB_OK)
+        return false;
+    for (int d = 0; d < a->rank; d++) {
+        if (!ob_extent_of(f, argument, d) ||
+            ob_evaluate(ob_extent_of(f, argument, d), scope, &extent) != OB_OK)
+            return false;
+        written = extent > 0 ? written / extent : 0;
+    }
+    return written >= 1;
+}
+
 static ob_status plan(void *problem, ob_plan *plan) {
     ob_function_problem *p = problem;
     const ob_function *f = p->function;
@@ -110,7 +124,8 @@ static ob_status plan(void *problem, ob_plan *plan) {
         if (p->loaded[i].rank)
             OB_TRY(ob_check_loaded(p, i));
         plan->buffers[f->buffers[i]] = (ob_buffer){a->name, p->bytes[i], a->written ? OB_STATE : OB_INPUT,
-                                                   a->written ? OB_OUT_AT_END | OB_OUT_EACH_STEP : 0};
+                                                   a->written ? OB_OUT_AT_END | OB_OUT_EACH_STEP : 0,
+                                                   ob_is_overwritten(f, i, &scope) ? p->bytes[i] : 0};
         all_bytes = ob_size_add(all_bytes, p->bytes[i]);
         plan->reference_bytes = ob_size_add(plan->reference_bytes, a->written ? p->bytes[i] : 0);
         plan->step_items = fmax(plan->step_items, (double)ob_ndarray_count(&p->shapes[i]));

@@ -3,6 +3,7 @@
 #include "formats/file.h"
 #include "function/function.h"
 #include "host/digest.h"
+#include "model/registry.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -74,6 +75,18 @@ static ob_machine copy_machine(const ob_machine *machine) {
     return copy;
 }
 
+static void note_function(ob_study *study, const ob_options *options, const char *workload) {
+    const ob_function *function = ob_function_of(ob_find_workload(workload));
+    if (!function || ob_listing_of(study, workload))
+        return;
+    ob_listing listing = ob_list_function(function);
+    OB_EACH(option, options->function_options) {
+        if (ob_same(option->name, "-D"))
+            arrput(listing.options, ob_intern(ob_format("-D %s", option->text).s));
+    }
+    arrput(study->context.functions, listing);
+}
+
 // Planning the job's points has read the input, with any files that it names.
 ob_status ob_start_study(const ob_job *job, ob_study *study) {
     const ob_options *options = job->options;
@@ -93,6 +106,7 @@ ob_status ob_start_study(const ob_job *job, ob_study *study) {
                      .source = OB_FROM_NEW_RUN};
     OB_EACH(variant, job->variants) {
         ob_note_axes(study, variant->workload);
+        note_function(study, options, variant->workload);
     }
     for (const char *const *path = ob_files_read(); *path; path++)
         OB_TRY(digest_input(*path, &study->context.input_digests));

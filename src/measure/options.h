@@ -12,7 +12,7 @@ typedef struct ob_options {
     ob_pair *function_options;      // a list, such as {"-I", "include"} or {"--extent", "a=n"}
     ob_paths input, output;
     const char *second_input, *second_output; // the names of the options that gave those
-    const char *out, *csv, *label, *example, *plots, *cases_from, *gpu_from;
+    const char *out, *csv, *label, *example, *plots, *cases_from, *gpu_from, *backend;
     double budget_s, timeout_s, link_gbs, threshold, cpu_watts; // 0 where not given
     ob_price price;
     ob_shard shard;

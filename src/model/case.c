@@ -10,6 +10,7 @@ void ob_findings_free(ob_findings *findings) {
     }
     arrfree(findings->metrics);
     arrfree(findings->choices);
+    arrfree(findings->loop_shares);
 }
 
 int ob_case_rounds(const ob_case *c) {
@@ -67,6 +68,7 @@ void ob_case_add_round(ob_case *c, ob_round_report *report) {
         *all = *latest;
         latest->metrics = NULL;
         latest->choices = NULL;
+        latest->loop_shares = NULL;
         return;
     }
     all->max_error = fmax(all->max_error, latest->max_error);

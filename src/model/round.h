@@ -67,6 +67,7 @@ typedef struct ob_findings {
     const char *item;
     ob_figure *metrics;   // a list
     const char **choices; // a list: how a tuned variant ran each loop
+    double *loop_shares;  // likewise: each loop's share of its time
 } ob_findings;
 
 void ob_findings_free(ob_findings *findings);

@@ -33,6 +33,14 @@ void ob_note_axes(ob_study *study, const char *workload) {
         arrput(study->context.axes, ob_list_axes(ob_find_workload(workload)));
 }
 
+const ob_listing *ob_listing_of(const ob_study *study, const char *workload) {
+    OB_EACH(listing, study->context.functions) {
+        if (ob_same(listing->workload, workload))
+            return listing;
+    }
+    return NULL;
+}
+
 ob_spent *ob_spent_on(ob_study *study, const char *workload) {
     OB_EACH(spent, study->context.spent) {
         if (ob_same(spent->workload, workload))
@@ -81,6 +89,10 @@ void ob_context_free(ob_context *context) {
         ob_axes_free(axes);
     }
     arrfree(context->axes);
+    OB_EACH(listing, context->functions) {
+        ob_listing_free(listing);
+    }
+    arrfree(context->functions);
     arrfree(context->environment);
     arrfree(context->input_digests);
     arrfree(context->spent);

@@ -5,6 +5,7 @@
 #include "model/axes.h"
 #include "model/containers.h"
 #include "model/gpu_model.h"
+#include "model/listing.h"
 #include "model/selection.h"
 #include "model/threshold.h"
 
@@ -49,6 +50,7 @@ typedef struct ob_context {
     double startup_s;           // from starting a worker until its devices were open
     ob_shard shard;
     ob_axes *axes;
+    ob_listing *functions;
     ob_spent *spent;
     bool finished;
     ob_part *parts; // in a study that was read, the run itself unless it is a merged one
@@ -82,6 +84,9 @@ const ob_axes *ob_axes_of(const ob_study *study, const char *workload);
 
 // Records the axes of a workload that this program knows, unless the study has them.
 void ob_note_axes(ob_study *study, const char *workload);
+
+// NULL unless the workload is a C function.
+const ob_listing *ob_listing_of(const ob_study *study, const char *workload);
 
 // It is added if it is missing.
 ob_spent *ob_spent_on(ob_study *study, const char *workload);

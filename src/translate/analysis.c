@@ -1,4 +1,4 @@
-#include "translate/ways.h"
+#include "translate/ways/ways.h"
 
 // A routine keeps its arrays' extents in variables of their own, in case the sizes change. Most never do.
 static void drop_copies_of_parameters(ob_routine *routine) {
@@ -50,6 +50,12 @@ void ob_analyse(ob_program *program) {
     ob_trace_pointers(program);
     ob_place(program);
     ob_trace_values(program);
+    ob_find_overwritten(program);
+    OB_EACH_OF(routine, program->routines)
+        OB_EACH_NODE(node, routine->body)
+            node->original = node;
+    ob_fuse_loops(program);
+    ob_find_streamed_size(program);
     ob_list_ways(program);
     ob_find_resident_loops(program);
 }

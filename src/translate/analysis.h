@@ -33,6 +33,9 @@ void ob_find_resident_loops(ob_program *program);
 // flow.c: which arrays hold indices, and where a fused multiply-add makes a difference.
 void ob_trace_values(ob_program *program);
 
+// coverage.c: which arrays needn't be copied in.
+void ob_find_overwritten(ob_program *program);
+
 // The rest serves regions.c.
 
 // A variable in a data-sharing clause.

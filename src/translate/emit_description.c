@@ -1,8 +1,11 @@
 // The ob_description of function/interface/description.h.
+#include "function/process.h"
 #include "host/text.h"
 #include "translate/emitter.h"
 
-enum { MOST_MEMBERS = 256 };
+#include <offbench/kernel.h>
+
+enum { MOST_MEMBERS = 256, MOST_LINES = 2000 };
 
 // Prints the runs of numbers in a type, and counts them.
 static void list_members(ob_emitter *e, const ob_variable *owner, const ob_type *type, const char *name,
@@ -41,7 +44,7 @@ static void list_site(char **list, ob_where where) {
 static const char *writers_of(const ob_program *program, const ob_variable *memory) {
     char *list = NULL;
     OB_EACH_OF(stage, program->stages)
-        if (memory ? writes(stage->kids[0], memory) : stage->stage->totals != NULL)
+        if (!stage->stage->fuses && (memory ? writes(stage->kids[0], memory) : stage->stage->totals != NULL))
             list_site(&list, stage->where);
     if (!list)
         OB_EACH_OF(stage, program->stages)
@@ -63,6 +66,8 @@ static void describe_argument(ob_emitter *e, const ob_parameter *parameter) {
     ob_line(e, ".is_const = %d, .written = %d, .indexes = %d, .writers = %s", data->is_const,
             data->written || data == e->program->entry->result, parameter->indexes,
             ob_quoted(writers_of(e->program, memory)));
+    if (parameter->overwritten)
+        ob_line(e, ", .overwritten = %s", ob_quoted(parameter->overwritten));
     ob_line(e, "},");
 }
 
@@ -85,7 +90,8 @@ static const char *words_for(ob_node *node) {
     bool atomic = false;
     OB_EACH_NODE(inner, node)
         atomic |= inner->kind == EX_ATOMIC && !inner->contributes;
-    return ob_string("%s%s", words, atomic ? "; has atomic updates" : "");
+    return ob_string("%s%s%s", words, atomic ? "; has atomic updates" : "",
+                     stage->fuses ? ob_string("; `tuned` fuses %s into it", stage->fuses) : "");
 }
 
 static const char *list_ways(const char *plain, const ob_way *ways) {
@@ -117,6 +123,27 @@ static void describe_arithmetic(ob_emitter *e) {
             ob_quoted(serial ? serial : ""), float64, rounds || sums, sums, narrow_sums);
 }
 
+// A #line directive may name a file that isn't there.
+static void describe_source(ob_emitter *e) {
+    int lines = 0;
+    ob_line(e, ".routines = (const ob_routine_text[]){");
+    OB_EACH_OF(routine, e->program->routines) {
+        char *text = NULL;
+        lines += routine->last_line - routine->first_line + 1;
+        if ((lines > MOST_LINES && routine != e->program->entry) ||
+            ob_read_source(routine->where.file, &text, NULL) != OB_OK)
+            continue;
+        const char *start = ob_line_in(text, routine->first_line);
+        const char *end =
+            ob_line_in(start, 2 + (int)ob_min(routine->last_line - routine->first_line, MOST_LINES));
+        if (end > start)
+            ob_line(e, "{%s, %d, %s},", ob_quoted(ob_base_name(routine->where.file)), routine->first_line,
+                    ob_quoted(ob_string("%.*s\n", (int)(end - start) - (end[-1] == '\n'), start)));
+        free(text);
+    }
+    ob_line(e, "{0}},");
+}
+
 const char *ob_emit_description(const ob_program *program) {
     const ob_routine *entry = program->entry;
     ob_emitter e = {program};
@@ -131,15 +158,19 @@ const char *ob_emit_description(const ob_program *program) {
     describe_argument(&e, &(ob_parameter){entry->result});
     ob_line(&e, "(const ob_loop_summary[]){");
     OB_EACH_OF(stage, program->stages)
-        ob_line(&e, "{%s, %s, {{%s}, {%s}}},", ob_quoted(ob_site(stage->where)), ob_quoted(words_for(stage)),
-                list_ways("a share for each thread", stage->stage->ways[0]),
-                list_ways("a thread an iteration", stage->stage->ways[1]));
+        ob_line(&e, "{%s, %s, {{%s}, {%s}}, %d, %d},", ob_quoted(ob_site(stage->where)),
+                ob_quoted(words_for(stage)), list_ways(ob_plain_way(false), stage->stage->ways[0]),
+                list_ways(ob_plain_way(true), stage->stage->ways[1]), stage->stage->fuses != NULL,
+                stage->stage->is_absorbed);
     ob_line(&e, "}, %td,", arrlen(program->stages));
     char *resident = NULL;
     OB_EACH_OF(loop, program->resident_loops)
         list_site(&resident, loop->where);
     ob_line(&e, ".resident = %s,", ob_quoted(resident ? resident : ""));
+    if (program->streamed_size)
+        ob_line(&e, ".streamed_size = %s,", ob_quoted(program->streamed_size->name));
     describe_arithmetic(&e);
+    describe_source(&e);
     ob_line(&e, ".unfusable = %s, .has_fill = %d, .needs_stack = %d,",
             program->unfusable.file ? ob_quoted(ob_site(program->unfusable)) : "NULL",
             program->fill_source >= 0, program->needs_stack);

@@ -13,19 +13,21 @@ int ob_noise_units(const ob_program *program, const ob_node *node) {
                : 0;
 }
 
-const char *ob_noisy(const ob_emitter *e, const ob_node *node, int units, const char *value) {
+ob_phrase ob_noisy(const ob_emitter *e, const ob_node *node, int units, ob_phrase value) {
     return e->form == OB_AS_PROBE && units
-               ? ob_string("ob_noisy_%s(%s, %d)", ob_type_name(node->type), value, units)
+               ? (ob_phrase){ob_string("ob_noisy_%s(%s, %d)", ob_type_name(node->type),
+                                       ob_bracketed(value, AS_ASSIGNMENT), units),
+                             AS_POSTFIX}
                : value;
 }
 
 // A call of the maths library counts as one operation, as a division does.
-const char *ob_probed(const ob_emitter *e, const ob_node *node, const char *value) {
+ob_phrase ob_probed(const ob_emitter *e, const ob_node *node, ob_phrase value) {
     const bool computes = ob_is(node, EX_BINARY, "+ - * /") || ob_is(node, EX_ASSIGN, "+ - * /") ||
                           node->kind == EX_ATOMIC || node->kind == EX_LIBRARY;
     value = ob_noisy(e, node, ob_noise_units(e->program, node), value);
     return e->form == OB_AS_PROBE && computes && node->type->kind == TY_FLOATING
-               ? ob_string("(ob_tally(&ob_flops, 1), %s)", value)
+               ? (ob_phrase){ob_string("(ob_tally(&ob_flops, 1), %s)", value.text), AS_POSTFIX}
                : value;
 }
 
@@ -38,26 +40,27 @@ static ob_variable **arrays_behind(ob_variable *root) {
     return arrays;
 }
 
-const char *ob_tallied(ob_emitter *e, const ob_node *place, bool writes, const char *value) {
+ob_phrase ob_tallied(ob_emitter *e, const ob_node *place, bool writes, ob_phrase value) {
     const ob_node *base = place;
     while (base->kind == EX_MEMBER)
         base = base->kids[0];
     ob_variable *root = e->form == OB_AS_PROBE && base->kind == EX_DEREF ? ob_root_of(base) : NULL;
     if (!root || !arrays_behind(root))
         return value;
-    ob_add(&e->tallied, root);
-    return ob_string("(ob_tally(&ob_%s_%d, %lld), %s)", writes ? "written" : "read", root->number,
-                     (long long)place->type->bytes, value);
+    ob_add(&e->output->tallied, root);
+    return (ob_phrase){ob_string("(ob_tally(&ob_%s_%d, %lld), %s)", writes ? "written" : "read", root->number,
+                                 (long long)place->type->bytes, value.text),
+                       AS_POSTFIX};
 }
 
 const char *ob_probe_counters(const ob_emitter *e) {
     ob_emitter own = {e->program, e->form};
     ob_line(&own, "static size_t ob_sizes[%td];", arrlen(e->program->variables));
-    OB_EACH_OF(root, e->tallied)
+    OB_EACH_OF(root, e->output->tallied)
         ob_line(&own, "static int64_t ob_read_%d, ob_written_%d;", root->number, root->number);
     ob_line(&own, "static void ob_settle_all(void) {");
     ob_line(&own, "size_t most;");
-    OB_EACH_OF(root, e->tallied) {
+    OB_EACH_OF(root, e->output->tallied) {
         ob_line(&own, "most = 0;");
         OB_EACH_OF(array, arrays_behind(root))
             ob_line(&own, "most = ob_sizes[%d] > most ? ob_sizes[%d] : most;", array->number, array->number);
@@ -106,7 +109,7 @@ static void emit_totals(ob_emitter *e, const ob_node *node, moment now, bool pro
         else if (probed)
             ob_line(e, "if (ob_reduces) %s = %s_all;", name, name);
         if (now == AFTER_LOOP)
-            ob_line(e, "%s;", ob_stored(e, outer, name));
+            ob_line(e, "%s;", ob_stored(e, outer, name).text);
     }
 }
 

@@ -2,13 +2,12 @@
 // the thread, and `ob_ways` has four bits for the way of each parallel loop.
 #include "translate/emitter.h"
 
-static void declare_members(ob_emitter *e, ob_variable **variables) {
+void ob_declare_members(ob_emitter *e, ob_variable **variables) {
     OB_EACH_OF(variable, variables)
-        ob_line(e, "%s %s;", ob_captured_type(e, variable), ob_variable_name(variable));
+        ob_line(e, "%s;", ob_typed(ob_captured_type(e, variable), ob_variable_name(variable)));
 }
 
-// Assigns each, with these before its name on the left and on the right.
-static void for_each_variable(ob_emitter *e, ob_variable **variables, const char *before, const char *after) {
+void ob_assign_each(ob_emitter *e, ob_variable **variables, const char *before, const char *after) {
     OB_EACH_OF(variable, variables)
         ob_line(e, "%s%s = %s%s;", before, ob_variable_name(variable), after, ob_variable_name(variable));
 }
@@ -19,17 +18,17 @@ void ob_emit_serial_for_all(ob_emitter *e, const ob_node *node) {
     ob_line(e, "ob_before_writing(ob_self);");
     if (returned) {
         ob_line(e, "struct ob_handed {");
-        declare_members(e, returned);
+        ob_declare_members(e, returned);
         ob_line(e, "} *ob_handed = (struct ob_handed *)ob_next_slots(ob_self);");
     }
     ob_line(e, "if (ob_resident_number(ob_self) == 0) {");
     e->context = IN_SERIAL;
     ob_statement(e, node->kids[0]);
     e->context = IN_RESIDENT;
-    for_each_variable(e, returned, "ob_handed->", "");
+    ob_assign_each(e, returned, "ob_handed->", "");
     ob_line(e, "}");
     ob_line(e, "ob_resident_barrier(ob_self);");
-    for_each_variable(e, returned, "", "ob_handed->");
+    ob_assign_each(e, returned, "", "ob_handed->");
     ob_line(e, "}");
 }
 
@@ -40,22 +39,22 @@ static void define(ob_emitter *e, const ob_node *loop, const char *name, ob_vari
     inner.indent = 0;
     inner.context = IN_RESIDENT;
     ob_line(&inner, "typedef struct {");
-    declare_members(&inner, returned);
+    ob_declare_members(&inner, returned);
     ob_line(&inner, "char ob_unused;");
     ob_line(&inner, "} %s_returned;\ntypedef struct {", name);
-    declare_members(&inner, captured);
+    ob_declare_members(&inner, captured);
     ob_line(&inner, "uint64_t ob_ways;\n%s_returned *ob_returned;", name);
     ob_line(&inner, "} %s_data;", name);
     ob_line(&inner, "OB_INLINE void %s_all(ob_resident *ob_self, const %s_data *d) {", name, name);
     ob_line(&inner, "const uint64_t ob_ways = d->ob_ways;");
-    declare_members(&inner, captured);
-    for_each_variable(&inner, captured, "", "d->");
+    ob_declare_members(&inner, captured);
+    ob_assign_each(&inner, captured, "", "d->");
     ob_statement(&inner, loop);
     ob_line(&inner, "if (ob_resident_number(ob_self) == 0) {");
-    for_each_variable(&inner, returned, "d->ob_returned->", "");
+    ob_assign_each(&inner, returned, "d->ob_returned->", "");
     ob_line(&inner, "}");
     ob_line(&inner, "}\nOB_DEFINE_RESIDENT(%s)\n", name);
-    ob_append_text(&e->definitions, inner.text);
+    ob_append_text(&e->output->definitions, inner.text);
 }
 
 // The loop as the host runs it comes first, since that defines the stages.
@@ -69,7 +68,7 @@ void ob_emit_resident(ob_emitter *e, const ob_node *node) {
     define(e, &loop, name, captured, returned);
     ob_line(e, "} else {");
     ob_line(e, "%s_data ob_data;", name);
-    for_each_variable(e, captured, "ob_data.", "");
+    ob_assign_each(e, captured, "ob_data.", "");
     ob_line(e, "ob_data.ob_ways = ob_this_call->ways;");
     ob_line(e,
             "ob_data.ob_returned = (%s_returned *)ob_this_call->local(ob_this_call, %td, sizeof "
@@ -80,6 +79,6 @@ void ob_emit_resident(ob_emitter *e, const ob_node *node) {
         ob_line(e,
                 "%s_returned ob_returned;\nob_load(&ob_returned, ob_data.ob_returned, sizeof ob_returned);",
                 name);
-    for_each_variable(e, returned, "", "ob_returned.");
+    ob_assign_each(e, returned, "", "ob_returned.");
     ob_line(e, "}");
 }

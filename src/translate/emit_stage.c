@@ -15,20 +15,20 @@ static const ob_node *total_target(const launch *l, ptrdiff_t i) {
     return l->node->kids[1 + l->stage->rank + i];
 }
 
-// `part` is 0 for its start, and 1 for its length.
-static ob_variable *section_operand(const launch *l, ptrdiff_t i, int part) {
-    return total_target(l, arrlen(l->stage->totals) + 2 * i + part)->variable;
+ob_variable *ob_section_operand(const ob_node *stage, ptrdiff_t section, int part) {
+    return stage->kids[1 + stage->stage->rank + arrlen(stage->stage->totals) + 2 * section + part]->variable;
 }
 
 // A long sum in single precision stalls, so it runs in double.
-static const char *total_type(const ob_total *total) {
+const char *ob_total_type(const ob_total *total) {
     return total->inner->type->kind == TY_FLOATING && total->operation <= OP_PRODUCT
                ? "double"
                : ob_type_name(total->inner->type);
 }
 
 const char *ob_captured_type(const ob_emitter *e, const ob_variable *variable) {
-    return ob_string("%s%s", ob_type_name(variable->type), e->indirect[variable->number] ? " *" : "");
+    return ob_is_indirect(e, variable) ? ob_typed(ob_type_name(variable->type), "*")
+                                       : ob_type_name(variable->type);
 }
 
 static launch plan_launch(const ob_emitter *e, const ob_node *node) {
@@ -38,7 +38,7 @@ static launch plan_launch(const ob_emitter *e, const ob_node *node) {
     l.captured = ob_captured_by(node);
     l.returned = ob_returned_by(e->routine, node);
     for (ptrdiff_t i = 0; i < arrlen(stage->sections); i++)
-        ob_add(&l.captured, section_operand(&l, i, 1));
+        ob_add(&l.captured, ob_section_operand(node, i, 1));
     OB_EACH_NODE(inner, node->kids[0])
         if (e->form == OB_AS_GPU_VARIANT && ob_needs_scratch(inner))
             arrput(l.scratch, inner);
@@ -48,9 +48,9 @@ static launch plan_launch(const ob_emitter *e, const ob_node *node) {
 // A team's copy of a section isn't in the backend's memory.
 static bool is_pointer(const ob_emitter *e, const launch *l, const ob_variable *variable) {
     for (ptrdiff_t i = 0; l->stage->team_copies && i < arrlen(l->stage->sections); i++)
-        if (section_operand(l, i, 0) == variable)
+        if (ob_section_operand(l->node, i, 0) == variable)
             return false;
-    return ob_is_address(variable->type) || e->indirect[variable->number];
+    return ob_is_address(variable->type) || ob_is_indirect(e, variable);
 }
 
 static void describe(ob_emitter *e, const launch *l) {
@@ -74,14 +74,14 @@ static void describe(ob_emitter *e, const launch *l) {
         ob_append_text(&data, ob_string(" POINTER(%s_returned *, ob_returned)", l->name));
     }
     OB_EACH_OF(total, l->stage->totals)
-        ob_append_text(&totals, ob_string(" TOTAL(%s, %s, %s)", total_type(&total),
+        ob_append_text(&totals, ob_string(" TOTAL(%s, %s, %s)", ob_total_type(&total),
                                           ob_variable_name(total.inner), ob_operator_macro(total.operation)));
     for (ptrdiff_t i = 0; i < arrlen(l->stage->sections); i++)
         ob_append_text(&sections, ob_string(" SECTION(%s, %s, %s, d->%s)",
-                                            ob_type_name(section_operand(l, i, 0)->type->element),
-                                            ob_variable_name(section_operand(l, i, 0)),
+                                            ob_type_name(ob_section_operand(l->node, i, 0)->type->element),
+                                            ob_variable_name(ob_section_operand(l->node, i, 0)),
                                             ob_operator_macro(l->stage->sections[i]),
-                                            ob_variable_name(section_operand(l, i, 1))));
+                                            ob_variable_name(ob_section_operand(l->node, i, 1))));
     ob_line(e, "#define OB_STAGE %s", l->name);
     ob_line(e, "#define OB_STAGE_RANK %d", l->stage->rank ? l->stage->rank : 1);
     ob_line(e, "#define OB_STAGE_DATA(VALUE, POINTER) %s", data);
@@ -90,6 +90,8 @@ static void describe(ob_emitter *e, const launch *l) {
     if (sections)
         ob_line(e, "#define OB_STAGE_SECTIONS(SECTION)%s", sections);
     ob_line(e, "#define OB_STAGE_MAPPINGS %s", e->form == OB_AS_GPU_VARIANT ? "OB_ONE_EACH" : "OB_DYNAMIC");
+    if (l->stage->streams)
+        ob_line(e, "#define OB_STAGE_FINISH ob_fence_stores()");
     if (l->stage->team_copies)
         ob_line(e, "#define OB_STAGE_TEAM_COPIES");
     ob_line(e, "#include <offbench/stage.h>");
@@ -116,7 +118,7 @@ static void define_body(ob_emitter *e, const launch *l) {
     OB_EACH_OF(total, stage->totals) {
         const char *name = ob_variable_name(total.inner);
         ob_line(e, "t->%s = OB_%s_OF(%s, t->%s, %s);", name, ob_operator_macro(total.operation),
-                total_type(&total), name, name);
+                ob_total_type(&total), name, name);
     }
     OB_EACH_OF(variable, l->returned)
         ob_line(e, "d->ob_returned->%s = %s;", ob_variable_name(variable), ob_variable_name(variable));
@@ -131,7 +133,7 @@ static void define(ob_emitter *e, const launch *l) {
     inner.context = inner.in_stage ? IN_LOOP : IN_SERIAL;
     describe(&inner, l);
     define_body(&inner, l);
-    ob_append_text(&e->definitions, inner.text);
+    ob_append_text(&e->output->definitions, inner.text);
 }
 
 // The arrays of as many iterations as fit in the scratch memory are live at once.
@@ -196,7 +198,8 @@ static void launch_stage(ob_emitter *e, const ob_node *node) {
         const ob_variable *inner = stage->totals[i].inner;
         ob_line(e, "%s;",
                 ob_stored(e, total_target(&l, i),
-                          ob_string("(%s)ob_totals.%s", ob_type_name(inner->type), ob_variable_name(inner))));
+                          ob_string("(%s)ob_totals.%s", ob_type_name(inner->type), ob_variable_name(inner)))
+                    .text);
     }
     if (l.returned)
         ob_line(e,

@@ -17,6 +17,10 @@
 #include <stdlib.h>
 
 enum { SOURCE = 256, YOURS, BACKEND, INTO, NAME, DEPFILE, PORTABLE, EXTENT, REQUIRE, SET, TOLERANCE };
+enum { PORT = 512, PORT_FILE, CHOICE, STRATEGY, WHEN, MULTIPROCESSORS, PREFACE };
+
+// Of an H100 or H200.
+enum { USUAL_MULTIPROCESSORS = 132 };
 
 static const struct argp_option options[] = {
     {NULL, 'I', "DIR", 0, "look for headers there too"},
@@ -32,11 +36,20 @@ static const struct argp_option options[] = {
     {"require", REQUIRE, "CONDITION", 0, "sizes that the function can take"},
     {"set", SET, "KEY=VALUE", 0, "a parameter's default"},
     {"tolerance", TOLERANCE, "X", 0, "instead of the derived one"},
+    {"port", PORT, "BACKEND", 0,
+     "print a port after the manifest and an empty line, and build what checks it"},
+    {"port-file", PORT_FILE, "FILE", 0, "the name that the port will have"},
+    {"choice", CHOICE, "WORDS", 0, "how the port runs its next loop, as a result file has it"},
+    {"strategy", STRATEGY, "NAME", 0, "the port's: tuned or resident"},
+    {"when", WHEN, "CONDITION", 0, "under which the port runs instead of the original"},
+    {"multiprocessors", MULTIPROCESSORS, "N", 0, "of the port's GPU"},
+    {"preface", PREFACE, "TEXT", 0, "for the port's first comment"},
     {0},
 };
 
 typedef struct task {
     ob_order order;
+    ob_port_order port;
     const char *name, *settings;
 } task;
 
@@ -60,6 +73,18 @@ static error_t parse_one(int key, char *text, struct argp_state *state) {
     case NAME: t->name = text; break;
     case DEPFILE: o->depfile = text; break;
     case PORTABLE: o->portable = true; break;
+    case PORT:
+        o->port = &t->port;
+        t->port.backend = strcmp(text, "cuda") == 0  ? OB_PORT_CUDA
+                          : strcmp(text, "omp") == 0 ? OB_PORT_OMP
+                                                     : OB_PORT_OMP_TARGET;
+        break;
+    case PORT_FILE: o->port_file = text; break;
+    case CHOICE: arrput(t->port.choices, text); break;
+    case STRATEGY: t->port.resident = strcmp(text, "resident") == 0; break;
+    case WHEN: t->port.condition = text; break;
+    case MULTIPROCESSORS: t->port.multiprocessors = (int)strtol(text, NULL, 10); break;
+    case PREFACE: t->port.preface = text; break;
     case ARGP_KEY_ARG: take_file(o, text); break;
     case ARGP_KEY_END:
         if (state->arg_num != 1 || (o->depfile && !o->folder))
@@ -68,6 +93,8 @@ static error_t parse_one(int key, char *text, struct argp_state *state) {
     default:
         if (key < EXTENT || key > TOLERANCE)
             return ARGP_ERR_UNKNOWN;
+        if (key == EXTENT)
+            arrput(t->port.extents, text);
         t->settings = ob_string("%s%s %s\n", t->settings, options[key - SOURCE + 2].name, text);
     }
     return 0;
@@ -75,9 +102,9 @@ static error_t parse_one(int key, char *text, struct argp_state *state) {
 
 static void build(void *context) {
     const task *t = context;
-    const char *function = NULL;
+    const char *function = NULL, *ported = NULL;
     ob_insist(ob_machine_open());
-    ob_part *parts = ob_plan_parts(&t->order, &function);
+    ob_part *parts = ob_plan_parts(&t->order, &function, &ported);
     ob_build_parts(&t->order, parts, function);
     char *source = NULL;
     size_t bytes = 0;
@@ -91,6 +118,8 @@ static void build(void *context) {
             ob_refuse((ob_where){0}, "the cache's path has a line break; set XDG_CACHE_HOME to another");
         manifest = ob_string("%spart %s %d %s\n", manifest, part.name, part.level, path);
     }
+    if (ported)
+        manifest = ob_string("%s\n%s", manifest, ported);
     if (t->order.folder)
         ob_insist(
             ob_file_write(ob_string("%s/" OB_MANIFEST_FILE, t->order.folder), manifest, strlen(manifest)));
@@ -105,7 +134,9 @@ int __lsan_is_turned_off(void) {
 }
 
 int main(int argc, char **argv) {
-    task t = {.settings = ""};
+    task t = {.order.port_file = "port",
+              .port = {.multiprocessors = USUAL_MULTIPROCESSORS, .preface = ""},
+              .settings = ""};
     const struct argp parser = {options, parse_one, "FILE.c[:FUNCTION]", "Builds a C function for offbench."};
     argp_err_exit_status = 2;
     if (argp_parse(&parser, argc, argv, 0, NULL, &t) != 0)

@@ -162,6 +162,12 @@ static void parse_parameter(ob_parser *p, CXCursor cursor, ob_node *prologue) {
     arrput(p->routine->parameters, parameter);
 }
 
+static int line_of(CXSourceLocation location) {
+    unsigned line = 0;
+    clang_getPresumedLocation(location, NULL, &line, NULL);
+    return (int)line;
+}
+
 ob_routine *ob_parse_routine(ob_parser *p, CXCursor definition, ob_where use) {
     const ob_declared *known = ob_find_declared(p, definition);
     const char *name = ob_name_of(definition);
@@ -175,6 +181,9 @@ ob_routine *ob_parse_routine(ob_parser *p, CXCursor definition, ob_where use) {
 
     ob_routine *routine = ob_new(sizeof *routine), *caller = p->routine;
     *routine = (ob_routine){name, .where = ob_where_is(definition)};
+    routine->result_spelling = ob_text_of(clang_getTypeSpelling(clang_getCursorResultType(definition)));
+    routine->first_line = line_of(clang_getRangeStart(clang_getCursorExtent(definition)));
+    routine->last_line = line_of(clang_getRangeEnd(clang_getCursorExtent(definition)));
     routine->result = ob_make_variable(
         p->program, "result", ob_parse_type(p, clang_getResultType(type), routine->where), routine->where);
     ob_note_declared(p, (ob_declared){definition, .routine = routine});

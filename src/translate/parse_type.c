@@ -76,6 +76,7 @@ static const ob_type *parse_record(ob_parser *p, CXType type, ob_where where) {
 
     ob_type *record = ob_new(sizeof *record);
     record->kind = TY_RECORD;
+    record->name = ob_name_of(declaration);
     bool plain = true;
     OB_EACH_OF(member, ob_children(declaration)) {
         plain &= !clang_Cursor_isAnonymousRecordDecl(member);

@@ -146,18 +146,6 @@ static bool gains_by_moving(ob_node *node, bool in_loop) {
     return gains;
 }
 
-static bool holds_statement(const ob_node *node, ptrdiff_t i) {
-    switch (node->kind) {
-    case ST_IF: return i > 0;
-    case ST_FOR: return i == 3;
-    case ST_DO:
-    case ST_LABEL: return i == 0;
-    case ST_SWITCH:
-    case ST_CASE: return i == 1;
-    default: return false;
-    }
-}
-
 static ob_node *make_serial(ob_program *program, ob_where where) {
     ob_node *serial = ob_make(ST_SERIAL, &ob_void, where, ob_leaf(ST_BLOCK, &ob_void, where));
     serial->stage = ob_new(sizeof *serial->stage);
@@ -168,7 +156,7 @@ static ob_node *make_serial(ob_program *program, ob_where where) {
 static void gather_serial_code(ob_program *program, ob_node *node) {
     for (ptrdiff_t i = 0; i < arrlen(node->kids); i++) {
         ob_node *kid = node->kids[i];
-        if (!kid || !holds_statement(node, i))
+        if (!kid || node->kind == ST_BLOCK || !ob_holds_statement(node, i))
             continue;
         if (kid->kind != ST_BLOCK)
             node->kids[i] = ob_make(ST_BLOCK, &ob_void, kid->where, kid);

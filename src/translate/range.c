@@ -58,8 +58,11 @@ static ob_node *step_of(const ob_node *loop, const ob_variable *variable) {
 static ob_node *distance(const ob_node *from, const ob_node *to) {
     if (ob_is_address(from->type))
         return ob_convert(&ob_unsigned_long, ob_binary("-", &ob_long, ob_clone(to), ob_clone(from)));
-    return ob_binary("-", &ob_unsigned_long, ob_convert(&ob_unsigned_long, ob_clone(to)),
-                     ob_convert(&ob_unsigned_long, ob_clone(from)));
+    const ob_type *wide = from->type->bytes < ob_long.bytes ? &ob_long : &ob_unsigned_long;
+    ob_node *end = ob_convert(wide, ob_clone(to));
+    if (from->kind == EX_INTEGER && from->integer == 0)
+        return end;
+    return ob_binary("-", wide, end, ob_convert(wide, ob_clone(from)));
 }
 
 static ob_node *count_of(const ob_axis *axis, ob_node *bound, bool rises, bool inclusive) {
@@ -67,14 +70,15 @@ static ob_node *count_of(const ob_axis *axis, ob_node *bound, bool rises, bool i
     ob_node *first = ob_convert(bound->type, ob_clone(axis->first));
     ob_node *low = rises ? first : bound, *high = rises ? bound : first;
     ob_node *span = distance(low, high), *stride = signed_as(rises ? "+" : "-", ob_clone(axis->step));
-    ob_node *one = ob_integer(1, &ob_unsigned_long, where);
+    const ob_type *wide = span->type;
+    ob_node *one = ob_integer(1, wide, where);
     const bool by_one = stride->kind == EX_INTEGER && stride->integer == 1;
     if (!inclusive && !by_one)
-        span = ob_binary("-", &ob_unsigned_long, span, ob_clone(one));
+        span = ob_binary("-", wide, span, ob_clone(one));
     if (!by_one)
-        span = ob_binary("/", &ob_unsigned_long, span, ob_convert(&ob_unsigned_long, stride));
+        span = ob_binary("/", wide, span, ob_convert(wide, stride));
     if (inclusive || !by_one)
-        span = ob_binary("+", &ob_unsigned_long, span, one);
+        span = ob_binary("+", wide, span, one);
     return ob_make(EX_CONDITIONAL, &ob_long, where, ob_binary(inclusive ? "<=" : "<", &ob_int, low, high),
                    ob_convert(&ob_long, span), ob_integer(0, &ob_long, where));
 }
@@ -91,12 +95,13 @@ ob_axis ob_count_loop(ob_program *program, ob_node *loop, ob_node *before) {
         refuse_form(loop);
     if (ob_has_effects(bound) || ob_has_effects(step))
         ob_refuse(loop->where, "this loop's bound or step changes a variable; work it out before the loop");
-    axis.first = ob_keep(program, before, "first", start->kids[start->kind == EX_ASSIGN]);
-    axis.step = ob_keep(program, before, "step", step);
-    bound = ob_keep(program, before, "bound", bound);
+    axis.first = ob_keep(program, before, ob_string("%s_first", axis.variable->name),
+                         start->kids[start->kind == EX_ASSIGN]);
+    axis.step = ob_keep(program, before, ob_string("%s_step", axis.variable->name), step);
+    bound = ob_keep(program, before, ob_string("%s_bound", axis.variable->name), bound);
     const bool rises = unequal ? step->integer > 0 : (*test->text == '<') == on_left;
-    axis.count =
-        ob_keep(program, before, "count", count_of(&axis, bound, rises, !unequal && test->text[1] == '='));
+    axis.count = ob_keep(program, before, ob_string("%s_count", axis.variable->name),
+                         count_of(&axis, bound, rises, !unequal && test->text[1] == '='));
     return axis;
 }
 

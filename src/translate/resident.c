@@ -1,7 +1,7 @@
 // Finds the serial loops round parallel ones that can run as one kernel or one parallel region. All threads
 // then run the serial code alike, so it must keep to variables that each can have a copy of, and to reading
 // memory.
-#include "translate/ways.h"
+#include "translate/ways/ways.h"
 
 // What fits in a kernel's arguments, and in one of <offbench/stage/resident.h>'s slots.
 enum { MOST_CAPTURED_WORDS = 24, MOST_HANDED_WORDS = 8 };
@@ -57,16 +57,6 @@ static bool all_can_run(const ob_routine *routine, ob_node *node, bool in_helper
     return true;
 }
 
-static void mark_helpers(const ob_node *node) {
-    if (node->kind == EX_CALL && !node->routine->in_resident) {
-        node->routine->in_resident = true;
-        mark_helpers(node->routine->body);
-    }
-    for (ptrdiff_t i = node->kind == ST_STAGE || node->kind == ST_SERIAL; i < arrlen(node->kids); i++)
-        if (node->kids[i])
-            mark_helpers(node->kids[i]);
-}
-
 static bool can_be_resident(const ob_routine *routine, ob_node *loop) {
     bool launches = false;
     int64_t words = 0;
@@ -84,7 +74,6 @@ static void find_below(ob_program *program, const ob_routine *routine, ob_node *
     if (can_be_resident(routine, node)) {
         arrput(program->resident_loops, node);
         node->resident = (int)arrlen(program->resident_loops);
-        mark_helpers(node);
         return;
     }
     OB_EACH_OF(kid, node->kids)

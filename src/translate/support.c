@@ -1,6 +1,8 @@
 // What all parts of the translator use: refusing, memory, words and sets.
+#include "host/text.h"
 #include "translate/tree.h"
 
+#include <ctype.h>
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -74,4 +76,26 @@ bool ob_add(ob_variable ***set, ob_variable *variable) {
         return false;
     arrput(*set, variable);
     return true;
+}
+
+const char *ob_line_in(const char *text, int line) {
+    for (; *text && line > 1; text++)
+        line -= *text == '\n';
+    return text;
+}
+
+// Without its folder, since result files keep these and name no path.
+const char *ob_site(ob_where where) {
+    return ob_string("%s:%d", ob_base_name(where.file), where.line);
+}
+
+bool ob_is_in_name(char c) {
+    return isalnum((unsigned char)c) || c == '_';
+}
+
+bool ob_has_word(const char *text, const char *word) {
+    for (const char *at = text; (at = strstr(at, word)); at++)
+        if ((at == text || !ob_is_in_name(at[-1])) && !ob_is_in_name(at[strlen(word)]))
+            return true;
+    return false;
 }

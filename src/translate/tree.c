@@ -132,6 +132,7 @@ ob_node *ob_keep(ob_program *program, ob_node *block, const char *name, ob_node 
         return value;
     const ob_type *type = ob_is_address(value->type) ? ob_pointer_to(value->type->element) : value->type;
     ob_variable *variable = ob_make_variable(program, name, type, value->where);
+    variable->is_temporary = true;
     arrput(block->kids, ob_declare(variable, value));
     return ob_reference(variable, value->where);
 }
@@ -164,6 +165,19 @@ ob_node **ob_list_nodes(ob_node *root) {
 
 void ob_free_nodes(ob_node ***nodes) {
     arrfree(*nodes);
+}
+
+bool ob_holds_statement(const ob_node *node, ptrdiff_t i) {
+    switch (node->kind) {
+    case ST_BLOCK: return true;
+    case ST_IF: return i > 0;
+    case ST_FOR: return i == 3;
+    case ST_DO:
+    case ST_LABEL: return i == 0;
+    case ST_SWITCH:
+    case ST_CASE: return i == 1;
+    default: return false;
+    }
 }
 
 bool ob_is(const ob_node *node, ob_node_kind kind, const char *operations) {

@@ -42,16 +42,18 @@ typedef struct ob_field {
     const char *name;
     const ob_type *type;
     int64_t offset_bytes;
+    const char *spelling; // as for a variable
 } ob_field;
 
 // Without qualifiers. Arrays are printed flat: a value of an array's type is a pointer to its first element.
 struct ob_type {
     ob_type_kind kind;
-    int64_t bytes;          // 0 for an array whose size isn't constant
-    const ob_type *element; // of a pointer or an array
-    ob_node *extent;        // of an array, as a 64-bit integer; NULL for []
-    ob_field *fields;       // of a record
-    int number;             // of a record, among the program's
+    int64_t bytes;               // 0 for an array whose size isn't constant
+    const ob_type *element;      // of a pointer or an array
+    ob_node *extent;             // of an array, as a 64-bit integer; NULL for []
+    ob_field *fields;            // of a record
+    int number;                  // of a record, among the program's
+    const char *name, *spelling; // of a record; the second as for a variable
 };
 
 extern const ob_type ob_void, ob_int, ob_long, ob_unsigned_long, ob_double;
@@ -134,7 +136,12 @@ typedef struct ob_way {
     const char *words;
     ob_node *condition; // under which it can run, or NULL
     ob_node *code;      // a block that ends in a stage
+    bool is_default;    // it is taken where nothing has been measured; the last such, if there are several
 } ob_way;
+
+static inline const char *ob_plain_way(bool on_gpu) {
+    return on_gpu ? "a thread an iteration" : "a share for each thread";
+}
 
 // A parallel loop: a range of 1 to 3 dimensions, a body and its reductions.
 typedef struct ob_stage {
@@ -143,6 +150,9 @@ typedef struct ob_stage {
     ob_total *totals;
     ob_operator *sections; // one for each array that is reduced
     bool team_copies;      // on a GPU, each team reduces into copies of those
+    const char *fuses;     // where the loops are that this one stands for in `tuned`, or NULL
+    bool is_absorbed;      // `tuned` runs it only as a part of such a loop
+    bool streams;          // on a CPU, it has stores that bypass the cache
     ob_way *ways[2];       // for a CPU, and for a GPU
     int way;               // which of another stage's this is, from 1; or 0
 } ob_stage;
@@ -163,9 +173,10 @@ struct ob_node {
     ob_operator operation; // of EX_ATOMIC
     const struct ob_directive *directive;
     ob_stage *stage;
-    ob_node *original; // of a node in a way: the one that it is a copy of, or NULL
+    ob_node *original; // of a node in a way: the one of the user's that it is a copy of, or NULL
     int resident;      // of a serial loop that can be one launch: its number, from 1
     bool postfix;
+    bool fuses;       // an ST_IF whose first branch is its second with the parallel loops fused
     bool contributes; // an EX_ATOMIC on a section of a reduction
     bool reordered;   // an update that OpenMP lets the compiler make in another order
     bool fusable;     // a product that may go unrounded into the sum above it
@@ -190,13 +201,16 @@ struct ob_variable {
     const ob_type *type;
     ob_where where;
     ob_storage storage;
-    ob_node *value; // of a constant
+    ob_node *value;       // of a constant
+    const char *spelling; // its name in a port; elsewhere a name has the number in it
 
     ob_variable **targets; // what the pointers that it holds may point to
     ob_sources sources;
     bool is_const;
-    bool is_extent;  // the translator's own record of an array's extent
-    bool per_thread; // OpenMP gives each thread of a region its own
+    bool is_extent;    // the translator's own record of an array's extent
+    bool is_temporary; // from ob_keep
+    bool is_aligned;   // an array that starts a cache line
+    bool per_thread;   // OpenMP gives each thread of a region its own
     bool written;
     bool in_memory; // parallel loops reach it by its address, so it lies in the backend's memory
 };
@@ -204,12 +218,14 @@ struct ob_variable {
 struct ob_routine {
     const char *name;
     int number;
-    ob_where where;
+    ob_where where;            // of its name
+    int first_line, last_line; // of its definition
     ob_variable **parameters;
-    ob_variable *result; // holds what it returns
+    ob_variable *result;         // holds what it returns
+    const char *result_spelling; // its type, as the user wrote it
     ob_node *body;
-    bool on_host, in_loops, in_resident; // where it is called from
-    bool host_only;                      // it launches loops or allocates
+    bool on_host, in_loops; // where it is called from
+    bool host_only;         // it launches loops or allocates
 };
 
 // A parameter of the function that is measured.
@@ -218,6 +234,8 @@ typedef struct ob_parameter {
     ob_variable *memory;  // NULL for a scalar
     const char **extents; // expressions of the other parameters; the first is NULL for a plain pointer
     bool indexes;         // its values are used as indices or bounds
+    const char
+        *overwritten; // likewise: how many of its first elements are written before any is read; or NULL
 } ob_parameter;
 
 typedef struct ob_program {
@@ -228,6 +246,7 @@ typedef struct ob_program {
     const ob_type **records; // each after those that it holds
     ob_node **stages;
     ob_node **resident_loops;
+    const ob_variable *streamed_size; // the parameter along which it can be called in pieces, or NULL
     int serial_count;
     int fill_source;    // which source has NAME_fill, or -1
     bool sets_threads;  // a num_threads clause
@@ -248,6 +267,16 @@ _Noreturn void ob_give_up(ob_status status, ob_where where, const char *format, 
 // Zeroed memory and formatted text.
 void *ob_new(size_t bytes) __attribute__((returns_nonnull));
 char *ob_string(const char *format, ...) __attribute__((format(printf, 1, 2), returns_nonnull));
+
+// "heat.c:12"
+const char *ob_site(ob_where where);
+
+// Where a line starts, counted from 1; or the text's end.
+const char *ob_line_in(const char *text, int line);
+
+// Whether a character can be part of a name, and whether the text has this name.
+bool ob_is_in_name(char c);
+bool ob_has_word(const char *text, const char *word);
 
 // Whether `word` is among `words`, which have spaces between them.
 bool ob_among(const char *word, const char *words);
@@ -316,6 +345,8 @@ ob_node *ob_keep(ob_program *program, ob_node *block, const char *name, ob_node 
 // Puts `with` where `node` is.
 void ob_replace(ob_node *node, const ob_node *with);
 
+// Whether its child number `i` is a statement of its own.
+bool ob_holds_statement(const ob_node *node, ptrdiff_t i);
 bool ob_is(const ob_node *node, ob_node_kind kind, const char *operations);
 bool ob_alike(const ob_node *a, const ob_node *b);
 ob_node *ob_uncast(ob_node *node);

@@ -54,11 +54,14 @@ ob_status ob_host_scratch(ob_run *run, size_t bytes, void **memory) {
 
 ob_status ob_prepare_streaming(ob_run *run, const ob_rows *rows) {
     ob_case *c = (ob_case *)run;
-    OB_TRY(ob_pipeline_plan(&c->pipeline, c->offload, rows->count, rows->bytes, run->threads, SIZE_MAX));
+    OB_TRY(ob_pipeline_plan(&c->pipeline, c->offload, rows, run->threads, SIZE_MAX));
     const size_t bytes = (size_t)c->pipeline.lanes * c->pipeline.lane_bytes;
     void *device = NULL, *staging = NULL;
     OB_TRY(ob_scratch(run, bytes, &device));
-    if (c->staged || rows->pitch != rows->bytes)
+    bool packs = false;
+    for (; rows; rows = rows->next)
+        packs |= rows->pitch != rows->bytes;
+    if (c->staged || packs)
         OB_TRY(add_block(c, "staging memory", c->staged ? OB_PINNED : c->host_memory, bytes, &staging));
     c->pipeline.device = device;
     c->pipeline.staging = staging;
@@ -66,8 +69,10 @@ ob_status ob_prepare_streaming(ob_run *run, const ob_rows *rows) {
 }
 
 ob_status ob_stream_rows(ob_run *run, const ob_rows *rows) {
-    run->bytes_in += (double)(rows->count * rows->bytes);
-    run->bytes_out += (double)(rows->count * rows->bytes);
+    for (const ob_rows *each = rows; each; each = each->next) {
+        run->bytes_in += each->only_out ? 0 : (double)(each->count * each->bytes);
+        run->bytes_out += each->only_in ? 0 : (double)(each->count * each->bytes);
+    }
     return ob_pipeline_run(&((ob_case *)run)->pipeline, rows);
 }
 

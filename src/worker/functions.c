@@ -6,6 +6,7 @@
 #include "function/manifest.h"
 #include "function/memory.h"
 #include "host/machine.h"
+#include "worker/streaming.h"
 #include "worker/tuning.h"
 #include "worker/worker.h"
 
@@ -16,6 +17,7 @@ typedef struct state {
     ob_call call;
     ob_memory memory;
     ob_entry_point *entry;
+    uint64_t result;  // of the last call
     ob_tuning tuning; // all plain, unless the case tunes it
     double entered_s; // when the current loop started, while that is tuned
 } state;
@@ -44,6 +46,10 @@ static void leave_loop(ob_call *call, int number, int way) {
             way == s->tuning.chosen[number].way ? time_when_idle_s(call) - s->entered_s : INFINITY;
 }
 
+static bool has_stages(const ob_variant *variant) {
+    return variant->accuracy != OB_LOSSY && strncmp(variant->strategy, "port", strlen("port")) != 0;
+}
+
 static ob_status prepare(ob_run *run) {
     ob_case *c = (ob_case *)run;
     ob_function *f = ((const ob_function_problem *)run->problem)->function;
@@ -55,18 +61,23 @@ static ob_status prepare(ob_run *run) {
     ob_serve_call(&s->call, &s->memory);
     s->call.enter_loop = enter_loop;
     s->call.leave_loop = leave_loop;
-    s->tuning.description = f->description;
+    s->tuning.function = f;
+    s->tuning.build = ob_part_path(f, part.s);
     s->tuning.resident = ob_same(c->variant->strategy, "resident");
     c->tuning = s->tuning.resident || ob_same(c->variant->strategy, "tuned") ? &s->tuning : NULL;
     void *symbol = NULL;
-    OB_TRY(ob_function_symbol(f, part.s, "ob_entry", &symbol));
+    OB_TRY(ob_function_symbol(
+        f, part.s, ob_same(c->variant->strategy, "port-original") ? "ob_original_entry" : "ob_entry",
+        &symbol));
     memcpy(&s->entry, &symbol, sizeof symbol);
-    if (c->variant->accuracy == OB_LOSSY) // the user's own code, which has no stages
+    if (!has_stages(c->variant))
         return OB_OK;
     ob_status (*prepare_stages)(ob_run *, void **) = NULL;
     OB_TRY(ob_function_symbol(f, part.s, "ob_prepare", &symbol));
     memcpy(&prepare_stages, &symbol, sizeof symbol);
-    return prepare_stages(run, &s->call.scratch);
+    OB_TRY(prepare_stages(run, &s->call.scratch));
+    s->call.fuses = !ob_same(c->variant->strategy, "plain");
+    return ob_same(c->variant->strategy, "streamed") ? ob_prepare_chunks(run) : OB_OK;
 }
 
 static void release(ob_run *run) {
@@ -76,39 +87,54 @@ static void release(ob_run *run) {
     free(s);
 }
 
-static void call_function(ob_run *run, int64_t steps) {
+static ob_status call_function(ob_run *run, const ob_arguments *arguments, int64_t calls) {
+    state *s = run->state;
+    switch (setjmp(s->memory.escape)) {
+    case 0: break;
+    case OB_TOO_BIG: return OB_TOO_BIG;
+    default: return OB_FAILED;
+    }
+    for (int64_t call = 0; call < calls; call++) {
+        s->entry(arguments->pointers, &s->result, &s->call);
+        ob_reclaim(&s->memory);
+    }
+    return OB_OK;
+}
+
+static ob_status call_whole(ob_run *run, int64_t steps) {
+    const ob_case *c = (const ob_case *)run;
     const ob_function_problem *p = run->problem;
-    const bool on_host = ((const ob_case *)run)->variant->copies_itself;
+    const bool on_host = c->variant->copies_itself;
     const int buffer = p->function->result_buffer;
+    const size_t bytes = p->function->description->result.bytes;
     state *s = run->state;
     ob_arguments arguments;
-    uint64_t result = 0;
     s->call.resident = s->tuning.resident && !s->tuning.timing;
     s->call.ways = 0;
     for (int loop = 0; loop < OB_RESIDENT_LOOPS; loop++)
         s->call.ways |= (uint64_t)s->tuning.chosen[loop].way << 4 * loop;
-    for (int64_t calls = ob_bind_arguments(p, on_host ? run->host : run->buffers, steps, &arguments);
-         calls > 0; calls--) {
-        s->entry(arguments.pointers, &result, &s->call);
-        ob_reclaim(&s->memory);
+    OB_TRY(call_function(run, &arguments,
+                         ob_bind_arguments(p, on_host ? run->host : run->buffers, steps, &arguments)));
+    if (buffer < 0 || run->steps_done + steps != p->steps)
+        return OB_OK;
+    if (on_host || !c->offload) {
+        memcpy((on_host ? run->host : run->buffers)[buffer], &s->result, bytes);
+        return OB_OK;
     }
-    if (buffer >= 0 && on_host)
-        memcpy(run->host[buffer], &result, p->function->description->result.bytes);
-    else if (buffer >= 0 && run->steps_done + steps == p->steps)
-        s->call.write(&s->call, run->buffers[buffer], &result, p->function->description->result.bytes);
-    const double share = (double)steps / (double)p->steps;
-    run->flops += share * p->flops;
-    run->bytes += share * p->moved_bytes;
-    if (((const ob_case *)run)->variant->accuracy == OB_LOSSY && ((const ob_case *)run)->backend->threaded)
-        run->launches += (int64_t)(share * (double)p->launches);
+    OB_TRY(c->offload->synchronise());
+    return c->offload->copy(run->buffers[buffer], &s->result, bytes, OB_TO_DEVICE);
 }
 
 static ob_status step(ob_run *run, int64_t steps) {
-    switch (setjmp(((state *)run->state)->memory.escape)) {
-    case 0: call_function(run, steps); return OB_OK;
-    case OB_TOO_BIG: return OB_TOO_BIG;
-    default: return OB_FAILED;
-    }
+    const ob_case *c = (const ob_case *)run;
+    const ob_function_problem *p = run->problem;
+    OB_TRY(c->variant->uses_pool ? ob_stream_chunks(run, steps, call_function) : call_whole(run, steps));
+    const double share = (double)steps / (double)p->steps;
+    run->flops += share * p->flops;
+    run->bytes += share * (((const state *)run->state)->call.fuses ? p->fused_bytes : p->moved_bytes);
+    if (!has_stages(c->variant) && c->backend->threaded)
+        run->launches += (int64_t)(share * (double)p->launches);
+    return OB_OK;
 }
 
 static void add_variant(const ob_function *f, const char *name) {
@@ -123,12 +149,20 @@ static void add_variant(const ob_function *f, const char *name) {
         {"cuda/plain", "each parallel loop as a kernel, a thread an iteration", true},
         {"tuned", "each parallel loop in the way that is fastest at this size", true},
         {"resident", "as `tuned`, with one launch for a serial loop round parallel ones", true},
+        {"streamed", "on chunks of its arrays, with the copies in and out and the work overlapped", true},
+        {"port", "the port that is being written, on its own path at every size", true},
+        {"port-original", "the same, on its path to the original"},
+        {"ported", "a port that offbench wrote, on data that is on the GPU", true},
         {"", "your own version"},
     };
     const char *strategy = strchr(name, '/') + 1;
     size_t kind = 0;
     while (*kinds[kind].name && !ob_same(kinds[kind].name, name) && !ob_same(kinds[kind].name, strategy))
         kind++;
+    const bool streams = ob_same(strategy, "streamed");
+    const bool takes_host_arrays = ob_same(name, "omp-target/yours") ||
+                                   ((ob_same(strategy, "port") || ob_same(strategy, "port-original")) &&
+                                    strncmp(name, "omp/", strlen("omp/")) != 0);
     ob_variant *variants = ob_allocate(2 * sizeof *variants);
     variants[0] = (ob_variant){strategy,
                                kinds[kind].summary,
@@ -136,7 +170,8 @@ static void add_variant(const ob_function *f, const char *name) {
                                prepare,
                                release,
                                .accuracy = kinds[kind].translated ? OB_REORDERED : OB_LOSSY,
-                               .copies_itself = ob_same(name, "omp-target/yours"),
+                               .copies_itself = takes_host_arrays || streams,
+                               .uses_pool = streams,
                                .solves = ob_same(name, "omp/plain")};
     variants[1] = (ob_variant){0};
     ob_add_variant_file((ob_variant_file){

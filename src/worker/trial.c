@@ -207,7 +207,7 @@ static void report_timing(ob_trial *t, ob_round_report *report) {
     f->setup = (ob_setup_times){c->allocate_s, c->pin_s, fmax(c->prepare_s, 0), t->first_s};
     f->counts = count_run(t);
     f->metrics = list_metrics(c);
-    f->choices = ob_describe_choices(c);
+    ob_report_choices(c, f);
     f->item = c->problem->plan.item;
 }
 

@@ -107,12 +107,12 @@ exec {clang} "$@"
         matrices = ["--extent=A=m*k", "--extent=B=k*n", "--extent=C=m*n", *settings(m=40, n=40, k=300)]
         for fault in [
             ("matmul.c", r"(l_v[0-9]+ < k_v[0-9]+)", r"\1 - 1", *matrices),  # one term of 300
-            ("monte_carlo.c", r"ob_range = \{(count_v[0-9]+)", r"ob_range = {\1 - 1", *settings(n=100000)),
+            ("monte_carlo.c", r"ob_range = \{(i_count_v[0-9]+)", r"ob_range = {\1 - 1", *settings(n=100000)),
             ("monte_carlo.c", r"exp\(", "expf(", *settings(n=100)),
-            ("nbody.c", r"0\.100000001F", "0.101F", *settings(n=100, steps=5)),
+            ("nbody.c", r"0\.1F", "0.101F", *settings(n=100, steps=5)),
             ("black_scholes.c", r"0\.70710678[0-9]*", "0.707", *settings(n=1000, rate=0.02, volatility=0.3)),
             ("cg.c", r"alpha_v([0-9]+) \*", r"(float)alpha_v\1 *", *settings(n=100, tol=1e-4)),
-            ("mandelbrot.c", r"<= \(\(float\)4\)", "<= 4.001F", *settings(height=300, width=300)),
+            ("mandelbrot.c", r"<= 4\b", "<= 4.001F", *settings(height=300, width=300)),
         ]:
             with self.subTest(fault[:3]):
                 self.planted(*fault)

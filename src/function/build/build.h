@@ -3,7 +3,7 @@
 #ifndef OB_FUNCTION_BUILD_H
 #define OB_FUNCTION_BUILD_H
 
-#include "translate/tree.h"
+#include "translate/port/port.h"
 
 // Lists are stb_ds arrays.
 typedef struct ob_order {
@@ -15,6 +15,8 @@ typedef struct ob_order {
     const char **backends; // those to build for; NULL for all
     const char *folder;    // where the shared objects go instead of the cache, or NULL
     const char *depfile;
+    const ob_port_order *port; // or NULL. Its file's own texts and its command are filled in here
+    const char *port_file;
     bool portable; // for any CPU of this architecture, and not for this one alone
 } ob_order;
 
@@ -31,11 +33,14 @@ typedef struct ob_part {
     const char *path;
 } ob_part;
 
-// parts.c: translates, and says what to build.
-ob_part *ob_plan_parts(const ob_order *order, const char **function);
+// parts.c: translates, and says what to build. `ported` gets the text of the port, if one is ordered.
+ob_part *ob_plan_parts(const ob_order *order, const char **function, const char **ported);
 
 // cache.c: gives each wanted part its path, after building those that aren't there.
 void ob_build_parts(const ob_order *order, ob_part *parts, const char *function);
+
+// A folder that Clang takes for the CUDA 12 toolkit, and that outlasts this offbench's build.
+const char *ob_cuda12_folder(void);
 
 // toolchain.c
 typedef struct ob_toolchain {

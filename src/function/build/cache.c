@@ -1,6 +1,7 @@
 // Compiles the parts that aren't there yet, side by side. A part's file is named by a digest of all that went
 // into it, and appears by a rename, so any number of runs can share the cache without a lock.
 #include "function/build/build.h"
+#include "function/manifest.h"
 #include "function/process.h"
 #include "host/digest.h"
 #include "host/machine.h"
@@ -88,17 +89,33 @@ static uint64_t digest_of(const ob_part *part) {
 
 static void link_to(const char *target, const char *folder, const char *name) {
     const char *whole = realpath(target, NULL);
-    require(!whole || symlink(whole, ob_string("%s/%s", folder, name)) == 0, "link to", target);
+    require(!whole || symlink(whole, ob_string("%s/%s", folder, name)) == 0 || errno == EEXIST, "link to",
+            target);
+}
+
+static const char *link_cuda12(const char *folder) {
+    static const char *const parts[] = {"bin", "include", "lib", "nvvm"};
+    for (size_t i = 0; i < sizeof parts / sizeof *parts; i++)
+        link_to(ob_find_toolchain()->cuda12[i], made_folder(folder), parts[i]);
+    return folder;
+}
+
+const char *ob_cuda12_folder(void) {
+    const char *bin = ob_find_toolchain()->cuda12[0];
+    const char *toolkit = ob_string("%.*s", (int)(ob_base_name(bin) - bin) - 1, bin);
+    if (access(ob_string("%s/include/cuda.h", toolkit), R_OK) == 0)
+        return toolkit;
+    return link_cuda12(ob_string("%s/cuda12-%08" PRIx32, made_folder(cache_folder()),
+                                 (uint32_t)digest_text(OB_EMPTY_DIGEST, bin)));
 }
 
 // The compilers see only plain names in a folder of their own, since nvcc hands its paths to a shell.
 static void start(ob_part *part, ptrdiff_t number) {
-    static const char *const cuda_parts[] = {"bin", "include", "lib", "nvvm"};
     const ob_toolchain *tools = ob_find_toolchain();
     job j = {part, made_folder(ob_string("%s/%td", work_folder, number))};
     link_to(tools->sources, j.folder, "src");
-    for (size_t i = 0; *tools->cuda12 && i < sizeof cuda_parts / sizeof *cuda_parts; i++)
-        link_to(tools->cuda12[i], made_folder(ob_string("%s/cuda12", j.folder)), cuda_parts[i]);
+    if (*tools->cuda12)
+        (void)link_cuda12(ob_string("%s/cuda12", j.folder));
     for (ptrdiff_t i = 0; i < arrlen(part->folders); i++)
         link_to(part->folders[i], j.folder, ob_string("folder%td", i));
     for (ptrdiff_t i = 0; i < arrlen(part->texts); i++) {
@@ -158,14 +175,16 @@ static void clean_up(void) {
 static void remove_unused(const char *folder, time_t before) {
     char *pattern = NULL;
     for (const char *c = folder; *c; c++) {
-        if (strchr("*?[\\", *c))
+        if (strchr("*?[{,}\\", *c))
             arrput(pattern, '\\');
         arrput(pattern, *c);
     }
     arrput(pattern, '\0');
     glob_t found = {0};
     struct stat about;
-    if (glob(ob_string("%s/part-????????????????.so", pattern), 0, NULL, &found) == 0)
+    const char *digest = "????????????????";
+    if (glob(ob_string("%s/{part-%s.so," OB_CHOICES_FILE "%s-%s}", pattern, digest, digest, digest),
+             GLOB_BRACE, NULL, &found) == 0)
         for (size_t i = 0; i < found.gl_pathc; i++)
             if (stat(found.gl_pathv[i], &about) == 0 && about.st_mtime < before)
                 (void)remove(found.gl_pathv[i]); // another run may have got there first

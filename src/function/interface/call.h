@@ -22,8 +22,8 @@ struct ob_call {
     // A copy of a table of the host's.
     void *(*constant)(ob_call *call, int slot, const void *table, size_t bytes);
     void (*write)(ob_call *call, void *to, const void *host, size_t bytes);
-    void (*move)(ob_call *call, void *to, const void *from, size_t bytes);
-    void (*set)(ob_call *call, void *to, int byte, size_t bytes);
+    void *(*move)(ob_call *call, void *to, const void *from, size_t bytes);
+    void *(*set)(ob_call *call, void *to, int byte, size_t bytes);
     void (*fail)(ob_call *call, ob_status status);
 
     // Round each parallel loop of a variant. The first says which of its ways to take, and sets `dynamic`.
@@ -31,6 +31,7 @@ struct ob_call {
     int (*enter_loop)(ob_call *call, int number);
     void (*leave_loop)(ob_call *call, int number, int way);
     bool dynamic;  // a CPU's threads take pieces of the loop as they come free
+    bool fuses;    // neighbouring parallel loops are one
     bool resident; // serial loops round parallel ones are one launch
     uint64_t ways; // in those: four bits for each parallel loop
 };

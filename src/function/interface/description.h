@@ -12,6 +12,10 @@ enum { OB_FUNCTION_ARRAYS = 31, OB_FUNCTION_PARAMETERS = 40, OB_FUNCTION_RANK = 
 // The most parallel loops that a function may have, and the most ways to run one, with the plain way.
 enum { OB_FUNCTION_LOOPS = 100, OB_MOST_WAYS = 6 };
 
+// In place of a way, for a loop that is absorbed; and after the words for a way.
+#define OB_ABSORBED_WORDS "fused with its neighbours"
+#define OB_DYNAMIC_WORDS ", in pieces taken as threads come free"
+
 // Only the first so many can be part of a resident launch.
 enum { OB_RESIDENT_LOOPS = 16 };
 
@@ -31,16 +35,26 @@ typedef struct ob_argument {
     int rank;                              // 0 for a scalar
     const char *extents[OB_FUNCTION_RANK]; // see expression.h; the first is NULL for a plain pointer
     bool is_const;
-    bool written;        // by some statement that the function reaches
-    bool indexes;        // its values are used as indices or bounds
-    const char *writers; // the parallel loops that write it, as "heat.c:12, heat.c:20"
+    bool written;            // by some statement that the function reaches
+    bool indexes;            // its values are used as indices or bounds
+    const char *overwritten; // how many of its first elements are written before any is read; or NULL
+    const char *writers;     // the parallel loops that write it, as "heat.c:12, heat.c:20"
 } ob_argument;
 
 typedef struct ob_loop_summary {
     const char *where; // "heat.c:12"
     const char *words;
     const char *ways[2][OB_MOST_WAYS]; // in words, for a CPU and for a GPU; then NULL
+    bool is_fused;                     // it is made of several of the user's, for `tuned`
+    bool is_absorbed;                  // `tuned` runs it only as a part of such a loop
 } ob_loop_summary;
+
+// A routine as its file has it.
+typedef struct ob_routine_text {
+    const char *file;
+    int first_line;
+    const char *text; // whole lines
+} ob_routine_text;
 
 typedef struct ob_description {
     const char *name, *file, *where;
@@ -49,9 +63,11 @@ typedef struct ob_description {
     ob_argument result;
     const ob_loop_summary *loops; // the parallel ones, by their numbers
     int loop_count;
-    const char *serial;    // where the serial statements are that a GPU runs on one thread, or ""
-    const char *resident;  // where the serial loops are that `resident` makes one launch of, or ""
-    const char *unfusable; // where a fused multiply-add could change a decision, or NULL
+    const ob_routine_text *routines; // up to one without a file
+    const char *serial;              // where the serial statements are that a GPU runs on one thread, or ""
+    const char *resident;            // where the serial loops are that `resident` makes one launch of, or ""
+    const char *streamed_size;       // the parameter along which it can be called in pieces, or NULL
+    const char *unfusable;           // where a fused multiply-add could change a decision, or NULL
     bool has_fill;
     bool needs_stack;
     bool float64;     // it computes in double precision

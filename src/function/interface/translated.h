@@ -10,16 +10,39 @@
 #include <stdlib.h>
 #include <string.h>
 
-// NOLINTBEGIN(bugprone-macro-parentheses): types can't be bracketed
 #ifdef __CUDACC__
 #define OB_EXPORT extern "C" __attribute__((visibility("default")))
+#else
+#define OB_EXPORT __attribute__((visibility("default")))
+#endif
+
+// NOLINTBEGIN(bugprone-macro-parentheses): types can't be bracketed
+// A struct as a value.
+#ifdef __CUDACC__
 #define OB_MAKE(type, ...) (type __VA_ARGS__)
+#else
+#define OB_MAKE(type, ...) ((type)__VA_ARGS__)
+#endif
+
+// A value from the GPU's memory, on the host.
+#define OB_FETCH(type, address)                                                                              \
+    __extension__({                                                                                          \
+        type ob_fetched;                                                                                     \
+        ob_load(&ob_fetched, address, sizeof ob_fetched);                                                    \
+        ob_fetched;                                                                                          \
+    })
+
+// A table of constants that the host and the GPU can both read, through OB_TABLE.
+#ifdef __CUDACC__
 #define OB_DEFINE_TABLE(type, name, shape, ...)                                                              \
     static const type name##_on_host shape = __VA_ARGS__;                                                    \
     static __device__ const type name##_on_device shape = __VA_ARGS__;
+#elif defined(OB_STAGES_ON_OMP_TARGET)
+#define OB_DEFINE_TABLE(type, name, shape, ...)                                                              \
+    OB_PRAGMA(omp declare target)                                                                            \
+    static const type name##_on_host shape = __VA_ARGS__;                                                    \
+    OB_PRAGMA(omp end declare target)
 #else
-#define OB_EXPORT __attribute__((visibility("default")))
-#define OB_MAKE(type, ...) ((type)__VA_ARGS__)
 #define OB_DEFINE_TABLE(type, name, shape, ...) static const type name##_on_host shape = __VA_ARGS__;
 #endif
 // NOLINTEND(bugprone-macro-parentheses)

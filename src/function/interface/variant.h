@@ -17,6 +17,8 @@ static inline void ob_require(ob_status status) {
         ob_this_call->fail(ob_this_call, status);
 }
 
+#define OB_THREADS ob_this_call->run->threads
+
 #define OB_LAUNCH(stage, extent, data, totals)                                                               \
     ob_require(stage##_run(ob_this_call->run, ob_this_call->scratch,                                         \
                            ob_this_call->dynamic ? OB_DYNAMIC : OB_ONE_EACH, extent, data, totals))
@@ -35,6 +37,8 @@ static inline int64_t ob_batch(int64_t count, double bytes_each) {
     return (int64_t)fmax(1, fmin((double)count, 0x1p28 / fmax(bytes_each, 1)));
 }
 #else
+#include "function/interface/lanes.h"
+
 static inline void ob_load(void *value, const void *address, size_t bytes) {
     memcpy(value, address, bytes);
 }

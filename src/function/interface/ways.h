@@ -1,4 +1,4 @@
-// What the ways of src/translate/ways.h use in translated code.
+// What the ways of src/translate/ways/ways.h use in translated code.
 #ifndef OB_FUNCTION_WAYS_H
 #define OB_FUNCTION_WAYS_H
 
@@ -6,10 +6,7 @@
 #include <offbench/launch/team.h>
 #include <offbench/stage/operators.h>
 
-// Before a loop. Unrolling a block's lanes would leave them scalar. Only Clang builds for a CPU.
-#define OB_IN_VECTORS(lanes, vectors)                                                                        \
-    OB_PRAGMA(clang loop vectorize_width(lanes) interleave_count(vectors) unroll(disable))
-#define OB_SUMS_IN_VECTORS OB_PRAGMA(clang loop vectorize(enable))
+// Before a loop.
 #ifdef OB_IN_PTX
 #define OB_IN_FOURS OB_PRAGMA(unroll 4)
 #else

@@ -29,7 +29,7 @@
 #ifdef OB_NVCC
 #define OB_INLINE static __host__ __device__ __forceinline__
 #else
-#define OB_INLINE static inline __attribute__((always_inline))
+#define OB_INLINE static inline __attribute__((always_inline, unused))
 #endif
 
 // Builds a leaf function for AVX-512, AVX2 with FMA, and any x86-64, and picks one when the program starts.

@@ -46,6 +46,8 @@
 //     listed as VALUE, and their OB_TEAM_COPY_BYTES add up to at most OB_STAGE_TEAM_BYTES.
 // OB_STAGE_MAPPINGS
 //     The ob_mapping flags to build. OB_ONE_EACH always is, and stands in for any that a backend lacks.
+// OB_STAGE_FINISH
+//     A statement that a CPU's thread runs after its iterations, such as a fence.
 // OB_STAGE_CASES(CASE)
 //     Values of members, each (name, constant), for which the CPU gets a loop of its own.
 //
@@ -126,6 +128,7 @@ OB_INLINE OB_OWN(totals) OB_OWN(combine)(const OB_OWN(totals) * a, const OB_OWN(
 #undef OB_STAGE_MAPPINGS
 #undef OB_STAGE_TEAM_COPIES
 #undef OB_STAGE_CASES
+#undef OB_STAGE_FINISH
 #undef OB_STAGE_RESTRICT
 #undef OB_STAGE_REDUCES
 #endif

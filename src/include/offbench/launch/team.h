@@ -103,14 +103,14 @@ enum { OB_TEAM_PARTIALS = 32 };
         const int ob_warp = (team).thread / OB_WARP, ob_warps = (team).threads / OB_WARP;                    \
         OB_WARP_REDUCE(value, combine);                                                                      \
         for (int ob_first = 0; ob_first < ob_warps; ob_first += OB_TEAM_PARTIALS) { /* once on a GPU */      \
-            const int ob_slot = ob_warp - ob_first;                                                          \
-            if ((team).thread % OB_WARP == 0 && ob_slot >= 0 && ob_slot < OB_TEAM_PARTIALS)                  \
-                (partials)[ob_slot] = ob_first ? combine((partials)[ob_slot], value) : (value);              \
+            const int ob_turn = ob_warp - ob_first;                                                          \
+            if ((team).thread % OB_WARP == 0 && ob_turn >= 0 && ob_turn < OB_TEAM_PARTIALS)                  \
+                (partials)[ob_turn] = ob_first ? combine((partials)[ob_turn], value) : (value);              \
             ob_team_barrier();                                                                               \
         }                                                                                                    \
         (value) = (partials)[0];                                                                             \
-        for (int ob_slot = 1; ob_slot < ob_warps && ob_slot < OB_TEAM_PARTIALS; ob_slot++)                   \
-            (value) = combine(value, (partials)[ob_slot]);                                                   \
+        for (int ob_turn = 1; ob_turn < ob_warps && ob_turn < OB_TEAM_PARTIALS; ob_turn++)                   \
+            (value) = combine(value, (partials)[ob_turn]);                                                   \
         ob_team_barrier();                                                                                   \
     } while (0)
 

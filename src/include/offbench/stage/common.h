@@ -79,6 +79,7 @@ static inline ob_status ob_stage_count(int rank, ob_extent *extent, int64_t *cou
 // A team's copies of the sections lie one after the other.
 enum { OB_STAGE_TEAM_BYTES = 16384, OB_STAGE_COPYING_TEAMS = 8 };
 #define OB_TEAM_COPY_BYTES(each, length) ((ob_max((int64_t)(length), 0) * (int64_t)(each) + 7) / 8 * 8)
+
 #define OB_TEAM_COPY_START(type, name, operator, length)                                                     \
     own.name = (type *)next;                                                                                 \
     next += OB_TEAM_COPY_BYTES(sizeof(type), length);                                                        \

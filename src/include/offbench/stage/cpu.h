@@ -74,6 +74,9 @@ OB_VECTORISED static OB_OWN(totals)
     OB_STAGE_CASES(OB_CASE)
 #endif
     sums = OB_OWN(rows)(&d, extent, begin, end, &lanes);
+#ifdef OB_STAGE_FINISH
+    OB_STAGE_FINISH;
+#endif
     for (; used > 1; used -= used / 2)
         for (int64_t lane = 0, far = used - used / 2; lane < used / 2; lane++) {
             const OB_OWN(totals) a = OB_OWN(lane)(&lanes, lane), b = OB_OWN(lane)(&lanes, far + lane);

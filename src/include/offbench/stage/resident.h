@@ -70,7 +70,7 @@ OB_INLINE ob_slot *ob_next_slots(ob_resident *self) {
 }
 
 // memcpy, or for a NULL `from` memset, by all the threads.
-OB_INLINE void ob_resident_copy(ob_resident *self, void *to, const void *from, int byte, size_t bytes) {
+OB_INLINE void *ob_resident_copy(ob_resident *self, void *to, const void *from, int byte, size_t bytes) {
     typedef uint32_t __attribute__((may_alias)) word;
     ob_before_writing(self);
     if (((uintptr_t)to | (uintptr_t)from | bytes) % sizeof(word) == 0) {
@@ -81,6 +81,7 @@ OB_INLINE void ob_resident_copy(ob_resident *self, void *to, const void *from, i
         ((uint8_t *)to)[i] = from ? ((const uint8_t *)from)[i] : (uint8_t)byte;
     }
     ob_resident_barrier(self);
+    return to;
 }
 
 #endif

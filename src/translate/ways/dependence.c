@@ -1,5 +1,5 @@
 // What a loop within a stage's body reads and writes, and whether its iterations depend on each other.
-#include "translate/ways.h"
+#include "translate/ways/ways.h"
 
 enum { SHORT_LOOP = 8 };
 
@@ -100,8 +100,26 @@ bool ob_is_counted(ob_node *loop) {
 
 bool ob_is_short(ob_node *loop) {
     const ob_node *test = loop->kind == ST_FOR ? loop->kids[1] : NULL;
-    const ob_node *bound = ob_is(test, EX_BINARY, "< <=") ? ob_uncast(test->kids[1]) : NULL;
+    const ob_node *bound = test && ob_is(test, EX_BINARY, "< <=") ? ob_uncast(test->kids[1]) : NULL;
     return bound && bound->kind == EX_INTEGER && bound->integer <= SHORT_LOOP;
+}
+
+bool ob_has_long_loop(ob_node *root) {
+    OB_EACH_NODE(node, root)
+        if ((node->kind == ST_FOR && !ob_is_short(node)) || (node->kind == ST_DO && ob_uncast(node->kids[1])->kind != EX_INTEGER))
+            return true;
+    return false;
+}
+
+// A compiler does better with a square than any call.
+bool ob_has_vector_form(const ob_node *node) {
+    if (node->kind != EX_LIBRARY || node->library != LIB_ROUNDED)
+        return false;
+    const char *stem = ob_string("%.*s", (int)strlen(node->text) - (node->type->bytes == sizeof(float)), node->text);
+    const ob_node *last = ob_uncast(arrlast(node->kids));
+    return ob_among(stem, "exp exp2 exp10 expm1 log log2 log10 log1p pow cbrt hypot sin cos tan asin acos atan atan2 "
+                          "sinh cosh tanh asinh acosh atanh erf erfc") &&
+           !(strcmp(stem, "pow") == 0 && last->kind <= EX_REAL && last->real + (double)last->integer == 2);
 }
 
 // Of an integer or an address. With `moves` it must also differ in each iteration.

@@ -1,10 +1,10 @@
 // Rewrites that bring different spellings of one computation to the same form.
-#include "translate/ways.h"
+#include "translate/ways/ways.h"
 
 enum { MOST_INDEX_NODES = 40 };
 
 static bool sets(ob_node *statement, const ob_variable *variable) {
-    return ob_is(statement, EX_ASSIGN, "") && statement->kids[0]->kind == EX_VARIABLE &&
+    return statement && ob_is(statement, EX_ASSIGN, "") && statement->kids[0]->kind == EX_VARIABLE &&
            statement->kids[0]->variable == variable && !ob_mentions(statement->kids[1], variable);
 }
 
@@ -33,17 +33,23 @@ static bool find_lives(ob_node *node, const ob_variable *variable, life **lives)
     return true;
 }
 
-// Drops the empty blocks that other rewrites leave, and the braces round a block's last statement.
-static void flatten_blocks(ob_node *root) {
+static bool needs_braces(const ob_node *block) {
+    OB_EACH_OF(statement, block->kids)
+        if (statement->kind == ST_DECLARE)
+            return true;
+    return false;
+}
+
+void ob_flatten_blocks(ob_node *root) {
     OB_EACH_OF(kid, root->kids)
         if (kid)
-            flatten_blocks(kid);
+            ob_flatten_blocks(kid);
     if (root->kind != ST_BLOCK)
         return;
     ob_node **statements = root->kids;
     root->kids = NULL;
     OB_EACH_OF(statement, statements) {
-        if (statement->kind != ST_BLOCK || (statement->kids && statement != arrlast(statements)))
+        if (statement->kind != ST_BLOCK || (needs_braces(statement) && statement != arrlast(statements)))
             arrput(root->kids, statement);
         else
             OB_EACH_OF(inner, statement->kids)
@@ -103,7 +109,7 @@ void ob_tidy_variables(ob_draft draft) {
     OB_EACH_NODE(node, body)
         if (node->kind == ST_DECLARE)
             write_out(draft.stage, node);
-    flatten_blocks(body);
+    ob_flatten_blocks(body);
 }
 
 static bool is_alone(ob_node *place, ob_node *loop) {
@@ -160,8 +166,7 @@ bool ob_promote_sums(ob_draft draft) {
     return promote_below(draft.program, draft.stage->kids[0]);
 }
 
-// Whether the host can work it out before the launch.
-static bool is_known_before(ob_node *value, const ob_node *stage) {
+bool ob_is_known_before(ob_node *value, const ob_node *stage) {
     OB_EACH_NODE(node, value)
         if (node->kind == EX_DEREF || node->kind == EX_CALL ||
             (ob_is(node, EX_BINARY, "/ %") && ob_uncast(node->kids[1])->kind != EX_INTEGER) ||
@@ -173,8 +178,8 @@ static bool is_known_before(ob_node *value, const ob_node *stage) {
 
 static bool can_collapse(ob_node *stage, ob_node *loop) {
     if (!ob_is_counted(loop) || ob_is_short(loop) || ob_contains(loop, ST_CONTINUE) ||
-        ob_carried_by(loop, stage) || !is_known_before(loop->kids[0]->kids[0], stage) ||
-        !is_known_before(loop->kids[1]->kids[1], stage))
+        ob_carried_by(loop, stage) || !ob_is_known_before(loop->kids[0]->kids[0], stage) ||
+        !ob_is_known_before(loop->kids[1]->kids[1], stage))
         return false;
     const ob_touch *accesses = ob_accesses_in(loop);
     for (const ob_touch *a = accesses; a && a < accesses + arrlen(accesses); a++)
@@ -194,7 +199,7 @@ bool ob_collapse_loops(ob_draft draft) {
     ob_variable *index = ob_make_variable(draft.program, "index", &ob_long, stage->where);
     body->kids[rank] = ob_declare(axis.variable, ob_value_at(&axis, ob_reference(index, stage->where)));
     arrput(body->kids, axis.body);
-    flatten_blocks(body);
+    ob_flatten_blocks(body);
     arrins(stage->kids, 1 + (size_t)rank, axis.count);
     stage->stage->indices[stage->stage->rank++] = index;
     (void)ob_collapse_loops(draft);

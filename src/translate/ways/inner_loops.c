@@ -3,7 +3,7 @@
 // When a warp takes an iteration, all its threads run the body alike, each on variables of its own, and only
 // the first changes memory. They share out each inner loop whose iterations are independent but for
 // reductions, and then combine their parts of those.
-#include "translate/ways.h"
+#include "translate/ways/ways.h"
 
 enum { WARP_THREADS = 32, MOST_REDUCED = 16 };
 
@@ -142,11 +142,6 @@ static void give_to_first(const sharer *s, ob_node *statement) {
                        ob_make(ST_IF, &ob_void, where, is_first, ob_clone(statement), NULL), meet(where)));
 }
 
-static bool holds_statement(const ob_node *node, ptrdiff_t i) {
-    return node->kind == ST_BLOCK || (node->kind == ST_IF && i > 0) || (node->kind == ST_FOR && i == 3) ||
-           (node->kind == ST_DO && i == 0);
-}
-
 static void rewrite(sharer *s, ob_node *node) {
     const bool jumps = ob_contains(node, ST_BREAK) || ob_contains(node, ST_CONTINUE);
     if (share(s, node))
@@ -161,7 +156,7 @@ static void rewrite(sharer *s, ob_node *node) {
         return;
     }
     for (ptrdiff_t i = 0; i < arrlen(node->kids); i++) {
-        if (node->kids[i] && holds_statement(node, i))
+        if (node->kids[i] && ob_holds_statement(node, i))
             rewrite(s, node->kids[i]);
         else if (node->kids[i])
             s->refused |= (changes_of(s, node->kids[i]) & CHANGES_SHARED) != 0;
@@ -192,19 +187,12 @@ bool ob_share_among_warp(ob_draft draft) {
     return true;
 }
 
-static bool is_innermost(ob_node *loop) {
-    OB_EACH_NODE(node, loop->kids[3])
-        if (node->kind == ST_DO || (node->kind == ST_FOR && !ob_is_short(node)))
-            return false;
-    return true;
-}
-
 // The hint lets the compiler reorder reductions. It still proves or tests for itself that memory allows
 // vectors.
 bool ob_vectorise_sums(ob_draft draft) {
     bool any = false;
     OB_EACH_NODE(loop, draft.stage->kids[0]) {
-        if (!ob_is_counted(loop) || ob_is_short(loop) || !is_innermost(loop) ||
+        if (!ob_is_counted(loop) || ob_is_short(loop) || ob_has_long_loop(loop->kids[3]) ||
             !ob_carried_by(loop, draft.stage) || !only_reduces(draft.program, loop, draft.stage))
             continue;
         allow_reordering(loop, draft.stage);

@@ -16,12 +16,19 @@ typedef struct ob_draft {
 void ob_list_ways(ob_program *program);
 ob_draft ob_copy_draft(ob_draft draft);
 bool ob_is_total(const ob_node *stage, const ob_variable *variable);
+ob_stage *ob_copy_stage(const ob_stage *stage);
+// The size of a stage that the rewrites can take, or 0.
+int ob_rewritable_nodes(ob_node *stage);
 // A use of a macro of function/interface/variant.h. Arguments are added as its children.
 ob_node *ob_macro(const char *name, const ob_type *type, ob_where where);
 ob_node *ob_word(const char *text, ob_where where);
 // for (variable = first; variable < end; variable += step) body, after the macro `hint`.
 ob_node *ob_counting_loop(ob_variable *variable, ob_node *first, ob_node *end, ob_node *step, ob_node *body,
                           const char *hint);
+// Another variable like this one; an array of `count` elements; and one of those.
+ob_variable *ob_copy_variable(ob_program *program, const ob_variable *variable);
+ob_variable *ob_make_array(ob_program *program, const char *name, const ob_type *element, ob_node *count);
+ob_node *ob_element(ob_variable *array, ob_node *index);
 // Replaces each mention of the variable under `root` by a copy of `value`.
 void ob_substitute(ob_node *root, const ob_variable *variable, const ob_node *value);
 
@@ -41,6 +48,12 @@ bool ob_contains(ob_node *root, ob_node_kind kind);
 bool ob_is_counted(ob_node *loop);
 // Whether it counts to a small constant, so that a compiler unrolls it.
 bool ob_is_short(ob_node *loop);
+// Whether it has a loop that a compiler doesn't unroll.
+bool ob_has_long_loop(ob_node *root);
+// Whether it is a call that the maths library also has for vectors.
+bool ob_has_vector_form(const ob_node *node);
+// Whether the host can work it out before the launch.
+bool ob_is_known_before(ob_node *value, const ob_node *stage);
 bool ob_is_invariant(ob_node *value, ob_node *loop);
 // Whether a place's address moves by a fixed amount from one iteration to the next, which may be 0.
 bool ob_is_strided(ob_node *place, ob_node *loop);
@@ -56,6 +69,8 @@ void ob_allow_reordering(ob_node *loop, const ob_variable *variable);
 
 // simplify.c: brings different spellings of a loop to one form.
 
+// Drops the braces round a block that declares nothing, and round a block's last statement.
+void ob_flatten_blocks(ob_node *root);
 // Declares each variable where its life starts, and writes out those that only name an index.
 void ob_tidy_variables(ob_draft draft);
 // Keeps a sum in a variable where the user keeps it in an array. Returns whether there was one.
@@ -63,14 +78,36 @@ bool ob_promote_sums(ob_draft draft);
 // Makes further dimensions of the independent loops that are the whole body. Returns whether there was one.
 bool ob_collapse_loops(ob_draft draft);
 
+// forwarding.c: keeps what an iteration stores in a variable, for its later statements.
+void ob_forward_stores(ob_draft draft);
+
+// inline.c: writes out, within a block, the calls of those helpers that are `wanted`.
+void ob_inline_calls(ob_program *program, ob_node *block, bool (*wanted)(const ob_routine *));
+// The first node that is sought, innermost first, among those that a plain statement always evaluates; or NULL.
+ob_node *ob_find_unconditional(ob_node *statement, bool (*is_sought)(const ob_node *, const void *), const void *context);
+
+// fusion.c: adds a stage for each run of parallel loops that can be one. It comes just before ob_list_ways.
+void ob_fuse_loops(ob_program *program);
+
+// streaming.c: gives the program its streamed_size. It comes after ob_fuse_loops.
+void ob_find_streamed_size(ob_program *program);
+
 // blocks.c: a thread takes a block of iterations, and runs each statement for all of them in turn.
 typedef struct ob_block_shape {
     int rows;    // along the last dimension but one; along the last, if it is the only one
     int columns; // along the last: vector lanes on a CPU, and far apart on a GPU
     bool on_gpu;
+    bool packs;   // on a CPU, it copies repeated loads into panels
+    bool streams; // on a CPU, its stores bypass the cache
 } ob_block_shape;
-// False if the body can't take it. `shares_loop` says that the block goes through an inner loop together.
-bool ob_make_blocks(ob_draft draft, ob_block_shape shape, bool *shares_loop);
+// What came of it.
+typedef struct ob_block_gains {
+    bool shares_loop, masks_loop; // the block goes through an inner loop together: all of it, or the lanes that are left
+    bool calls_in_vectors, streams;
+    ob_node *condition; // under which it can run, if it has panels
+} ob_block_gains;
+// False if the body can't take it.
+bool ob_make_blocks(ob_draft draft, ob_block_shape shape, ob_block_gains *gains);
 
 // inner_loops.c: each returns false if there is no loop to which it applies.
 

@@ -1,0 +1,177 @@
+// Which ways a stage gets, on a CPU and on a GPU.
+#include "translate/ways/ways.h"
+#include "function/interface/description.h"
+
+// Each way costs a compiler its time again.
+enum { MOST_TUNED_NODES = 3000 };
+
+typedef struct lister {
+    ob_way **ways;
+    ob_draft base;
+    const char *words; // of what the base has had done to it, or NULL
+    ob_node *condition;
+    bool on_gpu;
+} lister;
+
+static void add(const lister *l, ob_draft draft, const char *words) {
+    if (arrlen(*l->ways) + 1 == OB_MOST_WAYS)
+        return;
+    draft.stage->stage->way = 1 + (int)arrlen(*l->ways);
+    arrput(draft.before->kids, draft.stage);
+    words = l->words && words ? ob_string("%s, %s", l->words, words) : words ? words : l->words;
+    arrput(*l->ways, ((ob_way){words, l->condition, draft.before, words == l->words}));
+}
+
+static const char *words_for(ob_block_shape shape, const ob_block_gains *gains) {
+    const int rows = shape.rows, columns = shape.columns;
+    return ob_string("%s%s%s",
+                     rows > 1 && columns > 1 ? ob_string("a tile of %d×%d iterations at once", rows, columns)
+                     : rows > 1 || shape.on_gpu ? ob_string("%d iterations at once", rows * columns)
+                                                : ob_string("%d iterations at once, in vectors", columns),
+                     gains->condition ? ", from packed panels" : "",
+                     shape.streams ? ", with stores that bypass the cache" : "");
+}
+
+// What blocks of that shape would gain, which is nothing if the body can't take them.
+static ob_block_gains gains_of(const lister *l, ob_block_shape shape) {
+    ob_block_gains gains;
+    return ob_make_blocks(ob_copy_draft(l->base), shape, &gains) ? gains : (ob_block_gains){0};
+}
+
+// Returns what it gains.
+static ob_block_gains add_blocks(const lister *l, ob_block_shape shape) {
+    const ob_draft draft = ob_copy_draft(l->base);
+    lister own = *l;
+    ob_block_gains gains;
+    if (!ob_make_blocks(draft, shape, &gains))
+        return (ob_block_gains){0};
+    own.condition = gains.condition ? gains.condition : l->condition;
+    add(&own, draft, words_for(shape, &gains));
+    return gains;
+}
+
+// A compiler leaves such a loop scalar, or tests the addresses at run time and finds that they meet.
+static bool may_load_its_stores(ob_node *body) {
+    OB_EACH_OF(a, ob_accesses_in(body))
+        OB_EACH_OF(b, ob_accesses_in(body))
+            if (a.writes && !b.writes && a.place && b.place && !ob_alike(a.place, b.place) &&
+                ob_root_of(a.place) == ob_root_of(b.place))
+                return true;
+    return false;
+}
+
+// Of the widest numbers that the body loads.
+static int element_bytes(ob_node *body) {
+    int64_t bytes = sizeof(float);
+    OB_EACH_NODE(node, body)
+        bytes = node->kind == EX_DEREF && ob_is_number(node->type) && node->type->bytes > bytes
+                    ? node->type->bytes
+                    : bytes;
+    return (int)bytes;
+}
+
+// A tile with panels fills the registers with sums: 6 rows of four 64-byte vectors, or of two 32-byte ones.
+static void list_for_shared_loops(const lister *l) {
+    const int line = 64 / element_bytes(l->base.stage->kids[0]);
+    const bool flat = l->base.stage->stage->rank == 1;
+    if (gains_of(l, (ob_block_shape){flat ? 1 : 6, line, .packs = true}).condition) {
+        (void)add_blocks(l, (ob_block_shape){flat ? 1 : 6, 4 * line, .packs = true});
+        (void)add_blocks(l, (ob_block_shape){flat ? 1 : 6, flat ? 2 * line : line, .packs = true});
+    } else {
+        (void)add_blocks(l, (ob_block_shape){1, 16});
+        (void)add_blocks(l, flat ? (ob_block_shape){4, 1} : (ob_block_shape){4, 16});
+    }
+    (void)add_blocks(l, flat ? (ob_block_shape){1, 256} : (ob_block_shape){4, 64});
+}
+
+static void list_for_cpu(const lister *l) {
+    const ob_draft sums = ob_copy_draft(l->base);
+    if (ob_vectorise_sums(sums))
+        add(l, sums, "inner sums in vectors");
+    else if (l->words)
+        add(l, sums, NULL);
+    const ob_block_gains gains = gains_of(l, (ob_block_shape){1, 16, .streams = true});
+    if (gains.shares_loop) {
+        list_for_shared_loops(l);
+    } else if (gains.masks_loop) {
+        (void)add_blocks(l, (ob_block_shape){1, 32});
+        (void)add_blocks(l, (ob_block_shape){1, 64});
+    } else if (!ob_has_long_loop(l->base.stage->kids[0])) {
+        if (gains.calls_in_vectors || may_load_its_stores(l->base.stage->kids[0]))
+            (void)add_blocks(l, (ob_block_shape){1, gains.calls_in_vectors ? 128 : 256});
+        if (gains.streams)
+            (void)add_blocks(l, (ob_block_shape){1, gains.calls_in_vectors ? 128 : 256, .streams = true});
+    }
+}
+
+// Each team reduces arrays in a copy of its own, if they fit in its memory.
+static void add_team_copies(lister *l) {
+    const ob_node *stage = l->base.stage;
+    const ptrdiff_t first = 1 + stage->stage->rank + arrlen(stage->stage->totals);
+    ob_node *bytes = ob_integer(0, &ob_long, stage->where);
+    for (ptrdiff_t i = first; i < arrlen(stage->kids); i += 2) {
+        ob_node *own = ob_macro("OB_TEAM_COPY_BYTES", &ob_long, stage->where);
+        arrput(own->kids, ob_integer(stage->kids[i]->type->element->bytes, &ob_long, stage->where));
+        arrput(own->kids, ob_clone(stage->kids[i + 1]));
+        bytes = ob_binary("+", &ob_long, bytes, own);
+    }
+    l->condition = ob_binary("<=", &ob_int, bytes, ob_word("OB_STAGE_TEAM_BYTES", stage->where));
+    l->base.stage->stage->team_copies = true;
+    l->words = ob_string("%s%sa copy of each reduced array for each team", l->words ? l->words : "",
+                         l->words ? ", " : "");
+}
+
+static void list_for_gpu(lister *l) {
+    const bool flat = l->base.stage->stage->rank == 1;
+    if (l->base.stage->stage->sections)
+        add_team_copies(l);
+    if (l->words)
+        add(l, ob_copy_draft(l->base), NULL);
+    if (add_blocks(l, (ob_block_shape){flat ? 1 : 4, flat ? 4 : 1, true}).shares_loop && !flat)
+        (void)add_blocks(l, (ob_block_shape){8, 4, true});
+    const ob_draft warps = ob_copy_draft(l->base);
+    if (ob_share_among_warp(warps))
+        add(l, warps, "a warp for each iteration, sharing its inner loops");
+}
+
+static bool hides_work(const ob_routine *routine) {
+    OB_EACH_NODE(node, routine->body)
+        if (node->kind == ST_STAGE)
+            return false;
+    OB_EACH_NODE(node, routine->body)
+        if (ob_has_vector_form(node) || (node->kind == EX_CALL && hides_work(node->routine)))
+            return true;
+    // A struct of floats is passed as a short vector, which keeps a compiler from vectorising the caller.
+    bool passes_struct = routine->result->type->kind == TY_RECORD;
+    OB_EACH_OF(parameter, routine->parameters)
+        passes_struct |= parameter->type->kind == TY_RECORD;
+    return passes_struct || ob_has_long_loop(routine->body);
+}
+
+// A copy of the stage, with its helpers' loops written out if it can still be rewritten then.
+static ob_draft base_of(ob_program *program, ob_node *stage) {
+    const ob_draft own = {program, ob_leaf(ST_BLOCK, &ob_void, stage->where), stage},
+                   inlined = ob_copy_draft(own);
+    ob_inline_calls(program, inlined.stage->kids[0], hides_work);
+    return ob_rewritable_nodes(inlined.stage) ? inlined : ob_copy_draft(own);
+}
+
+void ob_list_ways(ob_program *program) {
+    int tuned_nodes = 0;
+    OB_EACH_OF(stage, program->stages) {
+        const int nodes = stage->stage->is_absorbed ? 0 : ob_rewritable_nodes(stage);
+        tuned_nodes += nodes;
+        if (nodes == 0 || tuned_nodes > MOST_TUNED_NODES)
+            continue;
+        const ob_draft base = base_of(program, stage);
+        ob_tidy_variables(base);
+        const bool collapsed = ob_collapse_loops(base), promoted = ob_promote_sums(base);
+        ob_forward_stores(base);
+        const char *words = collapsed && promoted ? "inner loops collapsed, sums in registers"
+                            : collapsed           ? "inner loops collapsed"
+                            : promoted            ? "sums in registers"
+                                                  : NULL;
+        list_for_cpu(&(lister){&stage->stage->ways[0], base, words});
+        list_for_gpu(&(lister){&stage->stage->ways[1], base, words, .on_gpu = true});
+    }
+}
