@@ -12,7 +12,7 @@
 #define OB_STAGE_DATA(VALUE, POINTER)                                                                        \
     LOOP_AGAIN(LOOP_ARRAYS(POINTER LOOP_READ, POINTER LOOP_WRITTEN, POINTER LOOP_WRITTEN))
 #define OB_STAGE_DISTINCT
-#define OB_STAGE_MAPPINGS OB_SEVERAL_EACH
+#define OB_STAGE_MAPPINGS (OB_SEVERAL_EACH | OB_DYNAMIC)
 #if LOOP_REDUCE == OB_SUM
 #define OB_STAGE_TOTALS(TOTAL) TOTAL(double, result, SUM)
 #elif LOOP_REDUCE == OB_MIN
@@ -37,15 +37,25 @@ static ob_status loop_prepare(ob_run *run) {
     return ob_stage_prepare(run, &run->state);
 }
 
-static ob_status loop_plain(ob_run *run, int64_t steps) {
+static ob_status loop_steps(ob_run *run, int64_t steps, ob_mapping mapping) {
     const loop_data d = loop_data_of(run->problem, run->buffers);
     const ob_extent extent = {d.n, 1, 1};
     for (int64_t step = 0; step < steps; step++)
-        OB_TRY(LOOP_STAGE(_queue)(run, run->state, OB_SEVERAL_EACH, extent, &d,
+        OB_TRY(LOOP_STAGE(_queue)(run, run->state, mapping, extent, &d,
                                   (LOOP_STAGE(_totals) *)run->buffers[LOOP_RESULT]));
     run->passes += steps;
     return OB_OK;
 }
+
+static ob_status loop_plain(ob_run *run, int64_t steps) {
+    return loop_steps(run, steps, OB_SEVERAL_EACH);
+}
+
+#if OB_LOOP_THREADED && !defined(OB_STAGES_ON_GPU)
+static ob_status loop_dynamic(ob_run *run, int64_t steps) {
+    return loop_steps(run, steps, OB_DYNAMIC);
+}
+#endif
 
 const ob_variant OB_VARIANTS[] = {
     {
@@ -57,5 +67,8 @@ const ob_variant OB_VARIANTS[] = {
         .solves = true,
 #endif
     },
+#if OB_LOOP_THREADED && !defined(OB_STAGES_ON_GPU)
+    {"dynamic", "the loop, in pieces that threads take as they come free", loop_dynamic, loop_prepare},
+#endif
     {NULL},
 };
