@@ -9,6 +9,7 @@ import re
 import unittest
 
 from function_support import EXAMPLES, FunctionTest, require_translator
+from random_bodies import bodies
 from random_nests import nests
 from support import settings
 
@@ -56,14 +57,52 @@ class Ways(FunctionTest):
                 f"#pragma omp parallel for private(k) {directive}\n{nest} {body}\n}}\n"
             )
             with self.subTest(body):
-                self.assertIn("a tile of 4×64", self.offbench("list", self.write("f.c", source)).stdout)
+                listed = self.offbench("list", self.write("f.c", source)).stdout
+                self.assertIn("a tile of 6×64 iterations at once, from packed panels", listed)
 
     def test_random_nests(self):
         for seed in range(int(os.environ.get("OFFBENCH_NESTS", "1"))):
-            source = self.write("nests.c", nests(seed, 12))
-            for sizes in (settings(n=301, m=67), settings(n=5, m=130)):
-                with self.subTest(seed=seed, sizes=sizes):
-                    self.passes(source, *sizes, *TUNED, on=["pthreads"])
+            for source in (self.write("nests.c", nests(seed, 12)), self.write("b.c", bodies(seed, 9)) + ":bodies"):
+                for sizes in (settings(n=301, m=67), settings(n=5, m=130)):
+                    with self.subTest(seed=seed, source=source, sizes=sizes):
+                        self.passes(source, *sizes, *TUNED, on=["pthreads"])
+
+    def test_the_maths_library_in_vectors(self):
+        source = """#include <math.h>
+static float wave(float x) { return sinf(x) * expf(-x); }
+void f(int n, const float x[n], const double y[n], float a[n], double b[n]) {
+#pragma omp parallel for
+    for (int i = 0; i < n; i++) {
+        a[i] = wave(x[i]) + atan2f(x[i], 2);
+        if (i % 3 == 0) continue;
+        for (int k = 0; k < i % 4; k++) b[i] += pow(y[i] + 1, erf(k + y[i]));
+    }
+}
+"""
+        self.assertIn("in vectors", self.offbench("list", self.write("f.c", source)).stdout)
+        self.passes("f.c", *settings(n=333), *TUNED, on=["pthreads"])
+
+    def test_loops_are_fused_only_if_each_iteration_keeps_to_itself(self):
+        each = "\n#pragma omp parallel for reduction(+ : s)\nfor (int i = 0; i < n; i++)"
+        for second, fused in (
+            (f"{each} b[i] = 2 * a[i];", True),
+            (f"f = 3; {each} s += f * a[i];", True),
+            (f"{each} b[i] = a[i + 1];", False),
+            (f"{each} c[i + 1] = 0;", False),
+            (f"f = a[0]; {each} b[i] = f;", False),
+            (f"{each.replace('= 0', '= 1')} b[i] = a[i];", False),
+        ):
+            source = (
+                "int f(int n, int a[n + 1], int b[n], int c[n + 1]) {\nint s = 0, f = 1;\n"
+                f"#pragma omp parallel for\nfor (int i = 0; i < n; i++) a[i] = c[i];\n{second}\nreturn s;\n}}\n"
+            )
+            with self.subTest(second):
+                self.assertEqual("`tuned` fuses" in self.offbench("list", self.write("f.c", source)).stdout, fused)
+
+    def test_fused_loops_move_fewer_bytes(self):
+        run = self.results(EXAMPLES / "stream.c", *settings(n=1000), "--variant=pthreads", *TUNED[2:], "--no-search")
+        moved = {case["variant"]: case["counts"]["bytes_moved"] for case in run["cases"]}
+        self.assertEqual(moved, {"pthreads/plain": 10 * 8000, "pthreads/tuned": 4 * 8000})
 
     def test_the_choice_is_recorded(self):
         run = self.results(*MATMUL, *settings(m=70, n=131, k=90, steps=1), *TUNED, "--no-search")
@@ -71,6 +110,25 @@ class Ways(FunctionTest):
         for case in run["cases"]:
             (choice,) = case["choices"]
             self.assertIn(re.sub(r"^matmul.c:\d+: |, in pieces.*", "", choice), ways)
+            self.assertGreater(case["loop_shares"][0], 0.5)
+        listing = run["context"]["functions"]["matmul"]
+        (excerpt,) = listing["source"]
+        line = int(listing["loops"][0].split(":")[1])
+        self.assertEqual(excerpt["lines"][line - excerpt["first_line"]], "#pragma omp parallel for collapse(2)")
+        self.assertEqual(excerpt["lines"][-1], "}")
+
+    def test_choices_are_kept_for_later_runs(self):
+        env = {"XDG_CACHE_HOME": str(self.folder)}
+        options = [EXAMPLES / "floyd_warshall.c", *settings(n=9), *TUNED[:2], "--threads=1", *TUNED[4:], "--no-search"]
+        kept = []
+        for _ in range(20):  # nothing is kept from a machine that was disturbed
+            kept = kept or (self.results(*options, env=env) and list(self.folder.glob("offbench/functions/choices-*")))
+        written = kept[0].stat().st_mtime_ns
+        (case,) = self.results(*options, env=env)["cases"]
+        self.assertEqual(kept[0].stat().st_mtime_ns, written)
+        self.assertIn(case["choices"][0], self.offbench("list", options[0], env=env).stdout)
+        kept[0].write_bytes(b"\xff" * kept[0].stat().st_size)
+        self.assertEqual(self.results(*options, env=env)["cases"][0]["status"], "ok")
 
 
 class Resident(FunctionTest):
@@ -79,8 +137,8 @@ class Resident(FunctionTest):
         run = self.results(EXAMPLES / "cg.c", *options, "--variant=pthreads/tuned", "--variant=pthreads/resident")
         counts = {case["variant"]: case["counts"] for case in run["cases"] if case["params"]["threads"] == 2}
         resident, tuned = counts["pthreads/resident"], counts["pthreads/tuned"]
-        self.assertEqual(resident["launches"], 4)  # three come before the solver's loop
-        self.assertEqual(resident["barriers"], tuned["launches"] - 3)
+        self.assertEqual(resident["launches"], 2)  # the three loops before the solver's are fused into one
+        self.assertEqual(resident["barriers"], tuned["launches"] - 1)
 
     def test_serial_code_between_the_loops(self):
         source = """#include <string.h>
