@@ -157,6 +157,25 @@ class Report(CommandTest):
         self.assertIn("unknown", text)
         self.assertRegex(first_page(page), "<code>offbench-bundle")
 
+    def test_a_function_has_its_source_with_each_loops_share_and_mapping(self):
+        run = self.results("stencil", *settings(height=30, width=50), "--variant=pthreads/plain", "--scenario=resident")
+        lines = ["void f() {", "#pragma omp parallel for", "for (;a<i>b;)", "#pragma omp parallel for", "for (;;)", "}"]
+        source = [{"file": "f.c", "first_line": 10, "lines": lines}]
+        listing = {
+            "file": "f.c",
+            "digest": "0",
+            "options": [],
+            "loops": ["f.c:11", "f.c:13", "f.c:13"],
+            "source": source,
+        }
+        run["context"]["functions"] = {"stencil": listing}
+        choices = ["f.c:11: in shares", "f.c:13: fused", "f.c:13: in tiles"]
+        run["cases"][0].update(choices=choices, loop_shares=[0.2, 0.1, 0.6])
+        page = self.report(self.save("run.json", run))
+        self.assertRegex(text_of(first_page(page)), "f.c:13 ?70% in tiles f.c:11 ?20% in shares")
+        self.assertIn(f"{lines[1]} CPU 20% in shares {lines[2]} {lines[3]} CPU 70% in tiles for (;;)", text_of(page))
+        self.assertIn('<pre data-line="13" class="loop" id="part1-f.c:13">', page)
+
     def test_a_run_without_a_gpu_and_then_with_a_recorded_one(self):
         point = ["--set", "height=300", "--set", "boundary=wrap", "--set", "weights=ramp", "--sweep", "width=300"]
         self.results("stencil", *point, "--variant", "serial", "--scenario", "resident")
