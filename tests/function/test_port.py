@@ -116,20 +116,22 @@ class Choosing(PortTest):
         done = self.offbench("port", "twice.c", "run.json", "--out", "port.c")
         self.assertIn("no GPU, so its loops have default shapes", done.stdout)
         self.assertIn("#pragma omp target", (self.folder / "port.c").read_text())
-        self.assertEqual(self.shell("cc -Wall -Werror -fopenmp port.c -o port && ./port"), "56 6 56 14\n")
+        for compiler in ("cc", self.command_of("port.c").split()[0]):
+            for flags in ("", "-DOB_USE_PORT=1 -Wno-unused-function"):
+                built = f"{compiler} -Wall -Werror -fopenmp {flags} port.c -o port"
+                self.assertEqual(self.shell(f"{built} && KMP_WARNINGS=0 ./port"), "56 6 56 14\n")
 
     def test_the_original_runs_below_the_threshold_and_where_arrays_overlap(self):
         """The recorded run of a built-in workload, under this function's name, has a threshold to take."""
         run = load_results(RECORDED)
+        usual = {"graph": "uniform", "degree": 16, "kinds": 24}
         for key in ("cases", "verdicts"):
-            run[key] = [each for each in run[key] if each["workload"] == "tasks"]
+            run[key] = [each for each in run[key] if usual.items() <= each["params"].items()]
         source = TWICE.replace("int n, const int from[n], int to[n]", "int nodes, const int from[nodes], int to[nodes]")
         self.write("twice.c", source.replace("i < n", "i < nodes"))
         run["context"]["functions"] = {"tasks": self.results("twice.c", *QUICKLY)["context"]["functions"]["twice"]}
         for each in run["cases"] + run["verdicts"]:
-            each["params"] = {
-                key: value for key, value in each["params"].items() if key not in ("graph", "degree", "kinds")
-            }
+            each["params"] = {key: value for key, value in each["params"].items() if key not in usual}
         self.offbench("port", "twice.c", self.save("gpu.json", run), "--out", "port.c")
         text = (self.folder / "port.c").read_text()
         threshold = int(re.search(r"OB_USE_PORT .*nodes >= (\d+)", text)[1])

@@ -39,19 +39,28 @@ static bool ob_has_gpu(void) {
     return omp_get_num_devices() > 0;
 }
 
+// Without an offload target Clang links none of OpenMP's calls for device memory, and target regions run on
+// the host.
+#pragma weak omp_target_alloc
+#pragma weak omp_target_free
+#pragma weak omp_target_memcpy
 static void *ob_device_allocate(size_t bytes) {
-    void *data = omp_target_alloc(bytes, omp_get_default_device());
+    void *data = ob_has_gpu() ? omp_target_alloc(bytes, omp_get_default_device())
+                              : aligned_alloc(64, bytes / 64 * 64 + 64);
     if (!data)
         ob_stop("the GPU is out of memory");
     return data;
 }
 static void ob_device_free(void *data) {
-    omp_target_free(data, omp_get_default_device());
+    ob_has_gpu() ? omp_target_free(data, omp_get_default_device()) : free(data);
 }
 
 static void ob_transfer(void *to, const void *from, size_t bytes, bool to_gpu, bool from_gpu) {
     const int gpu = omp_get_default_device(), host = omp_get_initial_device();
-    if (bytes && omp_target_memcpy(to, from, bytes, 0, 0, to_gpu ? gpu : host, from_gpu ? gpu : host) != 0)
+    if (!ob_has_gpu())
+        memcpy(to, from, bytes);
+    else if (bytes &&
+             omp_target_memcpy(to, from, bytes, 0, 0, to_gpu ? gpu : host, from_gpu ? gpu : host) != 0)
         ob_stop("a copy to or from the GPU failed");
 }
 
