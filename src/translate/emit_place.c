@@ -168,6 +168,15 @@ ob_phrase ob_stored(ob_emitter *e, const ob_node *place, const char *value) {
                           : (ob_phrase){ob_string("%s = %s", place_text(e, place), value), AS_ASSIGNMENT});
 }
 
+// An atomic addition whose old value isn't wanted.
+static bool is_bare_sum(const ob_node *node) {
+    const ob_node *parent = node->parent;
+    for (ptrdiff_t i = 0; node->kind == EX_ATOMIC && parent && i < arrlen(parent->kids); i++)
+        if (parent->kids[i] == node)
+            return node->operation == OP_SUM && ob_holds_statement(parent, i);
+    return false;
+}
+
 static ob_phrase changed(ob_emitter *e, const ob_node *node, ob_phrase target) {
     const char *type = ob_type_name(node->type), *sign = node->integer > 0 ? "++" : "--",
                *place = target.text;
@@ -175,8 +184,7 @@ static ob_phrase changed(ob_emitter *e, const ob_node *node, ob_phrase target) {
         return node->postfix
                    ? (ob_phrase){ob_string("%s%s", ob_bracketed(target, AS_POSTFIX), sign), AS_POSTFIX}
                    : (ob_phrase){ob_string("%s%s", sign, place), AS_PREFIX};
-    const bool only_adds = node->kind == EX_ATOMIC && node->operation == OP_SUM && node->parent &&
-                           node->parent->kind == ST_BLOCK;
+    const bool only_adds = is_bare_sum(node);
     if (!ob_is_probe(e) && (node->kind == EX_ASSIGN || only_adds))
         return (ob_phrase){
             ob_string("%s %s= %s", place, only_adds ? "+" : node->text, ob_argument_text(e, node->kids[1])),
@@ -211,7 +219,7 @@ ob_phrase ob_updated(ob_emitter *e, const ob_node *node) {
                                      ob_operator_macro(node->operation), ob_type_name(node->type),
                                      place_text(e, place), ob_argument_text(e, node->kids[1])),
                            AS_PREFIX};
-    const bool only_adds = node->operation == OP_SUM && node->parent && node->parent->kind == ST_BLOCK;
+    const bool only_adds = is_bare_sum(node);
     const bool in_place =
         !is_mediated(e, place) &&
         (base->kind == EX_VARIABLE || ((node->kind != EX_ATOMIC || only_adds) && !ob_is_probe(e)));

@@ -74,12 +74,13 @@ def divergent(chance):
             ]
             + [f"p = mixed(p, {value(counters)});", f"total += {value(counters)};", f"t += row_sum({bound}, in[i]);"]
             + [f"s += 1000 / ({value(counters)} % 5 + 1);", f"if (i < n - 1) s += in[i + 10][{column}];", *jumps]
+            + [f"bins[{value(counters)} % 5] += {value(counters)};"]
         )
 
     return (
-        "#pragma omp parallel for reduction(+ : total)\nfor (int i = 0; i < n; i++) {\n"
+        "unsigned bins[5] = {0};\n#pragma omp parallel for reduction(+ : total, bins)\nfor (int i = 0; i < n; i++) {\n"
         f"unsigned s = in[i][0], t = 1; pair p = {{i, 2}};\n{block([], 0)} {block([], 0)}\n"
-        "b[i] = s + 3 * t + p.low + p.high;\n}"
+        "b[i] = s + 3 * t + p.low + p.high;\n}\nfor (int k = 0; k < 5; k++) total = 3 * total + bins[k];"
     )
 
 

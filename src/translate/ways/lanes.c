@@ -162,6 +162,10 @@ static ob_node *over_side(const ob_blocker *b, const ob_side *s, bool cut, ob_no
     if (cut && !vectors)
         body =
             ob_make(ST_IF, &ob_void, where, ob_binary("<", &ob_int, offset, ob_clone(s->left)), body, NULL);
+    OB_EACH_NODE(node, vectors ? body : NULL)
+        if (node->contributes)
+            return ob_counting_loop(s->lane, small(0, where), cut ? lanes_there(s) : small(s->lanes, where),
+                                    small(1, where), body, "");
     return ob_counting_loop(s->lane, small(0, where),
                             cut && vectors ? lanes_there(s) : small(s->lanes, where), small(1, where), body,
                             vectors ? ob_string("OB_IN_VECTORS(%d, %d)", width, at_once) : "OB_UNROLL");
@@ -351,7 +355,21 @@ static void call_in_vectors(ob_blocker *b, ob_node *call, ob_node *block) {
     arrput(use->kids, ob_columns_there(b, where));
     arrput(block->kids, use);
     ob_replace(call, ob_lane_place(b, use->kids[2]->variable, NULL, where));
-    b->gains.calls_in_vectors = true;
+    b->gains.works_in_vectors = true;
+}
+
+// Lanes may contribute to one element, so they do that in turn; but they work out which in vectors.
+static void index_in_vectors(ob_blocker *b, ob_node *contribution, ob_node *block) {
+    ob_node *address = contribution->kids[0]->kind == EX_DEREF ? contribution->kids[0]->kids[0] : NULL;
+    ob_node *index = address && address->kind == EX_OFFSET ? address->kids[1] : NULL;
+    if (!index || index->kind == EX_VARIABLE || !ob_differs(b, index) ||
+        ob_has_effects(contribution->kids[1]) || ob_has_effects(address))
+        return;
+    ob_variable *element = ob_make_variable(b->program, "element", index->type, index->where);
+    arrput(b->varying, ((ob_varying){element}));
+    declare_for_lanes(b, ob_declare(element, index), block);
+    address->kids[1] = ob_reference(element, index->where);
+    b->gains.works_in_vectors = true;
 }
 
 void ob_run_in_lanes(ob_blocker *b, const ob_node *original, ob_node *block) {
@@ -360,6 +378,8 @@ void ob_run_in_lanes(ob_blocker *b, const ob_node *original, ob_node *block) {
     for (ob_node *call; !b->shape.on_gpu && b->shape.rows == 1 &&
                         (call = ob_find_unconditional(statement, is_vector_call, b));)
         call_in_vectors(b, call, block);
+    if (statement->contributes && !b->shape.on_gpu)
+        index_in_vectors(b, statement, block);
     if (statement->kind == ST_DECLARE)
         declare_for_lanes(b, statement, block);
     else if (is_plain_store(b, statement))

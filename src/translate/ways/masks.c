@@ -27,9 +27,10 @@ static bool jumps(const ob_node *node) {
     return has_jump(node, ST_BREAK) || has_jump(node, ST_CONTINUE);
 }
 
-static bool has_vector_call(ob_node *root) {
+// A call of the maths library, or the index of a contribution to an array.
+static bool has_vector_work(ob_node *root) {
     OB_EACH_NODE(node, root)
-        if (ob_has_vector_form(node))
+        if (ob_has_vector_form(node) || node->contributes)
             return true;
     return false;
 }
@@ -42,13 +43,18 @@ static handling handling_of(const ob_blocker *b, ob_node *node) {
         return SHARED;
     if (!jumps(node) && !ob_differs(b, node))
         return ONCE;
+    // Each lane's contributions to one row of an array are better made together.
+    const ob_node *only = loops ? body_of(node) : NULL;
+    only = only && only->kind == ST_BLOCK && arrlen(only->kids) == 1 ? only->kids[0] : only;
+    if (only && only->contributes && !b->shape.on_gpu)
+        return BY_EACH;
     bool alike = node->kind == ST_IF || (node->kind == ST_FOR && !jumps(body_of(node)));
     for (ptrdiff_t i = 0; alike && i < first_statement(node); i++)
         alike = !node->kids[i] || !ob_differs(b, node->kids[i]);
     if (alike)
         return SHARED;
     return (loops || node->kind == ST_IF) && !b->shape.on_gpu && b->shape.rows == 1 &&
-                   (jumps(node) || ob_has_long_loop(node) || has_vector_call(node))
+                   (jumps(node) || ob_has_long_loop(node) || has_vector_work(node))
                ? MASKED
                : BY_EACH;
 }
@@ -173,7 +179,7 @@ static void masked_choice(ob_blocker *b, ob_node *node, ob_node *block) {
         masks[1] = narrow(b, negation(in_lane(b, masks, node->where)), node->kids[2], block);
     for (int i = 0; i < 2 && node->kids[1 + i]; i++)
         distribute_under(b, &masks[i], node->kids[1 + i],
-                         jumps(node->kids[1 + i]) && !ob_has_long_loop(node) && !has_vector_call(node)
+                         jumps(node->kids[1 + i]) && !ob_has_long_loop(node) && !has_vector_work(node)
                              ? block
                              : if_any(&masks[i], block));
 }
@@ -193,6 +199,13 @@ static void test_lanes(ob_blocker *b, ob_mask *running, const ob_node *condition
 static void masked_loop(ob_blocker *b, ob_node *loop, ob_node *block) {
     const ob_where where = loop->where;
     ob_node *body = body_of(loop), *turn = ob_leaf(ST_BLOCK, &ob_void, where);
+    if (loop->kind == ST_DO && !has_jump(body, ST_BREAK) && loop->kids[1]->kind == EX_INTEGER &&
+        !loop->kids[1]->integer) {
+        ob_mask once = narrow(b, NULL, body, block); // it is only there for `continue`
+        once.outer = &(ob_mask){.of_loop = true};
+        distribute_under(b, &once, body, block);
+        return;
+    }
     if (loop->kind == ST_FOR && loop->kids[0])
         ob_distribute(b, loop->kids[0], block);
     ob_mask running = narrow(b, NULL, loop, block), going = running, *outer = b->mask;
@@ -209,7 +222,7 @@ static void masked_loop(ob_blocker *b, ob_node *loop, ob_node *block) {
     else
         test_lanes(b, &running, loop->kids[1], turn);
     arrput(block->kids, ob_make(ST_FOR, &ob_void, where, NULL, NULL, NULL, turn));
-    b->gains.masks_loop |= loop->kind == ST_FOR || ob_uncast(loop->kids[1])->kind != EX_INTEGER;
+    b->gains.masks_loop = true;
 }
 
 static void leave(ob_blocker *b, const ob_node *jump, ob_node *block) {

@@ -79,6 +79,8 @@ static void list_for_shared_loops(const lister *l) {
         (void)add_blocks(l, (ob_block_shape){flat ? 1 : 6, flat ? 2 * line : line, .packs = true});
     } else {
         (void)add_blocks(l, (ob_block_shape){1, 16});
+        if (flat)
+            (void)add_blocks(l, (ob_block_shape){1, 64});
         (void)add_blocks(l, flat ? (ob_block_shape){4, 1} : (ob_block_shape){4, 16});
     }
     (void)add_blocks(l, flat ? (ob_block_shape){1, 256} : (ob_block_shape){4, 64});
@@ -97,10 +99,10 @@ static void list_for_cpu(const lister *l) {
         (void)add_blocks(l, (ob_block_shape){1, 32});
         (void)add_blocks(l, (ob_block_shape){1, 64});
     } else if (!ob_has_long_loop(l->base.stage->kids[0])) {
-        if (gains.calls_in_vectors || may_load_its_stores(l->base.stage->kids[0]))
-            (void)add_blocks(l, (ob_block_shape){1, gains.calls_in_vectors ? 128 : 256});
+        if (gains.works_in_vectors || may_load_its_stores(l->base.stage->kids[0]))
+            (void)add_blocks(l, (ob_block_shape){1, gains.works_in_vectors ? 128 : 256});
         if (gains.streams)
-            (void)add_blocks(l, (ob_block_shape){1, gains.calls_in_vectors ? 128 : 256, .streams = true});
+            (void)add_blocks(l, (ob_block_shape){1, gains.works_in_vectors ? 128 : 256, .streams = true});
     }
 }
 

@@ -83,8 +83,10 @@ void ob_forward_stores(ob_draft draft);
 
 // inline.c: writes out, within a block, the calls of those helpers that are `wanted`.
 void ob_inline_calls(ob_program *program, ob_node *block, bool (*wanted)(const ob_routine *));
-// The first node that is sought, innermost first, among those that a plain statement always evaluates; or NULL.
-ob_node *ob_find_unconditional(ob_node *statement, bool (*is_sought)(const ob_node *, const void *), const void *context);
+// The first node that is sought, innermost first, among those that a plain statement always evaluates; or
+// NULL.
+ob_node *ob_find_unconditional(ob_node *statement, bool (*is_sought)(const ob_node *, const void *),
+                               const void *context);
 
 // fusion.c: adds a stage for each run of parallel loops that can be one. It comes just before ob_list_ways.
 void ob_fuse_loops(ob_program *program);
@@ -102,8 +104,11 @@ typedef struct ob_block_shape {
 } ob_block_shape;
 // What came of it.
 typedef struct ob_block_gains {
-    bool shares_loop, masks_loop; // the block goes through an inner loop together: all of it, or the lanes that are left
-    bool calls_in_vectors, streams;
+    bool shares_loop,
+        masks_loop; // the block goes through an inner loop together: all of it, or the lanes that are left
+    bool works_in_vectors; // on what a compiler would leave scalar: the maths library, or contributions'
+                           // indices
+    bool streams;
     ob_node *condition; // under which it can run, if it has panels
 } ob_block_gains;
 // False if the body can't take it.
