@@ -152,7 +152,7 @@ ob_text ob_cause_text(const ob_case *c) {
     if (cause->nearest == OB_NO_BOUND)
         return (ob_text){""};
     return cause->share >= OB_TELLING_SHARE ? ob_format("bound by %s", ceiling_words(c))
-                                            : ob_format("at under half of every ceiling");
+                                            : ob_format("at under half of every hardware limit");
 }
 
 ob_text ob_disturbance_text(unsigned flags) {

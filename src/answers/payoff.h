@@ -13,7 +13,7 @@ typedef struct ob_payoff {
 
 // For a table's cell.
 static inline const char *ob_short_text(ob_payoff payoff) {
-    return payoff.pays ? payoff.where : "nowhere measured";
+    return payoff.pays ? payoff.where : "at no point measured";
 }
 
 // Round a focus that has a GPU case. `break_evens` is the study's list for that `handicap`.

@@ -81,7 +81,7 @@ ob_text ob_point_words(const ob_axes *axes, const ob_params *params, const char 
 
 ob_text ob_point_name(const ob_axes *axes, const ob_params *params, const char *always) {
     const ob_text words = ob_point_words(axes, params, always);
-    return *words.s ? words : ob_format("these parameters");
+    return *words.s ? words : ob_params_text(params, " ");
 }
 
 ob_params ob_params_off_axes(const ob_params *params, const ob_axes *axes) {

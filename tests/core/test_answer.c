@@ -98,7 +98,7 @@ static void with_the_size_left_open_it_is_about_the_largest(void **state) {
     assert_null(a->changes);
     a = answer_of("--scenario round-trip --host-memory pageable --set steps=1");
     assert_says(a, "verdict", "doesn't pay anywhere measured, up to 2,048×2,048.");
-    assert_string_equal(a->pays, "nowhere measured");
+    assert_string_equal(a->pays, "at no point measured");
 }
 
 static void a_win_that_ends_is_told_with_its_end(void **state) {

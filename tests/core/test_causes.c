@@ -60,14 +60,15 @@ static void data_is_set_against_the_memory_that_holds_it(void **state) {
 
 static void arithmetic_is_set_against_its_own_precision(void **state) {
     (void)state;
-    expect_resident((ob_counts){.flops = 1e9}, 0.00125, 0.016, "at under half of every ceiling");
+    expect_resident((ob_counts){.flops = 1e9}, 0.00125, 0.016, "at under half of every hardware limit");
     expect_resident((ob_counts){.flops = 1e9, .float64 = true}, 0.00125, 0.8, "bound by float64 arithmetic");
 }
 
 static void launches_and_barriers_add_up(void **state) {
     (void)state;
     expect_resident((ob_counts){.launches = 11, .waits = 1}, 80e-6, 0.625, "bound by launches");
-    expect_resident((ob_counts){.launches = 11, .waits = 1}, 125e-6, 0.4, "at under half of every ceiling");
+    expect_resident((ob_counts){.launches = 11, .waits = 1}, 125e-6, 0.4,
+                    "at under half of every hardware limit");
     expect_resident((ob_counts){.launches = 1, .waits = 1, .barriers = 90}, 125e-6, 0.8, "bound by barriers");
 }
 
