@@ -5,6 +5,8 @@
 #include "host/text.h"
 
 #include <libgen.h>
+#include <stdlib.h>
+#include <unistd.h>
 
 static const char *with_words(const char *command, const char *const *words) {
     for (; *words; words++)
@@ -21,6 +23,12 @@ static const char *offload_flags(const ob_planner *p) {
     if (*p->tools->cuda12)
         flags = with_words(flags, (const char *[]){ob_string("--cuda-path=%s", ob_cuda12_folder()),
                                                    "-Wno-unknown-cuda-version", NULL});
+    // libomptarget lies beside its compiler, where the loader may not look.
+    char *clang = realpath(p->tools->clang, NULL);
+    const char *libraries = clang ? ob_string("%s/lib", dirname(dirname(clang))) : NULL;
+    if (libraries && access(ob_string("%s/libomptarget.so", libraries), F_OK) == 0)
+        flags = with_words(
+            flags, (const char *[]){"-Qunused-arguments", ob_string("-Wl,-rpath,%s", libraries), NULL});
     return strstr(flags, "--offload-arch") ? flags : " --offload-arch=native";
 }
 
