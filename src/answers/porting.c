@@ -87,7 +87,7 @@ static ob_text size_text(const ob_axis *size) {
     ob_text text = {""};
     OB_EACH(name, size->params) {
         const bool renamed =
-            ob_same(*name, "threads_") || ob_same(*name, "copy_") || ob_same(*name, "input_");
+            !strcmp(*name, "threads_") || !strcmp(*name, "copy_") || !strcmp(*name, "input_");
         ob_append(&text, " * ", "%.*s", (int)strlen(*name) - renamed, *name);
     }
     return text;

@@ -99,7 +99,7 @@ static linear value_of(prover *p, ob_node *node) {
     ob_node *const *kids = node->kids;
     const ob_type *element = ob_is_address(node->type) ? ob_flat(node->type->element) : NULL;
     if (++p->steps > MOST_STEPS || !(element || ob_is_integer(node->type)) ||
-        (node->kind == EX_OFFSET && element->bytes != p->array->memory->type->bytes))
+        (element && node->kind == EX_OFFSET && element->bytes != p->array->memory->type->bytes))
         return (linear){0};
     if (node->kind == EX_INTEGER && !element)
         return (linear){ob_string("%lld", (long long)node->integer)};

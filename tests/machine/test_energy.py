@@ -47,7 +47,9 @@ class Energy(MachineTest):
         printed = self.offbench(*run, "--resume", "--cpu-watts=200").stdout
         results = load_results(self.folder / "run.json")
         (case,) = [case for case in results["cases"] if "joules" in case]
-        self.assertEqual((case["name"], case["joules"]), tuple(map(results["answers"][0]["cpu"].get, ("case", "joules"))))
+        self.assertEqual(
+            (case["name"], case["joules"]), tuple(map(results["answers"][0]["cpu"].get, ("case", "joules")))
+        )
         self.assertEqual("assumed" in printed, case["energy"]["cpu_assumed"])
         if case["energy"]["cpu_assumed"]:  # as wherever powercap can't be read
             self.assertAlmostEqual(case["joules"] / case["median_s"], 200, places=2)

@@ -8,7 +8,7 @@ void ob_introduce_loop(ob_emitter *e, const ob_node *node) {
         node->kind == ST_STAGE ? e->program->stages[stage->number]->stage->ways[on_gpu] : NULL;
     ob_line(e, "// %s: %s", stage->fuses ? ob_string("%s, fused", stage->fuses) : ob_site(node->where),
             node->kind == ST_SERIAL ? "serial code, on one thread of the GPU"
-            : stage->way            ? ways[stage->way - 1].words
+            : ways && stage->way    ? ways[stage->way - 1].words
                                     : ob_plain_way(on_gpu));
 }
 

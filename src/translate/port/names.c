@@ -31,7 +31,8 @@ static const char *candidate(const char *name, int number) {
     char *text = ob_string("%s%s%s", strncasecmp(name, "ob_", 3) == 0 || !*name ? "user_" : "", name,
                            number > 1 ? ob_string("_%d", number) : "");
     for (char *c = text; *c; c++)
-        *c = ob_is_in_name(*c) ? *c : '_';
+        if (!ob_is_in_name(*c))
+            *c = '_';
     return text;
 }
 

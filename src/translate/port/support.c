@@ -82,7 +82,7 @@ static bool is_live(const reader *r) {
 
 // Returns what stands for the directive, or NULL.
 static const char *follow_directive(reader *r, const char *line) {
-    conditional c = starts(line, "#if") ? (conditional){0} : arrpop(r->open);
+    conditional c = starts(line, "#if") || !r->open ? (conditional){0} : arrpop(r->open);
     const bool outer = is_live(r), was_shown = c.shown;
     if (starts(line, "#endif"))
         return outer && c.shown ? line : NULL;
@@ -164,8 +164,10 @@ static bool uses(const char *code, const char *name) {
 static void keep_used(paragraph *all, const char *code) {
     for (paragraph *p = all; p < all + arrlen(all); p++)
         for (ptrdiff_t i = 0; !p->kept && i < arrlen(p->defines); i++)
-            if ((p->kept = uses(code, p->defines[i])))
+            if (uses(code, p->defines[i])) {
+                p->kept = true;
                 keep_used(all, p->code);
+            }
 }
 
 const char *ob_support_for(const ob_port_order *order, const char *code) {

@@ -106,7 +106,8 @@ bool ob_is_short(ob_node *loop) {
 
 bool ob_has_long_loop(ob_node *root) {
     OB_EACH_NODE(node, root)
-        if ((node->kind == ST_FOR && !ob_is_short(node)) || (node->kind == ST_DO && ob_uncast(node->kids[1])->kind != EX_INTEGER))
+        if ((node->kind == ST_FOR && !ob_is_short(node)) ||
+            (node->kind == ST_DO && ob_uncast(node->kids[1])->kind != EX_INTEGER))
             return true;
     return false;
 }
@@ -115,10 +116,13 @@ bool ob_has_long_loop(ob_node *root) {
 bool ob_has_vector_form(const ob_node *node) {
     if (node->kind != EX_LIBRARY || node->library != LIB_ROUNDED)
         return false;
-    const char *stem = ob_string("%.*s", (int)strlen(node->text) - (node->type->bytes == sizeof(float)), node->text);
+    const char *stem =
+        ob_string("%.*s", (int)strlen(node->text) - (node->type->bytes == sizeof(float)), node->text);
     const ob_node *last = ob_uncast(arrlast(node->kids));
-    return ob_among(stem, "exp exp2 exp10 expm1 log log2 log10 log1p pow cbrt hypot sin cos tan asin acos atan atan2 "
-                          "sinh cosh tanh asinh acosh atanh erf erfc") &&
+    return ob_among(
+               stem,
+               "exp exp2 exp10 expm1 log log2 log10 log1p pow cbrt hypot sin cos tan asin acos atan atan2 "
+               "sinh cosh tanh asinh acosh atanh erf erfc") &&
            !(strcmp(stem, "pow") == 0 && last->kind <= EX_REAL && last->real + (double)last->integer == 2);
 }
 
