@@ -96,6 +96,8 @@ void ob_print_failure(const ob_options *options, const ob_parameter_point *point
                   ob_place_names[c->candidate.device], c->reason);
     const ob_workload *workload = ob_find_workload(point->workload);
     const ob_function *function = ob_function_of(workload);
+    if (function && function->ported) // `check` can't build that
+        return;
     ob_print("  replay: %s check %s --variant %s --scenario %s --host-memory %s --seed %lld",
              ob_shell_word(options->argv[0]).s,
              ob_shell_word(function && function->typed ? function->typed : point->workload).s,

@@ -25,6 +25,8 @@
 #define OB_AND_OF_PARTS(a, b) OB_AND_OF(__typeof__(a), a, b)
 #define OB_OR_OF_PARTS(a, b) OB_OR_OF(__typeof__(a), a, b)
 #define OB_XOR_OF_PARTS(a, b) OB_XOR_OF(__typeof__(a), a, b)
+#define OB_ALL_OF_PARTS(a, b) OB_ALL_OF(__typeof__(a), a, b)
+#define OB_ANY_OF_PARTS(a, b) OB_ANY_OF(__typeof__(a), a, b)
 // NOLINTEND(bugprone-macro-parentheses)
 
 // The places that a loop touches through one expression, all in bytes.

@@ -74,6 +74,7 @@ void ob_name_types_and_tables(const ob_program *program, const ob_porting *port)
 
 typedef struct namer {
     const ob_porting *port;
+    bool in_order; // its loops run on one thread, with their totals beside the variables that they go into
     ob_variable **visible; // the innermost last
 } namer;
 
@@ -112,7 +113,7 @@ static void name_below(namer *n, ob_node *node, ob_node *scope, ptrdiff_t first)
     if (opens && !is_body)
         scope = node->stage ? node->kids[0] : node, first = before;
     OB_EACH_OF(total, node->stage ? node->stage->totals : NULL)
-        give_name(n, total.inner, scope, first);
+        give_name(n, total.inner, n->in_order ? node : scope, first);
     OB_EACH_OF(kid, node->kids)
         if (kid) {
             kid->parent = node;
@@ -122,8 +123,8 @@ static void name_below(namer *n, ob_node *node, ob_node *scope, ptrdiff_t first)
         arrsetlen(n->visible, (size_t)before);
 }
 
-void ob_name_variables(const ob_porting *port, const ob_routine *routine) {
-    namer n = {port};
+void ob_name_variables(const ob_porting *port, const ob_routine *routine, ob_context context) {
+    namer n = {port, context == IN_LOOP};
     routine->body->parent = NULL;
     OB_EACH_OF(parameter, routine->parameters)
         give_name(&n, parameter, routine->body, 0);

@@ -47,7 +47,7 @@ const char *ob_port_name(const ob_porting *port, const char *wanted);
 const char *ob_port_routine_name(const ob_emitter *e);
 void ob_name_types_and_tables(const ob_program *program, const ob_porting *port);
 // Gives each variable the user's name, unless that would change the meaning.
-void ob_name_variables(const ob_porting *port, const ob_routine *routine);
+void ob_name_variables(const ob_porting *port, const ob_routine *routine, ob_context context);
 
 // loops.c: as ob_emit_launch and ob_emit_resident.
 void ob_port_launch(ob_emitter *e, const ob_node *node);

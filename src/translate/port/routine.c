@@ -53,6 +53,6 @@ const ob_routine *ob_port_routine(const ob_emitter *e) {
     while (drop_declarations(routine->body))
         continue;
     ob_flatten_blocks(routine->body);
-    ob_name_variables(e->port, routine);
+    ob_name_variables(e->port, routine, e->context);
     return routine;
 }
