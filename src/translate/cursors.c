@@ -84,8 +84,13 @@ CXCursor ob_definition_of(const ob_parser *p, CXCursor declaration) {
     return own;
 }
 
+// stb_ds shifts a key's fourth byte into the sign of an int.
+static uint64_t key_of(CXCursor cursor) {
+    return clang_hashCursor(cursor) & INT32_MAX;
+}
+
 static ptrdiff_t latest_like(ob_parser *p, CXCursor cursor) {
-    const ptrdiff_t place = hmgeti(p->latest, (uint64_t)clang_hashCursor(cursor));
+    const ptrdiff_t place = hmgeti(p->latest, key_of(cursor));
     return place < 0 ? -1 : p->latest[place].value;
 }
 
@@ -93,7 +98,7 @@ void ob_note_declared(ob_parser *p, ob_declared declared) {
     ob_descend(p, declared.cursor);
     p->depth--;
     declared.earlier = latest_like(p, declared.cursor);
-    hmput(p->latest, (uint64_t)clang_hashCursor(declared.cursor), arrlen(p->declared));
+    hmput(p->latest, key_of(declared.cursor), arrlen(p->declared));
     arrput(p->declared, declared);
 }
 

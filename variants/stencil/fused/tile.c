@@ -185,7 +185,8 @@ OB_INLINE int64_t advance_blocks(const wavefront *w, const stencil_weights *weig
         b.apart = level & 1 ? w->apart : -w->apart;
         b.ahead.rows = ob_min(ahead->rows, (uint32_t)(count - 1) / (uint32_t)w->tile.depth + 1);
         ahead->rows -= b.ahead.rows;
-        ahead->cells += ahead->rows > 0 ? b.ahead.rows * ahead->pitch : 0;
+        if (ahead->rows > 0)
+            ahead->cells += b.ahead.rows * ahead->pitch;
         stencil_advance_block(weights, shape, turned, count, &b);
     }
     return y;
