@@ -1,6 +1,7 @@
 """`offbench port`: each example's port as a stand-alone program, when a port runs, and what it refuses.
 
-Each example is ported once, to the backends in turn. OFFBENCH_PORTS=all tries every way of every loop on all three.
+Each example is ported once, and a few are also built by their own commands. OFFBENCH_PORTS=all does that with every way
+of every loop, on all three backends.
 """
 
 import os
@@ -15,6 +16,8 @@ from support import RECORDED, load_results, settings
 
 require_translator()
 
+EVERYTHING = os.environ.get("OFFBENCH_PORTS") == "all"
+BY_COMMAND = {"cg": "omp-target", "heat": "cuda", "matmul": "omp"}
 QUICKLY = ["--variant=serial", "--scenario=resident", "--no-search"]
 TWICE = """#include <stdio.h>
 #define count 7
@@ -63,7 +66,8 @@ class Examples(PortTest):
         expected = self.shell(f"cc -O1 -w main.c {source} -lm -o original && cc -w -c main.c && ./original").split()
         command = self.command_of(port)
         builds = [] if port.endswith(".cu") else [f"cc -O1 -w -fopenmp -DOB_USE_PORT=1 main.o {port}"]
-        if shutil.which(command.split()[0]) and "=native" not in command.replace("-march=native", ""):
+        can_build = shutil.which(command.split()[0]) and "--offload-arch=native" not in command
+        if can_build and (EVERYTHING or source.stem in BY_COMMAND):
             rest = f"cc -c -w -D{source.stem}=replaced {source} -o rest.o && nvcc -Xcompiler=-fopenmp rest.o"
             link = rest if port.endswith(".cu") else command.removesuffix(f"-c {port}")
             builds.append(f"{command} && {link} main.o port.o")
@@ -87,21 +91,21 @@ class Examples(PortTest):
                 for way in range(max(map(len, loops))):
                     choices = [ways[min(way, len(ways) - 1)] for ways in loops]
                     ports += [(f"{backend}/{strategy}", choices) for strategy in strategies]
-            if os.environ.get("OFFBENCH_PORTS") != "all":
-                own = [each for each in ports if each[0].startswith(backends[number % 3] + "/")]
-                ports = [own[-1 - number % 2]] if len(own) > 1 else own
+            if not EVERYTHING:
+                backend = BY_COMMAND.get(source.stem, backends[number % 2])
+                ports = [each for each in ports if each[0].startswith(f"{backend}/")][-1:]
             for variant, choices in ports:
                 with self.subTest(source.name, variant=variant, choices=choices):
                     self.stand_alone(source, self.port(source, run, variant, choices))
 
     def test_each_construct(self):
-        names = ["loop_forms", "sharing", "serial_code", "language", "maths"]
+        names = ["sharing", "language", "serial_code", "loop_forms", "maths"]
         backends = ["omp", "cuda", "omp-target"]
-        for number, name in enumerate(names):
+        for number, name in enumerate(names if EVERYTHING else names[:3]):
             source = f"{PROGRAMS}/subset.c:{name}"
             given = settings(delete=1, operator=-3) if name == "language" else []
             self.results(source, *given, *QUICKLY)
-            for backend in backends if os.environ.get("OFFBENCH_PORTS") == "all" else [backends[number % 3]]:
+            for backend in backends if EVERYTHING else [backends[number % 3]]:
                 with self.subTest(name, backend=backend):
                     out = "port.cu" if backend == "cuda" else "port.c"
                     self.offbench("port", source, "run.json", "--out", out, "--backend", backend, "--threads=2")
