@@ -22,10 +22,6 @@ _Noreturn static void refuse_form(const ob_node *loop) {
                            "`for (int i = first; i < end; i += step)`, with integer bounds");
 }
 
-static bool names(ob_node *node, const ob_variable *variable) {
-    return ob_uncast(node)->kind == EX_VARIABLE && ob_uncast(node)->variable == variable;
-}
-
 static ob_node *signed_as(const char *operation, ob_node *amount) {
     amount = ob_convert(&ob_long, amount);
     return *operation == '-' ? ob_times(ob_integer(-1, &ob_long, amount->where), amount) : amount;
@@ -36,20 +32,21 @@ static ob_node *step_of(const ob_node *loop, const ob_variable *variable) {
     ob_node *step = loop->kids[2];
     if (step && step->kind == EX_OFFSET) // the unused value of row++
         step = step->kids[0];
-    if (!step || (step->kind != EX_INCREMENT && step->kind != EX_ASSIGN) || !names(step->kids[0], variable))
+    if (!step || (step->kind != EX_INCREMENT && step->kind != EX_ASSIGN) ||
+        !ob_is_variable(step->kids[0], variable))
         refuse_form(loop);
     if (step->kind == EX_INCREMENT)
         return ob_integer(step->integer, &ob_long, loop->where);
     ob_node *value = step->kids[1], *sum = ob_uncast(value);
     if (ob_is(step, EX_ASSIGN, "+ -") && ob_is_integer(value->type))
         return signed_as(step->text, value);
-    if (!*step->text && sum->kind == EX_OFFSET && names(sum->kids[0], variable))
+    if (!*step->text && sum->kind == EX_OFFSET && ob_is_variable(sum->kids[0], variable))
         return ob_times(ob_convert(&ob_long, sum->kids[1]), sum->kids[2]);
     if (*step->text || !ob_is(sum, EX_BINARY, "+ -") || !ob_is_integer(sum->type))
         refuse_form(loop);
-    if (names(sum->kids[0], variable))
+    if (ob_is_variable(sum->kids[0], variable))
         return signed_as(sum->text, sum->kids[1]);
-    if (*sum->text != '+' || !names(sum->kids[1], variable))
+    if (*sum->text != '+' || !ob_is_variable(sum->kids[1], variable))
         refuse_form(loop);
     return signed_as("+", sum->kids[0]);
 }
@@ -88,10 +85,10 @@ ob_axis ob_count_loop(ob_program *program, ob_node *loop, ob_node *before) {
     const ob_node *start = loop->kids[0], *test = loop->kids[1];
     if (!axis.variable || !ob_is(test, EX_BINARY, "< <= > >= !=") || test->kids[0]->type->kind == TY_FLOATING)
         refuse_form(loop);
-    const bool on_left = names(test->kids[0], axis.variable);
+    const bool on_left = ob_is_variable(test->kids[0], axis.variable);
     ob_node *bound = test->kids[on_left], *step = step_of(loop, axis.variable);
     const bool unequal = *test->text == '!';
-    if (!names(test->kids[!on_left], axis.variable) || (unequal && step->kind != EX_INTEGER))
+    if (!ob_is_variable(test->kids[!on_left], axis.variable) || (unequal && step->kind != EX_INTEGER))
         refuse_form(loop);
     if (ob_has_effects(bound) || ob_has_effects(step))
         ob_refuse(loop->where, "this loop's bound or step changes a variable; work it out before the loop");

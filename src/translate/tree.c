@@ -225,6 +225,10 @@ static bool contains(ob_node *root, ob_node_kind kind, const ob_variable *variab
     return false;
 }
 
+bool ob_is_variable(ob_node *node, const ob_variable *variable) {
+    return ob_uncast(node)->kind == EX_VARIABLE && ob_uncast(node)->variable == variable;
+}
+
 bool ob_mentions(ob_node *root, const ob_variable *variable) {
     return contains(root, EX_VARIABLE, variable);
 }

@@ -350,6 +350,7 @@ bool ob_holds_statement(const ob_node *node, ptrdiff_t i);
 bool ob_is(const ob_node *node, ob_node_kind kind, const char *operations);
 bool ob_alike(const ob_node *a, const ob_node *b);
 ob_node *ob_uncast(ob_node *node);
+bool ob_is_variable(ob_node *node, const ob_variable *variable); // casts aside
 bool ob_has_effects(ob_node *root);
 bool ob_mentions(ob_node *root, const ob_variable *variable);
 bool ob_declares(ob_node *root, const ob_variable *variable);

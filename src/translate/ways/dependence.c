@@ -76,18 +76,14 @@ bool ob_is_invariant(ob_node *value, ob_node *loop) {
     return true;
 }
 
-static bool names(ob_node *node, const ob_variable *variable) {
-    return ob_uncast(node)->kind == EX_VARIABLE && ob_uncast(node)->variable == variable;
-}
-
 bool ob_is_counted(ob_node *loop) {
     if (loop->kind != ST_FOR || !ob_loop_variable(loop) || loop->kids[0]->kind != ST_DECLARE)
         return false;
     const ob_variable *variable = ob_loop_variable(loop);
     ob_node *test = loop->kids[1], *step = loop->kids[2], *body = loop->kids[3];
     if (!ob_is_integer(variable->type) || !ob_is(test, EX_BINARY, "< <= > >=") ||
-        !names(test->kids[0], variable) || !ob_is_integer(test->kids[1]->type) || !step ||
-        step->kind != EX_INCREMENT || !names(step->kids[0], variable) ||
+        !ob_is_variable(test->kids[0], variable) || !ob_is_integer(test->kids[1]->type) || !step ||
+        step->kind != EX_INCREMENT || !ob_is_variable(step->kids[0], variable) ||
         (step->integer > 0) != (*test->text == '<') || changes(body, variable) ||
         ob_has_effects(loop->kids[0]->kids[0]))
         return false;
