@@ -165,6 +165,17 @@ OB_INLINE void ob_warp_barrier(void) {
 #endif
 }
 
+// How many threads of this warp have `flag` set. The whole warp calls it.
+OB_INLINE uint32_t ob_warp_count(bool flag) {
+#if defined(OB_IN_CUDA)
+    return ob_count_bits(__ballot_sync(UINT32_MAX, flag));
+#elif defined(OB_IN_PTX)
+    return ob_count_bits(__nvvm_vote_ballot_sync(UINT32_MAX, flag));
+#else
+    return flag;
+#endif
+}
+
 // The `word` of the thread of this warp whose lane differs by the bits of `apart`. The whole warp calls it.
 OB_INLINE uint32_t ob_warp_exchange(uint32_t word, int apart) {
 #if defined(OB_IN_CUDA)
