@@ -11,7 +11,7 @@
 // It needs the standard headers first.
 #include <cmocka.h>
 
-enum { LANES = STENCIL_LANES, CASES = 300, MOST_UPDATES = 100000, UNTOUCHED = -1 };
+enum { LANES = STENCIL_LANES, CASES = 400, MOST_UPDATES = 100000, UNTOUCHED = -1 };
 
 static uint64_t draws;
 
@@ -38,8 +38,8 @@ static void expect_tile(const stencil_tile *t, float *grid, float *spare) {
         memcpy(grid, spare, (size_t)(s->height * s->width) * sizeof *grid);
     }
     for (int64_t i = 0; i < s->height * s->width; i++) {
-        const int64_t y = t->turned ? i % s->width : i / s->width,
-                      x = t->turned ? i / s->width : i % s->width;
+        const bool turned = t->layout == STENCIL_TURNED;
+        const int64_t y = turned ? i % s->width : i / s->width, x = turned ? i / s->width : i % s->width;
         const bool own = y >= t->rows.begin && y < t->rows.end && x >= t->columns.begin && x < t->columns.end;
         if (t->to[i] != (own ? grid[i] : UNTOUCHED))
             fail_msg("cell %lld of a grid of %lld×%lld is wrong after %lld steps", (long long)i,
@@ -53,13 +53,18 @@ static void check_tiles(bool direct) {
     for (int number = 0; number < CASES; number++) {
         stencil s = {.shape = number % 3 ? STENCIL_DIAMOND : STENCIL_LINE,
                      .boundary = (stencil_boundary)(number % 4)};
-        stencil_tile t = {&s, .turned = !direct && number % 5 == 0, .streams = number % 7 < 3,
-                          .scratch = scratch};
+        const bool turned = !direct && number % 5 == 0;
+        const bool lifted = !direct && number % 5 > 2 && s.shape == STENCIL_DIAMOND;
+        stencil_tile t = {&s,
+                          .layout = turned   ? STENCIL_TURNED
+                                    : lifted ? STENCIL_LIFTED
+                                             : STENCIL_STRAIGHT,
+                          .streams = number % 7 < 3, .scratch = scratch};
         const int64_t least = direct ? STENCIL_DIRECT_COLUMNS : 1, across = draw(least, 1200);
         t.depth = direct ? 1 : draw(1, STENCIL_TILE_REACH / stencil_reach_x(s.shape));
         const int64_t down = draw(1, ob_clamp(MOST_UPDATES / across / t.depth, 3, 200));
-        s.height = t.turned ? across : down;
-        s.width = t.turned ? down : across;
+        s.height = turned ? across : down;
+        s.width = turned ? down : across;
         t.rows = draw_span(down, 1, 1, down);
         t.columns = draw_span(across, LANES, least, STENCIL_TILE_COLUMNS);
         for (int tap = 0; tap < STENCIL_TAPS; tap++)

@@ -1,16 +1,18 @@
 // The CPU's inner loop: one step for a few rows at once, which share their loads.
 //
-// A cell's neighbours along a row come from shifting whole vectors. Loading them instead would cross a cache
-// line each time, which costs most when the line isn't in the first-level cache yet.
+// Unless rows are lifted, a cell's neighbours along a row come from shifting whole vectors. Loading them
+// instead would cross a cache line each time, which costs most when the line isn't in the first-level cache
+// yet.
 #ifndef STENCIL_BLOCK_H
 #define STENCIL_BLOCK_H
 
-#include "rows.h"
+#include "tile.h"
 
 #include <string.h>
 
-// The rows of a block, and how far the diamond looks beyond them. More rows would spill registers.
-enum { STENCIL_BLOCK = 4, STENCIL_BEYOND = 2 };
+// The rows of a block, its vectors side by side if lifted, and how far the diamond looks beyond them. More
+// would spill registers.
+enum { STENCIL_BLOCK = 4, STENCIL_ABREAST = 2, STENCIL_BEYOND = 2 };
 
 // Functions take these by address, since each clone would pass them by value in another way.
 typedef float stencil_vector
@@ -26,23 +28,24 @@ OB_INLINE void stencil_spread_weights(const stencil *s, stencil_weights *weights
             weights->of[tap][i] = s->weights[tap];
 }
 
-// The vector at `cells` + `by`, from those at `cells` and beside it. `by` is a constant.
-OB_INLINE void stencil_shift(const float *cells, int by, stencil_vector *shifted) {
-    // As integers, which AVX-512 shifts without a register for the lanes' numbers.
-    typedef int32_t words __attribute__((vector_size(sizeof(stencil_vector)), aligned(4), may_alias));
-    const words *v = (const words *)cells;
-#define LANES_FROM(first, second, n)                                                                         \
+// The lanes of two vectors from number `n` on.
+#define STENCIL_LANES_FROM(first, second, n)                                                                 \
     (stencil_vector) __builtin_shufflevector(first, second, n, (n) + 1, (n) + 2, (n) + 3, (n) + 4, (n) + 5,  \
                                              (n) + 6, (n) + 7, (n) + 8, (n) + 9, (n) + 10, (n) + 11,         \
                                              (n) + 12, (n) + 13, (n) + 14, (n) + 15)
-    switch (by) {
-    case -2: *shifted = LANES_FROM(v[-1], v[0], 14); break;
-    case -1: *shifted = LANES_FROM(v[-1], v[0], 15); break;
-    case 1: *shifted = LANES_FROM(v[0], v[1], 1); break;
-    case 2: *shifted = LANES_FROM(v[0], v[1], 2); break;
-    default: *shifted = (stencil_vector)v[0];
+
+// The cells that lie `by` columns from those of the vector at `cells`. `layout` and `by` are constants.
+OB_INLINE void stencil_shift(stencil_layout layout, const float *cells, int by, stencil_vector *shifted) {
+    // As integers, which AVX-512 shifts without a register for the lanes' numbers.
+    typedef int32_t words __attribute__((vector_size(sizeof(stencil_vector)), aligned(4), may_alias));
+    const words *v = (const words *)cells;
+    switch (layout == STENCIL_LIFTED ? 0 : by) {
+    case -2: *shifted = STENCIL_LANES_FROM(v[-1], v[0], 14); break;
+    case -1: *shifted = STENCIL_LANES_FROM(v[-1], v[0], 15); break;
+    case 1: *shifted = STENCIL_LANES_FROM(v[0], v[1], 1); break;
+    case 2: *shifted = STENCIL_LANES_FROM(v[0], v[1], 2); break;
+    default: *shifted = (stencil_vector)v[by];
     }
-#undef LANES_FROM
 }
 
 OB_INLINE void stencil_add_product(stencil_vector *sum, const stencil_vector *a, const stencil_vector *b) {
@@ -55,9 +58,17 @@ OB_INLINE void stencil_add_product(stencil_vector *sum, const stencil_vector *a,
 #endif
 }
 
-// As stencil_at, for the vector at column `x` of `rows[0]`. `shape` and `turned` are constants.
-OB_INLINE void stencil_sum(const stencil_weights *weights, stencil_shape shape, bool turned,
-                           const float *const *rows, int64_t x, stencil_vector *sum) {
+// How many vectors of a row are done at once. Shifts leave registers for only one.
+OB_INLINE int stencil_abreast(stencil_layout layout) {
+    return layout == STENCIL_LIFTED ? STENCIL_ABREAST : 1;
+}
+
+// As stencil_at, for `count` vectors from column `x` of `rows[0]` on, row by row. Their sums advance
+// together, since each multiply-add waits for the one before it. `shape`, `layout` and `count` are constants.
+OB_INLINE void stencil_sum(const stencil_weights *weights, stencil_shape shape, stencil_layout layout,
+                           const float *const *rows, int64_t x, int count, stencil_vector *sums) {
+    const bool turned = layout == STENCIL_TURNED;
+    const int abreast = stencil_abreast(layout);
     int tap = 0;
     OB_UNROLL
     for (int dy = -STENCIL_BEYOND; dy <= STENCIL_BEYOND; dy++) {
@@ -66,12 +77,16 @@ OB_INLINE void stencil_sum(const stencil_weights *weights, stencil_shape shape, 
             if (__builtin_abs(dy) > stencil_reach_y(shape) ||
                 __builtin_abs(dy) + __builtin_abs(dx) > stencil_reach_x(shape))
                 continue;
-            stencil_vector value;
-            stencil_shift(rows[turned ? dx : dy] + x, turned ? dy : dx, &value);
-            if (tap == 0)
-                *sum = weights->of[0] * value;
-            else
-                stencil_add_product(sum, &weights->of[tap], &value);
+            OB_UNROLL
+            for (int i = 0; i < count; i++) {
+                const float *cells = rows[i / abreast + (turned ? dx : dy)] + x + i % abreast * STENCIL_LANES;
+                stencil_vector value;
+                stencil_shift(layout, cells, turned ? dy : dx, &value);
+                if (tap == 0)
+                    sums[i] = weights->of[0] * value;
+                else
+                    stencil_add_product(&sums[i], &weights->of[tap], &value);
+            }
             tap++;
         }
     }
@@ -107,20 +122,20 @@ typedef struct stencil_block {
 } stencil_block;
 
 // `rows` is a constant too. `weights` is a copy that no store can change, so that it stays in registers.
-OB_INLINE void stencil_advance_block(const stencil_weights *weights, stencil_shape shape, bool turned,
-                                     int rows, const stencil_block *b) {
+OB_INLINE void stencil_advance_block(const stencil_weights *weights, stencil_shape shape,
+                                     stencil_layout layout, int rows, const stencil_block *b) {
+    const int abreast = stencil_abreast(layout);
     float *const *in = b->in + STENCIL_BEYOND;
-    for (int64_t x = 0; x < b->columns; x += STENCIL_LANES) {
+    for (int64_t x = 0; x < b->columns; x += abreast * STENCIL_LANES) {
 #pragma GCC unroll 1
         for (int64_t row = 0; row < b->ahead.rows; row++)
-            __builtin_prefetch(b->ahead.cells + row * b->ahead.pitch + x, 0, 2);
-        stencil_vector sums[STENCIL_BLOCK];
+            for (int i = 0; i < abreast; i++)
+                __builtin_prefetch(b->ahead.cells + row * b->ahead.pitch + x + i * STENCIL_LANES, 0, 2);
+        stencil_vector sums[STENCIL_BLOCK * STENCIL_ABREAST];
+        stencil_sum(weights, shape, layout, (const float *const *)in, x, rows * abreast, sums);
         OB_UNROLL
-        for (int row = 0; row < rows; row++)
-            stencil_sum(weights, shape, turned, (const float *const *)in + row, x, &sums[row]);
-        OB_UNROLL
-        for (int row = 0; row < rows; row++)
-            *(stencil_vector *)(in[row] + (b->apart + x)) = sums[row];
+        for (int i = 0; i < rows * abreast; i++)
+            ((stencil_vector *)(in[i / abreast] + (b->apart + x)))[i % abreast] = sums[i];
     }
 }
 

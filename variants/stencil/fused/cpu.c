@@ -9,17 +9,29 @@
 enum { LANES = STENCIL_LANES, WIDEST_TURNED = 32 };
 
 // One step goes directly where the rows' ends and the boundary's rows are a small part. In cache, where a
-// tile's copies cost little, that takes wider rows. Those that a step reads should fit the second-level
-// cache.
+// tile's copies cost little, that takes wider rows. Those that a step reads should fit the first-level
+// cache; but memory delivers long rows faster, so then the second will do.
 enum { DIRECT_COLUMNS_IN_CACHE = 512, DIRECT_REACHES = 8, MOST_DIRECT_COLUMNS = 8192 };
 
 // Rough costs in cycles. Moving is into a tile and out again.
-enum { DIAMOND_CYCLES = 7, LINE_CYCLES = 3, ROW_CYCLES = 8, BARRIER_CYCLES_EACH = 300 };
-enum { MOVE_CYCLES = 8, STREAM_CYCLES = 24, TURN_CYCLES = 24, MOVE_ROW_CYCLES = 16 };
+enum {
+    LINE_CYCLES = 3,
+    BARRIER_CYCLES_EACH = 300,
+    MOVE_CYCLES = 8,
+    STREAM_CYCLES = 24,
+    MOVE_ROW_CYCLES = 16
+};
 enum { SHARED_ROW_CYCLES = 200 }; // where threads work side by side, and so pass cache lines to and fro
 
+static const struct {
+    int diamond, row,
+        move; // a step of a vector; a step's further cost for each row; moving's for each vector
+} layout_cycles[] = {
+    [STENCIL_STRAIGHT] = {8, 8, 0}, [STENCIL_TURNED] = {8, 8, 24}, [STENCIL_LIFTED] = {6, 22, 14}};
+
 typedef struct cut {
-    bool turned, direct;
+    stencil_layout layout;
+    bool direct;
     int64_t bands, strips, passes;
 } cut;
 
@@ -36,14 +48,14 @@ static bool streams(const ob_run *run) {
 }
 
 static stencil_tile tile_of(const ob_run *run, cut c, int64_t band, int64_t strip) {
-    const stencil_view view = stencil_view_of(run->problem, c.turned);
+    const stencil_view view = stencil_view_of(run->problem, c.layout);
     const int64_t vectors = ob_pieces(view.width, LANES);
     const int64_t each = vectors / c.strips, extra = vectors % c.strips;
     const int64_t left = (strip * each + ob_min(strip, extra)) * LANES;
     const ob_range rows = ob_share((size_t)view.height, (int)band, (int)c.bands);
     return (stencil_tile){
         .s = run->problem,
-        .turned = c.turned,
+        .layout = c.layout,
         .rows = {(int64_t)rows.begin, (int64_t)rows.end},
         .columns = {left, ob_min(left + (each + (strip < extra)) * LANES, view.width)},
     };
@@ -55,9 +67,12 @@ static double estimate_cycles(const ob_run *run, cut c, int64_t steps) {
     tile.depth = ob_pieces(steps, c.passes);
     double rows = 0, vectors = 0;
     stencil_measure_tile(&tile, &rows, &vectors);
-    const double step = vectors * (tile.s->shape == STENCIL_LINE ? LINE_CYCLES : DIAMOND_CYCLES) + ROW_CYCLES;
-    const double move = vectors * ((streams(run) ? STREAM_CYCLES : MOVE_CYCLES) + c.turned * TURN_CYCLES) +
-                        MOVE_ROW_CYCLES + (c.bands < run->threads && c.strips > 1 ? SHARED_ROW_CYCLES : 0);
+    const double step =
+        vectors * (tile.s->shape == STENCIL_LINE ? LINE_CYCLES : layout_cycles[c.layout].diamond) +
+        layout_cycles[c.layout].row;
+    const double move =
+        vectors * ((streams(run) ? STREAM_CYCLES : MOVE_CYCLES) + layout_cycles[c.layout].move) +
+        MOVE_ROW_CYCLES + (c.bands < run->threads && c.strips > 1 ? SHARED_ROW_CYCLES : 0);
     const double tiles = (double)ob_pieces(c.bands * c.strips, run->threads);
     const double loaded =
         rows + (c.bands > 1) * (double)(tile.depth + 1) * (double)stencil_reach_y(tile.s->shape);
@@ -73,9 +88,9 @@ static bool goes_directly(const ob_run *run, int64_t steps) {
 
 // The fewest that are narrow enough, and that the threads of a band can share evenly.
 static int64_t count_strips(const ob_run *run, cut c) {
-    const stencil_view view = stencil_view_of(run->problem, c.turned);
-    const bool thin = view.height <= 2 || view.reach_down == 0;
-    const int64_t widest = c.direct ? MOST_DIRECT_COLUMNS : (1 + thin) * STENCIL_TILE_COLUMNS;
+    const stencil_view view = stencil_view_of(run->problem, c.layout);
+    const bool thin = (view.height <= 2 && c.bands == 1) || view.reach_down == 0;
+    const int64_t widest = c.direct && streams(run) ? MOST_DIRECT_COLUMNS : (1 + thin) * STENCIL_TILE_COLUMNS;
     const int64_t abreast = run->threads / c.bands;
     return ob_min(ob_pieces(ob_pieces(view.width, widest), abreast) * abreast,
                   c.direct ? ob_max(view.width / (STENCIL_DIRECT_COLUMNS + LANES), 1)
@@ -87,9 +102,12 @@ static cut choose_cut(const ob_run *run, int64_t steps) {
     const int64_t deepest = ob_min(steps, STENCIL_TILE_REACH / stencil_reach_x(s->shape));
     cut best = {0};
     double least = INFINITY;
-    for (int turned = 0; turned <= (s->width <= WIDEST_TURNED); turned++) {
-        cut c = {turned, goes_directly(run, steps)};
-        for (c.bands = 1; c.bands <= ob_min(run->threads, turned ? s->width : s->height); c.bands++) {
+    for (stencil_layout layout = STENCIL_STRAIGHT; layout <= STENCIL_LIFTED; layout++) {
+        if ((layout == STENCIL_TURNED && s->width > WIDEST_TURNED) ||
+            (layout == STENCIL_LIFTED && (s->shape == STENCIL_LINE || steps == 1)))
+            continue;
+        cut c = {layout, goes_directly(run, steps)};
+        for (c.bands = 1; c.bands <= ob_min(run->threads, stencil_view_of(s, layout).height); c.bands++) {
             c.strips = count_strips(run, c);
             for (int64_t depth = 1; depth <= deepest; depth++) {
                 c.passes = ob_pieces(steps, depth);

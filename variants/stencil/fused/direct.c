@@ -47,7 +47,7 @@ OB_INLINE void advance_vectors(const stencil_weights *weights, stencil_shape sha
         if (ahead)
             __builtin_prefetch(ahead + x, 0, 2);
         stencil_vector sum;
-        stencil_sum(weights, shape, false, middles + BEYOND, 0, &sum);
+        stencil_sum(weights, shape, STENCIL_STRAIGHT, middles + BEYOND, 0, 1, &sum);
         if (streams)
             stream_vector(out + x, &sum);
         else
