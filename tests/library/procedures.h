@@ -19,8 +19,9 @@ typedef struct addition {
     uint32_t amount;
 } addition;
 
-OB_PROCEDURE(add, record, arguments) {
+// Like a body with an array for a batch, it has no room for a larger one.
+OB_BATCH_PROCEDURE(add, first, count, arguments) {
     const addition *a = (const addition *)arguments;
-    for (size_t i = 0; i < a->words; i++)
-        ((uint32_t *)record)[i] += a->amount;
+    for (size_t i = 0; i < (size_t)ob_min((int64_t)count, OB_LARGEST_BATCH) * a->words; i++)
+        ((uint32_t *)first)[i] += a->amount;
 }

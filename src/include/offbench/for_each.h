@@ -21,10 +21,26 @@ typedef void ob_procedure(void *record, const void *arguments);
 // In a header, followed by the body: defines the procedure `name`, which offbench_add_procedure builds for
 // every backend.
 #define OB_PROCEDURE(name, record, arguments)                                                                \
-    OB_C_LINKAGE ob_procedure name;                                                                          \
     OB_INLINE void name##_body(void *, const void *);                                                        \
-    OB_PLAIN_PROCEDURE(name)                                                                                 \
+    OB_PROCEDURE_OF(name, 1, ob_record, ob_count, ob_arguments) {                                            \
+        (void)ob_count;                                                                                      \
+        name##_body(ob_record, ob_arguments);                                                                \
+    }                                                                                                        \
     OB_INLINE void name##_body(void *(record), __attribute__((unused)) const void *(arguments))
+
+// The same for a body that changes `count` records from `first` on: at most OB_LARGEST_BATCH on a CPU, and
+// one on a GPU. Compilers don't vectorise across records round a loop of varying length. Such a body can put
+// its loop over the records inside that one.
+#define OB_BATCH_PROCEDURE(name, first, count, arguments)                                                    \
+    OB_PROCEDURE_OF(name, OB_LARGEST_BATCH, first, count, arguments)
+enum { OB_LARGEST_BATCH = 128 };
+
+#define OB_PROCEDURE_OF(name, most, first, count, arguments)                                                 \
+    OB_C_LINKAGE ob_procedure name;                                                                          \
+    enum { name##_largest_batch = (most) };                                                                  \
+    OB_INLINE void name##_batch(void *, size_t, const void *);                                               \
+    OB_PLAIN_PROCEDURE(name)                                                                                 \
+    OB_INLINE void name##_batch(void *(first), size_t(count), __attribute__((unused)) const void *(arguments))
 
 // Without offbench_add_procedure it is an ordinary function, of which the linker keeps one copy.
 #ifdef OB_PROCEDURES_ARE_BUILT
@@ -32,7 +48,7 @@ typedef void ob_procedure(void *record, const void *arguments);
 #else
 #define OB_PLAIN_PROCEDURE(name)                                                                             \
     __attribute__((weak)) void name(void *ob_record, const void *ob_arguments) {                             \
-        name##_body(ob_record, ob_arguments);                                                                \
+        name##_batch(ob_record, 1, ob_arguments);                                                            \
     }
 #endif
 #ifdef __cplusplus
