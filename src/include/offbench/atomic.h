@@ -75,6 +75,15 @@ OB_INLINE void ob_atomic_accumulate64(uint64_t *word, uint64_t value) {
 #endif
 }
 
+// The same in a resident kernel, where nvcc doesn't find it either.
+OB_INLINE void ob_resident_accumulate64(uint64_t *word, uint64_t value) {
+#ifdef OB_IN_CUDA
+    __asm__ volatile("red.global.add.u64 [%0], %1;" : : "l"(__cvta_generic_to_global(word)), "l"(value));
+#else
+    ob_atomic_accumulate64(word, value);
+#endif
+}
+
 // Only for CUDA and OpenMP code.
 #if defined(OB_NVCC) || defined(_OPENMP)
 OB_INLINE void ob_atomic_add_float(float *sum, float value) {
