@@ -3,8 +3,8 @@
 import unittest
 from math import inf, nan
 
-from support import read_npy
-from volumes import VolumeTest
+from support import read_npy, settings
+from volumes import QUIET, VolumeTest
 
 
 class Answers(VolumeTest):
@@ -54,6 +54,15 @@ class Answers(VolumeTest):
         _, distances = self.solve_everywhere(*self.write((side, side), values, {0: 1}), neighbours=6)
         self.assertEqual(distances.count(inf), sum(value != 0 for value in values))
         self.assertGreater(max(each for each in distances if each < inf) / 10, 0.6 * side * side)
+
+    def test_tiles_of_every_shape_with_narrow_and_wide_labels(self):
+        # Further seeds have 16-bit labels, which leave a tile the least room for distances.
+        for nx, ny, nz, neighbours in [(2100, 1, 1, 6), (70, 1, 67, 18), (2, 2, 300, 26), (150, 3, 2, 6)]:
+            for seeded in (0, 0.004):
+                point = settings(nx=nx, ny=ny, nz=nz, neighbours=neighbours, seeded=seeded, stride=4000, steps=2)
+                with self.subTest(point):
+                    options = ["--variant", "*/tiles", "--scenario", "resident", "--threads", 2]
+                    self.offbench("check", "frontier", *point, *options, env=QUIET)
 
     def test_the_generated_maze_is_one_corridor(self):
         _, distances = self.solve(scene="maze", nx=9, ny=7, nz=5, neighbours=6, stride=10**6)

@@ -15,8 +15,8 @@
 #define FRONTIER_POKE(place, value) __atomic_store_n(place, value, __ATOMIC_RELAXED)
 #endif
 
-// On a CPU a team is one thread.
-OB_INLINE void frontier_lower_in_team(uint32_t *place, uint32_t value) {
+// For GPU code.
+OB_INLINE void frontier_lower(uint32_t *place, uint32_t value) {
 #if defined(OB_IN_CUDA)
     atomicMin(place, value);
 #else
@@ -27,33 +27,50 @@ OB_INLINE void frontier_lower_in_team(uint32_t *place, uint32_t value) {
 #endif
 }
 
-// The CPU writes even a value that is lower already, or whoever collects that might not see this thread's
-// keys.
-OB_INLINE void frontier_lower(uint64_t *place, uint64_t value) {
-#if defined(OB_IN_CUDA)
-    atomicMin(reinterpret_cast<unsigned long long *>(place), value);
-#elif defined(_OPENMP)
-#pragma omp atomic compare
-    *place = *place > value ? value : *place;
+// A word that other teams are changing, as it is now.
+OB_INLINE uint64_t frontier_watch(const uint64_t *place) {
+#ifdef OB_IN_PTX
+    return *(const volatile uint64_t *)place;
 #else
-    uint64_t old = FRONTIER_PEEK(place);
+    return __atomic_load_n(place, __ATOMIC_RELAXED);
+#endif
+}
+
+// Lowers after what this team has written, and returns the old value. It writes even a value that is lower
+// already, or whoever collects that might not see those writes. From sm_70 on, a GPU does this and the next
+// more cheaply than with a fence.
+OB_INLINE uint64_t frontier_publish(uint64_t *place, uint64_t value) {
+    uint64_t old;
+#if defined(OB_IN_PTX) && __CUDA_ARCH__ >= 700
+    __asm__ volatile("atom.min.release.gpu.u64 %0, [%1], %2;"
+                     : "=l"(old)
+                     : "l"(place), "l"(value)
+                     : "memory");
+#elif defined(OB_IN_CUDA)
+    ob_atomic_fence();
+    old = atomicMin(reinterpret_cast<unsigned long long *>(place), value);
+#else
+#ifdef OB_IN_GPU
+    ob_atomic_fence();
+#endif
+    old = frontier_watch(place);
     while (!__atomic_compare_exchange_n(place, &old, value < old ? value : old, true, __ATOMIC_RELEASE,
                                         __ATOMIC_RELAXED)) {
     }
 #endif
-}
-
-// Lowers after what this team has written.
-OB_INLINE void frontier_publish(uint64_t *place, uint64_t value) {
-#if defined(OB_IN_CUDA) || defined(_OPENMP)
-    ob_atomic_fence();
-#endif
-    frontier_lower(place, value);
+    return old;
 }
 
 // Exchanges before what it will read.
 OB_INLINE uint64_t frontier_collect(uint64_t *place, uint64_t value) {
-#if defined(OB_IN_CUDA) || defined(_OPENMP)
+#if defined(OB_IN_PTX) && __CUDA_ARCH__ >= 700
+    uint64_t old;
+    __asm__ volatile("atom.exch.acquire.gpu.b64 %0, [%1], %2;"
+                     : "=l"(old)
+                     : "l"(place), "l"(value)
+                     : "memory");
+    return old;
+#elif defined(OB_IN_GPU)
     const uint64_t old = ob_atomic_exchange64(place, value);
     ob_atomic_fence();
     return old;

@@ -1,4 +1,5 @@
 // Tiles on the CPU: a thread takes a few of the round's list at a time, and relaxes each in its first cache.
+#include "board.h"
 #include "rows.h"
 #include "solve.h"
 
@@ -10,10 +11,9 @@ static ob_status prepare(ob_run *run) {
     if (!frontier_fits_tiles(run))
         return frontier_prepare_mask_on_threads(run);
     const frontier_tiling t = frontier_cut(frontier_of(run));
-    int64_t tiles = 1;
-    for (int axis = 0; axis < 3; axis++)
-        tiles *= ob_pieces(t.length[axis], t.side[axis]);
-    return frontier_prepare_board(run, (size_t)tiles, (size_t)ob_pieces(tiles, GROUP) * sizeof(uint32_t));
+    OB_TRY(frontier_require_countable(&t));
+    const uint32_t tiles = frontier_tiles(&t);
+    return frontier_prepare_board(run, tiles, (size_t)ob_pieces(tiles, GROUP) * sizeof(uint32_t));
 }
 
 static uint32_t *group_of(const frontier_board *board, uint32_t tile) {
@@ -29,15 +29,16 @@ static void survey(const frontier_board board, const ob_thread *self) {
     for (uint32_t first = (uint32_t)self->number * GROUP; first < board.tiles;
          first += (uint32_t)self->count * GROUP)
         if (FRONTIER_PEEK(group_of(&board, first)) >= board.round &&
-            frontier_survey(&board, first, frontier_least(first + GROUP, board.tiles), 1))
+            frontier_survey(&board, first, frontier_least(first + GROUP, board.tiles)))
             survey_again(&board, first);
 }
 
-static void pass_on_offers(const frontier_board *board, const frontier_visit *visit) {
+static void pass_on_offers(const frontier_tiling *t, const frontier_board *board,
+                           const frontier_visit *visit) {
     for (int number = 0; number < FRONTIER_MOVES; number++) {
         if (visit->offers[number] == FRONTIER_NO_OFFER)
             continue;
-        const uint32_t tile = frontier_tile_by(board, visit->tile, number);
+        const uint32_t tile = frontier_tile_by(t, visit->tile, number);
         frontier_wake(board, tile, visit->offers[number]);
         survey_again(board, tile);
     }
@@ -60,7 +61,7 @@ static void visit_listed(const ob_thread *self, const frontier_tiling *t, const 
             if (visit.offer == FRONTIER_NO_OFFER)
                 continue;
             frontier_visit_rows(t, &d, w, &visit);
-            pass_on_offers(board, &visit);
+            pass_on_offers(t, board, &visit);
         }
     }
 }
@@ -83,7 +84,7 @@ static void visit_tiles(ob_thread *self) {
     ob_run *run = self->run;
     const frontier *f = frontier_of(run);
     const frontier_tiling t = frontier_cut(f);
-    frontier_board board = frontier_board_of(t.count[0], t.count[1], t.count[2], run->state, 0);
+    frontier_board board = frontier_board_of(frontier_tiles(&t), run->state, 0);
     const ob_range mine = ob_own_share(self, board.tiles);
     for (uint32_t tile = (uint32_t)mine.begin; tile < mine.end; tile++) {
         frontier_clear_tile(&board, tile);
@@ -99,9 +100,9 @@ static void visit_tiles(ob_thread *self) {
         survey(board, self);
         visit_listed(self, &t, &board, &w);
         if (self->number == 0)
-            frontier_book_round(run, board.now, board.tiles);
+            frontier_book_visits(run, &t, board.now->listed);
         ob_barrier(self);
-        board = frontier_board_of(t.count[0], t.count[1], t.count[2], run->state, board.round + 1);
+        board = frontier_board_of(frontier_tiles(&t), run->state, board.round + 1);
     }
 }
 

@@ -8,7 +8,9 @@
 #include <string.h>
 
 enum { VECTOR = FRONTIER_VECTOR, INNER = VECTOR - 2, INNER_ROWS = 64, MOST_SIDE = 28, THIN = 8 };
-enum { MOST_PLANES = FRONTIER_SIDE + 4 };
+enum { SIDE = 8, MOST_PLANES = SIDE + 4, WINDOW = 1 << 15 };
+
+#define OUTSIDE 0x80000000U // the key of what lies past the window
 
 typedef int32_t signed_row __attribute__((vector_size(sizeof(frontier_row))));
 
@@ -28,34 +30,28 @@ static const frontier_row inner_bits = {0,   2,   4,    8,    16,   32,   64,   
                                         256, 512, 1024, 2048, 4096, 8192, 16384, 0};
 
 frontier_tiling frontier_cut(const frontier *f) {
-    const int64_t length[3] = {f->nx, f->ny, f->nz}, stride[3] = {1, f->nx, f->nx * f->ny};
+    const int64_t length[3] = {f->nx, f->ny, f->nz};
     const int along = f->nx >= THIN || f->nx >= ob_max(f->ny, f->nz) ? 0 : f->ny >= f->nz ? 1 : 2;
     const int second = along == 0 ? 1 : 0, third = along == 2 ? 1 : 2;
     const bool swapped = length[second] < ob_min(length[third], THIN);
     const int order[3] = {along, swapped ? third : second, swapped ? second : third};
-    frontier_tiling t = {.reach = f->reach, .dearest = (uint64_t)frontier_dearest(f)};
-    for (int axis = 2; axis >= 0; axis--) {
-        t.length[axis] = length[order[axis]];
-        t.stride[axis] = stride[order[axis]];
-        const int64_t most = axis == 0   ? INNER
-                             : axis == 1 ? ob_min(INNER_ROWS / t.side[2], MOST_SIDE)
-                                         : FRONTIER_SIDE;
-        const int64_t count = ob_pieces(t.length[axis], most);
-        t.count[axis] = (uint32_t)count;
-        t.side[axis] = axis == 0 ? INNER : (int)ob_pieces(t.length[axis], count);
+    int side[3] = {INNER};
+    for (int axis = 2; axis > 0; axis--) {
+        const int64_t most = axis == 1 ? ob_min(INNER_ROWS / side[2], MOST_SIDE) : SIDE;
+        side[axis] = (int)ob_pieces(length[order[axis]], ob_pieces(length[order[axis]], most));
     }
-    for (int axes = 0; axes < 8; axes++) {
-        const int given = (axes & 1) << order[0] | (axes >> 1 & 1) << order[1] | (axes >> 2) << order[2];
-        t.cost[axes] = (uint32_t)f->cost[given] << FRONTIER_LABEL_BITS;
-    }
-    return t;
+    return frontier_tiling_of(f, order, side);
 }
 
-uint32_t frontier_tile_holding(const frontier_tiling *t, int64_t voxel) {
-    uint32_t tile = 0;
-    for (int axis = 2; axis >= 0; axis--)
-        tile = tile * t->count[axis] + (uint32_t)(voxel / t->stride[axis] % t->length[axis] / t->side[axis]);
-    return tile;
+OB_INLINE uint32_t narrowed(uint64_t key, uint64_t base) {
+    const uint64_t start = base << FRONTIER_LABEL_BITS, within = (key > start ? key : start) - start;
+    return (uint32_t)(within < OUTSIDE ? within : OUTSIDE);
+}
+
+// Lowers `later` to a key that is at the distance `horizon` or past it.
+OB_INLINE uint64_t keep_later(uint64_t later, uint64_t key, uint64_t horizon) {
+    const uint64_t past = key >= horizon << FRONTIER_LABEL_BITS ? key : FRONTIER_FAR;
+    return past < later ? past : later;
 }
 
 // A tile's cells with their halo count from 1 along axes 1 and 2, and from 0 along a row.
@@ -98,7 +94,7 @@ OB_INLINE uint32_t join_lanes(const frontier_row *row) {
 // end or past it, and so needs a later one.
 OB_INLINE uint64_t load(const frontier_tiling *t, const frontier_data *d, const place *p, uint64_t base,
                         frontier_workspace *w, uint32_t *due) {
-    const uint64_t horizon = base + FRONTIER_WINDOW - t->dearest;
+    const uint64_t horizon = base + WINDOW - t->dearest;
     const bool whole = t->stride[0] == 1 && p->first[0] == 0 && p->end[0] == VECTOR;
     uint64_t later[VECTOR], keys[MOST_SIDE + 4][VECTOR];
     uint16_t levels[MOST_SIDE + 4][VECTOR];
@@ -129,9 +125,9 @@ OB_INLINE uint64_t load(const frontier_tiling *t, const frontier_data *d, const 
             if (y >= p->first[1] && y < end) {
 #pragma omp simd simdlen(VECTOR)
                 for (int i = 0; i < VECTOR; i++) {
-                    narrow[i] = levels[y][i] == FRONTIER_WALL ? 0 : frontier_narrow(keys[y][i], base);
+                    narrow[i] = levels[y][i] == FRONTIER_WALL ? 0 : narrowed(keys[y][i], base);
                     shifted[i] = (uint32_t)(levels[y][i] & FRONTIER_TOP_LEVEL) << FRONTIER_LABEL_BITS;
-                    later[i] = frontier_keep_later(later[i], keys[y][i], horizon);
+                    later[i] = keep_later(later[i], keys[y][i], horizon);
                 }
             }
             memcpy(&w->keys[row], narrow, sizeof narrow);
@@ -172,7 +168,7 @@ OB_INLINE void fetch_row(const frontier_tiling *t, const frontier_data *d, fetch
 // memory, in which a cell other than the halo's fell.
 OB_INLINE uint32_t push_row(const frontier_row *costs, int reach, bool flat, frontier_row *keys,
                             const frontier_row *levels, int pitch) {
-    const frontier_row outside = EVERY(FRONTIER_OUTSIDE);
+    const frontier_row outside = EVERY(OUTSIDE);
     const frontier_row from_levels[3] = {FROM_RIGHT(*levels, *levels), *levels, FROM_LEFT(*levels, *levels)};
     // Sweeps carry a key far across rows but not along them, so it first takes one more move that way.
     const frontier_row first = CHOOSE(*keys == 0, outside, *keys);
@@ -212,7 +208,7 @@ OB_INLINE void relax(const frontier_tiling *t, const frontier_data *d, int reach
     const uint32_t inner_rows = ((1U << t->side[1]) - 1) << 2;
     frontier_row costs[8];
     for (int axes = 0; axes < 8; axes++)
-        costs[axes] = EVERY(t->cost[axes]);
+        costs[axes] = EVERY(t->cost[axes] << FRONTIER_LABEL_BITS);
     for (bool forwards = true, any = true; any; forwards = !forwards) {
         any = false;
         for (int step = 0; step < planes; step++) {
@@ -249,7 +245,7 @@ OB_INLINE int tile_of(int cell, int side) {
 OB_INLINE void store(const frontier_tiling *t, const frontier_data *d, const place *p, uint64_t base,
                      const frontier_workspace *w, uint32_t *least) {
     const frontier_row none = EVERY(UINT32_MAX);
-    const uint32_t horizon = (uint32_t)(FRONTIER_WINDOW - t->dearest) << FRONTIER_LABEL_BITS;
+    const uint32_t horizon = (uint32_t)(WINDOW - t->dearest) << FRONTIER_LABEL_BITS;
     frontier_row fallen[9];
     for (int i = 0; i < 9; i++)
         fallen[i] = none;
@@ -282,7 +278,7 @@ OB_INLINE void store(const frontier_tiling *t, const frontier_data *d, const pla
 OB_VECTORISED static void visit_rows(const frontier_tiling *shared, const frontier_data d,
                                      frontier_workspace *w, frontier_visit *visit) {
     const frontier_tiling t = *shared;
-    const uint64_t base = visit->offer > t.dearest ? visit->offer - t.dearest : 0;
+    const uint64_t base = frontier_base(&t, visit->offer);
     const place p = place_of(&t, visit->tile), then = place_of(&t, visit->next);
     const fetcher next = {then, then.first[1], visit->next == visit->tile ? then.end[2] : then.first[2]};
     uint32_t due[MOST_PLANES] = {0}, least[FRONTIER_MOVES];

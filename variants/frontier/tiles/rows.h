@@ -1,25 +1,14 @@
 // One visit to a tile on the CPU, where a tile is rows of one vector each: 14 cells, and one of the halo at
-// each end. Keys are 32-bit offsets into a window of distances, as in tile.h.
+// each end.
 #ifndef FRONTIER_ROWS_H
 #define FRONTIER_ROWS_H
 
-#include "tile.h"
+#include "tiling.h"
 
 enum { FRONTIER_VECTOR = 16, FRONTIER_MOST_ROWS = 192 };
 
-// How a volume is cut. Its axes are reordered so that vectors lie along axis 0, which is never a thin one if
-// there is a choice, and a flat volume lacks axis 2.
-typedef struct frontier_tiling {
-    int64_t length[3], stride[3]; // in voxels
-    int side[3];
-    uint32_t count[3]; // of tiles
-    uint32_t cost[8];  // as in `frontier`, but by these axes, and shifted like distances
-    int reach;
-    uint64_t dearest;
-} frontier_tiling;
-
+// Vectors lie along axis 0, which is never a thin one if there is a choice.
 frontier_tiling frontier_cut(const frontier *f);
-uint32_t frontier_tile_holding(const frontier_tiling *t, int64_t voxel);
 
 typedef uint32_t frontier_row __attribute__((vector_size(4 * FRONTIER_VECTOR), aligned(4 * FRONTIER_VECTOR)));
 

@@ -1,160 +1,217 @@
-// One visit to a tile: load it with its halo, relax it to rest, store it, and wake the tiles that it
-// improves. This is a GPU's 8×8×8 tile; rows.h has the CPU's, which shares its window.
-//
-// Inside, keys have 32 bits, which makes a move two instructions: 15 bits of distance from a base just under
-// the tile's offer, and the label. A key below that window becomes 0, since its moves were made before.
-// One near or past the window's end wakes the tile again, for a later window. So the result is exact.
+// A GPU's tile: its shape, its window of distances, and how it is loaded into team memory with its halo.
+// Each thread has a run of cells along axis 1, and neighbouring threads differ along axis 0.
 #ifndef FRONTIER_TILE_H
 #define FRONTIER_TILE_H
 
-#include "board.h"
+#include "tiling.h"
 
-// The pitch of a plane puts a warp's 8 cells from each of 4 planes in 32 different banks.
-enum {
-    FRONTIER_ROW = FRONTIER_SIDE + 2,
-    FRONTIER_PLANE = 104,
-    FRONTIER_CELLS = FRONTIER_ROW * FRONTIER_PLANE
-};
-enum {
-    FRONTIER_FACE = FRONTIER_SIDE * FRONTIER_SIDE,
-    FRONTIER_WINDOW = 1 << 15,
-    FRONTIER_DEAREST_IN_TILE = 3 << 12
-};
+#include <offbench/launch/range.h>
 
-#define FRONTIER_OUTSIDE 0x80000000U // the key of a wall, and of what lies past the window
+enum { FRONTIER_LANES = 128, FRONTIER_LONGEST_RUN = 8, FRONTIER_BANKS = 32 };
+enum { FRONTIER_CELLS = 3 * (FRONTIER_LANES * FRONTIER_LONGEST_RUN + 3) }; // a line, which has the most halo
 
-typedef struct frontier_tile {
-    uint32_t keys[FRONTIER_CELLS];
-    uint32_t levels[FRONTIER_CELLS]; // shifted like distances; 1 for a wall, and outside the volume
-    uint32_t offers[FRONTIER_MOVES]; // to the tiles round it and to itself, from the base
-    uint32_t number;
-    uint32_t x, y, z; // in tiles
-    uint32_t horizon; // moves from this distance on may leave the window
-    bool found;
+// The key of a wall, and of what lies past the window. Walls have a level so high that no move to or from one
+// ends in the window, and so low that no sum overflows.
+enum { FRONTIER_OUTSIDE = 0x67000000, FRONTIER_WALL_LEVEL = 0x77000000 };
+
+// An unrolled loop, over the values that meet a condition.
+// NOLINTBEGIN(bugprone-macro-parentheses): the counters are declared here
+#define FRONTIER_EACH(i, first, most, condition)                                                             \
+    OB_UNROLL                                                                                                \
+    for (int i = (first); i < (most); i++)                                                                   \
+        if (condition)
+// NOLINTEND(bugprone-macro-parentheses)
+
+// What a kernel is compiled for, which keeps a thread's arrays in registers.
+typedef struct frontier_kind {
+    int reach;
+    bool flat;
+} frontier_kind;
+
+// A thread has registers for the weights of about a hundred moves.
+OB_INLINE int frontier_run_length(frontier_kind kind) {
+    return kind.flat ? FRONTIER_LONGEST_RUN : 4;
+}
+
+// How many cells along axis 1 a thread loads at a time. One turn then loads an 8×8×8 or a 32×32 tile.
+OB_INLINE int frontier_load_length(frontier_kind kind) {
+    return kind.flat ? 12 : 10;
+}
+
+static inline frontier_kind frontier_kind_of(const frontier *f) {
+    const bool flat = f->nx == 1 || f->ny == 1 || f->nz == 1;
+    const frontier_kind kind = {flat && f->reach > 2 ? 2 : f->reach, flat};
+    return kind;
+}
+
+typedef struct frontier_shape {
+    frontier_tiling t;
+    ob_divisor across, down;  // tiles along axes 0 and 1
+    ob_divisor wide, columns; // cells along axis 0, and in a cut across axis 1, with the halo
+    int loads;                // how many pieces of those columns there are
+    int pitch[2];             // in team memory, along axes 0 and 2
+} frontier_shape;
+
+// A tile is as near a cube as the volume allows, with sides that are powers of two. Runs lie along the
+// longest, and if there is a choice not along x, so that a warp reads and writes whole rows.
+static inline frontier_shape frontier_shape_of(const frontier *f) {
+    const frontier_kind kind = frontier_kind_of(f);
+    const int64_t length[3] = {f->nx, f->ny, f->nz};
+    int side[3] = {1, 1, 1}, along = 1;
+    for (int cells = 1; cells < FRONTIER_LANES * frontier_run_length(kind); cells *= 2) {
+        int grown = along;
+        for (int turn = 3, least = INT32_MAX; turn > 0; turn--) // x, z, y; the last wins a tie
+            if (side[turn % 3] < length[turn % 3] && side[turn % 3] <= least)
+                grown = turn % 3, least = side[grown];
+        side[grown] *= 2;
+        along = side[grown] > side[along] ? grown : along;
+    }
+    const int first = along == 0 ? 1 : 0, last = along == 2 ? 1 : 2;
+    const int order[3] = {length[first] > 1 ? first : last, along, length[first] > 1 ? last : first};
+    const int sides[3] = {side[order[0]], side[along], side[order[2]]};
+    frontier_shape s;
+    s.t = frontier_tiling_of(f, order, sides);
+    s.across = ob_divisor_of((uint32_t)ob_min(s.t.count[0], INT32_MAX));
+    s.down = ob_divisor_of((uint32_t)ob_min(s.t.count[1], INT32_MAX));
+    s.wide = ob_divisor_of((uint32_t)sides[0] + 2);
+    s.columns = ob_divisor_of(s.wide.value * (kind.flat ? 1 : (uint32_t)sides[2] + 2));
+    s.loads = (int)(s.columns.value * ob_pieces(sides[1] + 2, frontier_load_length(kind)));
+    // These put the same cell of 32 neighbouring columns in 32 different banks.
+    s.pitch[0] = sides[1] + 3;
+    s.pitch[1] = sides[0] * s.pitch[0] + (int)ob_pieces(2 * s.pitch[0], FRONTIER_BANKS) * FRONTIER_BANKS;
+    return s;
+}
+
+// The tile that a team is visiting. Its cells count from 0 along each axis, and the halo's from -1.
+typedef struct frontier_visit {
     uint64_t base;
+    int64_t voxel;        // that cell (0, 0, 0) is
+    int first[3], end[3]; // the cells that lie in the volume
+    uint32_t tile;
+    bool seeded;
+} frontier_visit;
+
+// In team memory.
+typedef struct frontier_tile {
+    frontier_visit visit;
+    uint32_t offers[FRONTIER_MOVES]; // the least key that it offers each tile round it, and itself
+    uint32_t later;                  // its offer to itself for a later window, as a distance from the base
+    uint32_t keys[FRONTIER_CELLS];
+    uint32_t levels[FRONTIER_CELLS]; // shifted like distances
 } frontier_tile;
 
-// Whether a window has room for a move behind the offer, one ahead, and progress between.
-// Otherwise `tiles` sweeps with a mask.
-static inline bool frontier_fits_tiles(const ob_run *run) {
-    return frontier_dearest(frontier_of(run)) < FRONTIER_DEAREST_IN_TILE;
+// A narrow key's label takes only the bits that the seeds need, which widens the window.
+typedef struct frontier_window {
+    int label_bits;
+    uint32_t ceiling; // keys fall only to below this, so every move from one that fell ends in the window
+    uint32_t horizon; // moves from here on may end above the ceiling
+} frontier_window;
+
+// `labels` has every bit that some label has.
+OB_INLINE frontier_window frontier_window_of(const frontier_tiling *t, uint32_t labels) {
+    frontier_window w = {0};
+    while (labels >> w.label_bits)
+        w.label_bits++;
+    w.ceiling = FRONTIER_OUTSIDE - (t->dearest << w.label_bits);
+    w.horizon = w.ceiling - (t->dearest << w.label_bits);
+    return w;
 }
 
-OB_INLINE int frontier_cell(int x, int y, int z) {
-    return z * FRONTIER_PLANE + y * FRONTIER_ROW + x;
+OB_INLINE uint32_t frontier_narrow(frontier_window w, uint64_t base, uint64_t key) {
+    const uint64_t start = base << FRONTIER_LABEL_BITS;
+    const uint64_t end = start + ((uint64_t)(FRONTIER_OUTSIDE >> w.label_bits) << FRONTIER_LABEL_BITS);
+    // Moves the distance down to the label by arithmetic, for which a GPU has more units than for shifts.
+    const uint32_t gap = (1U << FRONTIER_LABEL_BITS) - (1U << w.label_bits);
+    const uint32_t within =
+        (uint32_t)key - (uint32_t)(key >> FRONTIER_LABEL_BITS) * gap - ((uint32_t)base << w.label_bits);
+    return key < start ? 0 : key < end ? within : (uint32_t)FRONTIER_OUTSIDE;
 }
 
-OB_INLINE uint32_t frontier_least(uint32_t a, uint32_t b) {
-    return a < b ? a : b;
+OB_INLINE uint64_t frontier_widen(frontier_window w, uint64_t base, uint32_t key) {
+    const uint32_t gap = (1U << FRONTIER_LABEL_BITS) - (1U << w.label_bits);
+    return (base << FRONTIER_LABEL_BITS) + key + (uint64_t)(key >> w.label_bits) * gap;
 }
 
-// frontier_weight in 32 bits.
-OB_INLINE uint32_t frontier_cell_weight(const frontier *f, frontier_move move, uint32_t from, uint32_t to) {
-    return ob_add_difference(from, to, (uint32_t)f->cost[move.axes] << FRONTIER_LABEL_BITS);
-}
-
-// Keeps a wall's key outside.
-OB_INLINE uint32_t frontier_unless_wall(uint32_t key, uint32_t level) {
-    return key > level << 31 ? key : level << 31;
-}
-
-// One thread takes a tile for its team, if any is left.
-OB_INLINE void frontier_tile_take(const frontier *f, const frontier_board *b, frontier_tile *t) {
-    uint32_t number = 0;
-    const uint64_t offer = frontier_take(b, &number), dearest = (uint64_t)frontier_dearest(f);
-    t->found = offer != FRONTIER_NO_OFFER;
-    t->number = number;
-    t->x = number % b->across;
-    t->y = number / b->across % b->down;
-    t->z = number / b->across / b->down;
-    t->base = offer > dearest ? offer - dearest : 0;
-    t->horizon = (uint32_t)(FRONTIER_WINDOW - dearest);
-    for (int move = 0; move < FRONTIER_MOVES; move++)
-        t->offers[move] = UINT32_MAX;
-}
-
-OB_INLINE int64_t frontier_tile_start(uint32_t tile, int cell) {
-    return (int64_t)tile * FRONTIER_SIDE + cell - 1;
-}
-
-OB_INLINE uint32_t frontier_narrow(uint64_t key, uint64_t base) {
-    const uint64_t start = base << FRONTIER_LABEL_BITS, within = (key > start ? key : start) - start;
-    return (uint32_t)(within < FRONTIER_OUTSIDE ? within : FRONTIER_OUTSIDE);
-}
-
-// Lowers `later` to a key that is at the distance `horizon` or past it.
-OB_INLINE uint64_t frontier_keep_later(uint64_t later, uint64_t key, uint64_t horizon) {
-    const uint64_t past = key >= horizon << FRONTIER_LABEL_BITS ? key : FRONTIER_FAR;
-    return past < later ? past : later;
-}
-
-OB_INLINE uint32_t frontier_cell_level(uint32_t level) {
-    return level == FRONTIER_WALL ? 1 : level << FRONTIER_LABEL_BITS;
-}
-
-OB_INLINE void frontier_tile_return_at(frontier_tile *t, uint64_t key) {
-    if (key == FRONTIER_FAR)
-        return;
-    const int64_t distance = (int64_t)((key >> FRONTIER_LABEL_BITS) - t->base);
-    frontier_lower_in_team(&t->offers[FRONTIER_STAY], (uint32_t)ob_min(distance, UINT32_MAX - 1));
-}
-
-// Loads one of the 10×10 columns along z.
-OB_INLINE void frontier_tile_load(const frontier *f, const uint16_t *levels, const uint64_t *keys,
-                                  frontier_tile *t, int column) {
-    const int64_t x = frontier_tile_start(t->x, column % FRONTIER_ROW);
-    const int64_t y = frontier_tile_start(t->y, column / FRONTIER_ROW), z = frontier_tile_start(t->z, 0);
-    const bool inside = x >= 0 && x < f->nx && y >= 0 && y < f->ny;
-    const int first = z < 0, end = inside ? (int)ob_min(FRONTIER_ROW, f->nz - z) : 0;
-    const int64_t voxel = (z * f->ny + y) * f->nx + x;
-    uint64_t key[FRONTIER_ROW], later = FRONTIER_FAR;
-    uint32_t level[FRONTIER_ROW];
+// One thread does these two for its team.
+OB_INLINE void frontier_locate(const frontier_shape *s, uint32_t tile, frontier_visit *v) {
+    const uint32_t row = ob_divide(tile, s->across), layer = ob_divide(row, s->down);
+    const uint32_t place[3] = {tile - row * s->across.value, row - layer * s->down.value, layer};
+    int64_t voxel = 0;
     OB_UNROLL
-    for (int i = 0; i < FRONTIER_ROW; i++) {
+    for (int axis = 0; axis < 3; axis++) {
+        const int64_t start = (int64_t)((uint64_t)place[axis] * (uint32_t)s->t.side[axis]);
+        voxel += start * s->t.stride[axis];
+        v->first[axis] = place[axis] ? -1 : 0;
+        v->end[axis] = (int)ob_min(s->t.length[axis] - start, s->t.side[axis] + 1);
+    }
+    v->voxel = voxel;
+    v->tile = tile;
+}
+
+// Only seeds make an offer of 0.
+OB_INLINE void frontier_accept(const frontier_shape *s, uint64_t offer, frontier_visit *v) {
+    v->base = frontier_base(&s->t, offer);
+    v->seeded = offer == 0;
+}
+
+OB_INLINE int64_t frontier_voxel_at(const frontier_shape *s, const frontier_visit *v, int x, int y, int z) {
+    return v->voxel + x * s->t.stride[0] + y * s->t.stride[1] + z * s->t.stride[2];
+}
+
+OB_INLINE int frontier_cell(const frontier_shape *s, frontier_kind kind, int x, int y, int z) {
+    return (x + 1) * s->pitch[0] + y + 1 + (kind.flat ? 0 : (z + 1) * s->pitch[1]);
+}
+
+// Loads one of the pieces of columns, if there are so many. What lies outside the volume is a wall.
+// The whole warp calls it.
+OB_INLINE void frontier_tile_load(const frontier_shape *s, frontier_kind kind, frontier_window w,
+                                  const frontier_data *d, frontier_tile *t, uint32_t piece) {
+    enum { MOST = 12 };
+    const int length = frontier_load_length(kind);
+    const uint32_t part = ob_divide(piece, s->columns), column = piece - part * s->columns.value;
+    const uint32_t plane = kind.flat ? 0 : ob_divide(column, s->wide);
+    // The last piece overlaps the one before, and ends with the column.
+    const int x = (int)(column - plane * s->wide.value) - 1, z = kind.flat ? 0 : (int)plane - 1;
+    const int y = (int)frontier_least(part * (uint32_t)length, (uint32_t)(s->t.side[1] + 2 - length)) - 1;
+    const frontier_visit *v = &t->visit;
+    const bool inside = (x >= v->first[0]) & (x < v->end[0]) & (z >= v->first[2]) & (z < v->end[2]);
+    const bool wanted = piece < (uint32_t)s->loads;
+    const int end = inside && wanted ? v->end[1] - y : 0;
+    const int64_t voxel = frontier_voxel_at(s, v, x, y, z);
+    const uint64_t *keys = d->keys + voxel;
+    const int16_t *levels = (const int16_t *)d->levels + voxel;
+    uint64_t key[MOST];
+    int level[MOST]; // -1 for a wall
+    FRONTIER_EACH(i, 0, MOST, i < length) {
         key[i] = FRONTIER_FAR;
-        level[i] = FRONTIER_WALL;
-        if (i >= first && i < end) {
-            key[i] = FRONTIER_PEEK(&keys[voxel + i * f->ny * f->nx]);
-            level[i] = levels[voxel + i * f->ny * f->nx];
+        level[i] = -1;
+        if (i < end && (i > 0 || y >= v->first[1])) {
+            key[i] = FRONTIER_PEEK(keys);
+            level[i] = *levels;
         }
+        keys += s->t.stride[1], levels += s->t.stride[1];
     }
-    const uint64_t base = t->base, horizon = base + t->horizon;
-    OB_UNROLL
-    for (int i = 0; i < FRONTIER_ROW; i++) {
-        t->keys[column + i * FRONTIER_PLANE] = frontier_narrow(key[i], base);
-        later = frontier_keep_later(later, key[i], horizon);
-        t->levels[column + i * FRONTIER_PLANE] = frontier_cell_level(level[i]);
+    ob_warp_barrier(); // or the assembler may wait for each load before it starts the next
+    if (!wanted)
+        return;
+    const int cell = frontier_cell(s, kind, x, y, z);
+    const uint64_t base = v->base;
+    int32_t highest = 0; // of the keys that aren't far
+    FRONTIER_EACH(i, 0, MOST, i < length) {
+        const uint32_t narrow = frontier_narrow(w, base, key[i]);
+        FRONTIER_POKE(&t->keys[cell + i], narrow);
+        FRONTIER_POKE(&t->levels[cell + i],
+                      frontier_least((uint32_t)level[i] << w.label_bits, FRONTIER_WALL_LEVEL));
+        const int32_t reached = (int32_t)(narrow | (uint32_t)((key[i] & FRONTIER_FAR) >> 32));
+        highest = reached > highest ? reached : highest;
     }
-    frontier_tile_return_at(t, later);
-}
-
-// Stores one of the 8×8 inner columns along z. No other tile writes these voxels.
-OB_INLINE void frontier_tile_store(const frontier *f, uint64_t *keys, frontier_tile *t, int column) {
-    const int x = 1 + column % FRONTIER_SIDE, y = 1 + column / FRONTIER_SIDE;
-    const int64_t voxel = (frontier_tile_start(t->z, 1) * f->ny + frontier_tile_start(t->y, y)) * f->nx +
-                          frontier_tile_start(t->x, x);
-    const uint64_t start = t->base << FRONTIER_LABEL_BITS;
-    const uint32_t horizon = t->horizon << FRONTIER_LABEL_BITS;
-    uint32_t later = FRONTIER_OUTSIDE;
-    OB_UNROLL
-    for (int i = 0; i < FRONTIER_SIDE; i++) {
-        const uint32_t key = t->keys[frontier_cell(x, y, 1 + i)];
-        if (key > 0 && key < FRONTIER_OUTSIDE)
-            FRONTIER_POKE(&keys[voxel + i * f->ny * f->nx], start + key);
-        later = key >= horizon ? frontier_least(later, key) : later;
-    }
-    frontier_tile_return_at(t, later < FRONTIER_OUTSIDE ? start + later : FRONTIER_FAR);
-}
-
-// Which of the three tiles along an axis holds a cell.
-OB_INLINE int frontier_tile_of(int cell) {
-    return (cell > 0) + (cell > FRONTIER_SIDE);
-}
-
-// Passes on the offer to that tile, if there is one.
-OB_INLINE void frontier_tile_wake(const frontier_board *b, const frontier_tile *t, int number) {
-    if (t->offers[number] != UINT32_MAX)
-        frontier_wake(b, frontier_tile_by(b, t->number, number), t->base + t->offers[number]);
+    if ((uint32_t)highest < w.horizon)
+        return;
+    uint64_t later = FRONTIER_FAR;
+    FRONTIER_EACH(i, 0, MOST, i < length && key[i] >= frontier_widen(w, base, w.horizon) && key[i] < later)
+        later = key[i];
+    const int64_t distance = (int64_t)((later >> FRONTIER_LABEL_BITS) - base);
+    frontier_lower(&t->later, (uint32_t)ob_clamp(distance, w.ceiling >> w.label_bits, INT32_MAX));
 }
 
 #endif
