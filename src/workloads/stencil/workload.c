@@ -69,10 +69,13 @@ static const ob_point awkward[] = {
     {.settings = "height=2101 width=5 steps=29 boundary=fixed" RAMP, OB_RESIDENT},
     {.settings = "height=1500 width=3 shape=line steps=60 boundary=wrap" RAMP, OB_RESIDENT},
     {.settings = "height=19 width=8301 boundary=wrap" RAMP, OB_RESIDENT},
-    {.settings = "height=530 width=2060 steps=13 boundary=wrap" RAMP, OB_RESIDENT | OB_ROUND_TRIP},
-    {.settings = "height=1021 width=1027 steps=11 boundary=clamp" RAMP, OB_RESIDENT},
-    {.settings = "height=2049 width=520 steps=8 boundary=zero values=extreme" RAMP, OB_RESIDENT},
-    {.settings = "height=1025 width=1024 steps=7 boundary=fixed" RAMP, OB_RESIDENT},
+    {.settings = "height=130 width=2060 steps=13 boundary=wrap" RAMP, OB_RESIDENT | OB_ROUND_TRIP},
+    {.settings = "height=421 width=1027 steps=11 boundary=clamp" RAMP, OB_RESIDENT},
+    {.settings = "height=1049 width=520 steps=8 boundary=zero values=extreme" RAMP, OB_RESIDENT},
+    {.settings = "height=325 width=1022 steps=7 boundary=fixed" RAMP, OB_RESIDENT},
+    // Large enough that a GPU takes them in strips.
+    {.settings = "height=2101 width=2390 steps=5 boundary=clamp" RAMP, OB_RESIDENT},
+    {.settings = "height=3 width=400001 shape=line steps=9 boundary=wrap" RAMP, OB_RESIDENT},
     {0},
 };
 

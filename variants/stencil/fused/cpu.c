@@ -27,7 +27,7 @@ static const struct {
     int diamond, row,
         move; // a step of a vector; a step's further cost for each row; moving's for each vector
 } layout_cycles[] = {
-    [STENCIL_STRAIGHT] = {8, 8, 0}, [STENCIL_TURNED] = {8, 8, 24}, [STENCIL_LIFTED] = {6, 22, 14}};
+    [STENCIL_STRAIGHT] = {9, 8, 0}, [STENCIL_TURNED] = {9, 8, 24}, [STENCIL_LIFTED] = {6, 22, 10}};
 
 typedef struct cut {
     stencil_layout layout;

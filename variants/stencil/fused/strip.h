@@ -1,112 +1,166 @@
-// Several steps of the diamond in registers, away from the edges; and how `fused` divides its work.
+// Several steps in registers, away from the edges. A warp works alone, on one stretch of a row after another.
+// Each lane has a few neighbouring columns, and gets the cells beside them from the lanes that have those.
+// The stretch's ends lack them, so a margin of one reach for each step is lost there.
 //
-// A team goes down a strip of the grid, four columns a lane. A row that enters step 1 finishes a row of it,
-// which enters step 2, and so on. Each step needs eight columns: the lane's own and, through team memory,
-// the next lane's. So a lane's columns move right by two each step, and each step loses the last lane.
+// For the diamond the stretches lie below one another. A row that enters step 1 finishes a row of it, which
+// enters step 2, and so on. Stretches come and go through a ring in team memory, so that a warp's accesses to
+// the grid are to neighbouring cells whatever the rows' alignment.
 #ifndef STENCIL_STRIP_H
 #define STENCIL_STRIP_H
 
-#include "patch/quads.h"
-#include "window.h"
+#include "common.h"
+#include "lanes.h"
 
+#include <offbench/launch/range.h>
+
+// The most steps of the diamond in a pass. Each holds four registers for each of a lane's columns.
+enum { STENCIL_STRIP_DEPTH = 6 };
 enum {
-    STENCIL_STRIP_TEAM = 128,
-    STENCIL_STRIP_DEPTH = 6, // the most, and even; each step holds 16 registers
-    STENCIL_STRIP_AHEAD = 2, // rows being loaded
-    // How many rows further on cuda prefetches into the cache, which takes no registers.
-    STENCIL_STRIP_PREFETCH = 6,
-    STENCIL_STRIPS_RESIDENT = 3,                       // teams that a multiprocessor's registers are to hold
-    STENCIL_STRIPS_EACH = 2 * STENCIL_STRIPS_RESIDENT, // for each multiprocessor, in full waves
+    STENCIL_STRIP_COLUMNS = 256,
+    STENCIL_LANE_COLUMNS = STENCIL_STRIP_COLUMNS / OB_WARP,
+    STENCIL_STRIP_MARGIN = 32, // the most
+    STENCIL_STRIP_RING = 4,    // slots, of one stretch each
+    STENCIL_SLOT_GAP = 4,      // after every 32 cells, which keeps the lanes' quads in different banks
+    STENCIL_STRIP_SLOT = STENCIL_STRIP_COLUMNS / 32 * (32 + STENCIL_SLOT_GAP),
 };
 
-typedef struct stencil_pass {
-    int depth;             // steps; a single one goes to the patch kernel
-    int strips;            // in all; 0 if windows do the whole grid
-    int across, rows;      // strips side by side, and the rows that each writes
-    int64_t bottom, right; // where the strips' rectangle ends; it starts after one window's core
-} stencil_pass;
+typedef struct stencil_strips {
+    int count;  // the line's are one stretch each
+    int rows;   // that each writes
+    int margin; // in columns; for the diamond, also the rows at the grid's top and bottom that are left out
+    ob_divisor across; // strips side by side
+} stencil_strips;
 
-// Strips are as long as they can be while they still fill the GPU, since each begins with rows that
-// only fill the sums. A small grid can't fill it, and is quicker with one launch a pass.
-static inline stencil_pass stencil_plan_pass(const stencil *s, int64_t steps, int multiprocessors) {
-    const stencil_frame cores = stencil_window_frame(s, true);
-    const int64_t core = stencil_core_rows(STENCIL_DIAMOND);
-    stencil_pass pass = {(int)ob_min(steps, STENCIL_WINDOW_HALO / stencil_reach_x(s->shape))};
-    if (s->shape == STENCIL_LINE || s->height * s->width < 1000000 || cores.bottom == 0 || steps == 1)
-        return pass;
-    pass.depth = (int)ob_min(steps / 2 * 2, STENCIL_STRIP_DEPTH);
-    pass.bottom = cores.bottom * core;
-    pass.right = cores.right * core;
-    pass.across = (int)ob_pieces(pass.right - core, (int64_t)4 * (STENCIL_STRIP_TEAM - pass.depth));
-    const int64_t down = ob_max(multiprocessors * STENCIL_STRIPS_EACH / pass.across, 1);
-    pass.rows = (int)ob_clamp(ob_pieces(pass.bottom - core, down), 16, 1 << 30);
-    pass.strips = pass.across * (int)ob_pieces(pass.bottom - core, pass.rows);
-    return pass;
+OB_INLINE int stencil_slot_place(int column) {
+    return column + (column >> 5) * STENCIL_SLOT_GAP;
 }
 
-typedef struct stencil_lane {
-    const float *in; // the next row to load
-    float *out;      // where the row that is finished next goes; valid from row 4 * depth on
-    bool writes;
-    ob_float4 ahead[STENCIL_STRIP_AHEAD];
-    stencil_sums steps[STENCIL_STRIP_DEPTH];
-} stencil_lane;
-
-OB_INLINE int64_t stencil_strip_top(const stencil_pass *pass, int strip) {
-    return stencil_core_rows(STENCIL_DIAMOND) + (int64_t)(strip / pass->across) * pass->rows;
+// The last strip of a row moves left to end with the grid, and writes some cells a second time.
+OB_INLINE int64_t stencil_strip_left(const stencil *s, const stencil_strips *strips, int number, int *down) {
+    *down = (int)ob_divide((uint32_t)number, strips->across);
+    const int64_t across = number - *down * (int)strips->across.value;
+    return ob_min(across * (STENCIL_STRIP_COLUMNS - 2 * strips->margin), s->width - STENCIL_STRIP_COLUMNS);
 }
 
-// How many rows a strip takes in.
-OB_INLINE int stencil_strip_rows(const stencil_pass *pass, int strip) {
-    return (int)ob_min(pass->rows, pass->bottom - stencil_strip_top(pass, strip)) + 4 * pass->depth;
+OB_INLINE float *stencil_slot(float *ring, int stretch) {
+    return ring + (unsigned)stretch % STENCIL_STRIP_RING * STENCIL_STRIP_SLOT;
 }
 
-OB_INLINE void stencil_lane_start(stencil_lane *l, const stencil *s, const float *from, float *to,
-                                  const stencil_pass *pass, int strip, int lane, int depth, bool aligned) {
-    const int64_t y = stencil_strip_top(pass, strip), halo = (int64_t)2 * depth;
-    const int64_t x = stencil_core_columns(STENCIL_DIAMOND) +
-                      4 * ((int64_t)(strip % pass->across) * (STENCIL_STRIP_TEAM - depth) + lane);
-    // A lane beyond the rectangle's halo loads what it can; nothing that is written depends on it.
-    l->in = from + (y - halo) * s->width + ob_min(x - halo, pass->right + halo);
-    l->out = to + (y - 2 * halo) * s->width + x;
-    l->writes = lane < STENCIL_STRIP_TEAM - depth && x < pass->right;
+OB_INLINE void stencil_fetch_stretch(float *slot, const float *cells, int lane) {
+    STENCIL_UNROLL
+    for (int i = 0; i < STENCIL_STRIP_COLUMNS; i += OB_WARP)
+        stencil_fetch(slot + lane + stencil_slot_place(i), cells + lane + i);
+}
+
+// Waits for the oldest stretch in the ring, and reads the lane's cells of it.
+OB_INLINE void stencil_take_stretch(const float *slot, float *own, int lane) {
+    STENCIL_AWAIT(STENCIL_STRIP_RING - 1);
+    ob_warp_barrier();
+    STENCIL_UNROLL
+    for (int i = 0; i < STENCIL_LANE_COLUMNS; i += 4)
+        stencil_load(own + i, slot + stencil_slot_place(lane * STENCIL_LANE_COLUMNS) + stencil_slot_place(i),
+                     4);
+}
+
+// Writes the lanes' cells but for the margins, if they are `valid`. Afterwards a lane may fetch into the
+// slot, since it fetches just the places that it has read here.
+OB_INLINE void stencil_give_stretch(float *slot, const float *own, float *cells, bool valid, int margin,
+                                    int lane) {
+    STENCIL_UNROLL
+    for (int i = 0; i < STENCIL_LANE_COLUMNS; i += 4)
+        stencil_put_quad(slot + stencil_slot_place(lane * STENCIL_LANE_COLUMNS) + stencil_slot_place(i),
+                         own + i);
+    ob_warp_barrier();
+    float values[STENCIL_LANE_COLUMNS];
+    STENCIL_UNROLL
+    for (int i = 0; i < STENCIL_STRIP_COLUMNS; i += OB_WARP)
+        values[i / OB_WARP] = slot[lane + stencil_slot_place(i)];
+    STENCIL_UNROLL
+    for (int i = 0; i < STENCIL_STRIP_COLUMNS; i += OB_WARP)
+        if (valid && (i >= STENCIL_STRIP_MARGIN || lane + i >= margin) &&
+            (i < STENCIL_STRIP_COLUMNS - STENCIL_STRIP_MARGIN || lane + i < STENCIL_STRIP_COLUMNS - margin))
+            (cells + lane)[i] = values[i / OB_WARP];
+}
+
+// One step of the lane's cells. The diamond's results are those of two rows above.
+OB_INLINE void stencil_lane_step(const stencil *s, stencil_shape shape, float *own, stencil_sums *sums) {
+    enum { OWN = STENCIL_LANE_COLUMNS };
+    float row[2 + OWN + 2];
     OB_UNROLL
-    for (int i = 0; i < STENCIL_STRIP_AHEAD; i++, l->in += s->width)
-        l->ahead[i] = stencil_load4(l->in, aligned);
-    OB_UNROLL
-    for (int step = 0; step < depth; step++) {
-        const stencil_sums empty = {{{0}}};
-        l->steps[step] = empty;
+    for (int i = 0; i < stencil_reach_x(shape); i++) {
+        row[1 - i] = stencil_from_lane(own[OWN - 1 - i], -1);
+        row[2 + OWN + i] = stencil_from_lane(own[i], 1);
+    }
+    STENCIL_UNROLL
+    for (int i = 0; i < OWN; i++)
+        row[2 + i] = own[i];
+    STENCIL_UNROLL
+    for (int i = 0; i < OWN; i++)
+        own[i] = shape == STENCIL_LINE ? stencil_line(s->weights, row + 2 + i)
+                                       : stencil_feed(s->weights, &sums[i], row + 2 + i);
+}
+
+OB_INLINE void stencil_diamond_strip(const stencil *s, const float *from, float *to,
+                                     const stencil_strips *strips, int number, int depth, int lane,
+                                     float *ring) {
+    enum { AHEAD = STENCIL_STRIP_RING - 1 };
+    int down = 0;
+    const int64_t left = stencil_strip_left(s, strips, number, &down);
+    const int64_t top = strips->margin + (int64_t)down * strips->rows;
+    const int rows = (int)ob_min(strips->rows, s->height - strips->margin - top) + 4 * depth;
+    const float *in = from + (top - (int64_t)2 * depth) * s->width + left;
+    float *out = to + (top - (int64_t)4 * depth) * s->width + left;
+    stencil_sums sums[STENCIL_STRIP_DEPTH][STENCIL_LANE_COLUMNS] = {{{{0}}}};
+    for (int row = 0; row < AHEAD; row++, in += s->width) {
+        stencil_fetch_stretch(stencil_slot(ring, row), in, lane);
+        stencil_close_batch();
+    }
+    // A step has its first input four rows after the step before, so each number of steps has a loop.
+    int row = 0;
+    STENCIL_UNROLL
+    for (int steps = 1; steps <= STENCIL_STRIP_DEPTH; steps++) {
+        STENCIL_UNROLL_BY(1)
+        for (const int end = steps < depth ? 4 * steps : rows; row < end; row++, in += s->width) {
+            if (row + AHEAD < rows)
+                stencil_fetch_stretch(stencil_slot(ring, row + AHEAD), in, lane);
+            float own[STENCIL_LANE_COLUMNS];
+            stencil_take_stretch(stencil_slot(ring, row), own, lane);
+            STENCIL_UNROLL
+            for (int step = 0; step < steps; step++)
+                stencil_lane_step(s, STENCIL_DIAMOND, own, sums[step]);
+            stencil_give_stretch(stencil_slot(ring, row), own, out, row >= 4 * depth, strips->margin, lane);
+            out += s->width;
+        }
     }
 }
 
-// The next row's four cells. `slot` goes round the rows being loaded.
-OB_INLINE ob_float4 stencil_lane_take(stencil_lane *l, const stencil *s, int slot, bool aligned) {
-    const ob_float4 quad = l->ahead[slot];
-    l->ahead[slot] = stencil_load4(l->in, aligned);
-#ifdef OB_IN_CUDA // this gains nvcc's kernel 4%, and costs Clang's 2%
-    __asm__ volatile("prefetch.global.L2 [%0];" ::"l"(l->in + STENCIL_STRIP_PREFETCH * s->width));
-#endif
-    l->in += s->width;
-    return quad;
+OB_INLINE int64_t stencil_stretch_start(const stencil *s, const stencil_strips *strips, int number) {
+    int down = 0;
+    const int64_t left = stencil_strip_left(s, strips, number, &down);
+    return down * s->width + left;
 }
 
-// One step on a lane's four cells and the next lane's. Clang would put sums off until later rows, and then
-// has to copy registers at the end of each turn of the loop.
-OB_INLINE ob_float4 stencil_lane_step(stencil_sums *sums, const stencil *s, ob_float4 quad, ob_float4 next) {
-    const ob_float4 fed = stencil_feed(s->weights, sums, quad, next);
-    OB_UNROLL
-    for (int i = 0; i < 16; i++)
-        sums->sums[i / 4][i % 4] = ob_here(sums->sums[i / 4][i % 4]);
-    const ob_float4 done = {ob_here(fed.x), ob_here(fed.y), ob_here(fed.z), ob_here(fed.w)};
-    return done;
-}
-
-OB_INLINE void stencil_lane_give(stencil_lane *l, const stencil *s, ob_float4 quad, bool valid,
-                                 bool aligned) {
-    if (valid && l->writes)
-        stencil_store4(l->out, quad, aligned);
-    l->out += s->width;
+// The line's stretches from `first` on, so many `apart`.
+OB_INLINE void stencil_line_strips(const stencil *s, const float *from, float *to,
+                                   const stencil_strips *strips, int first, int apart, int depth, int lane,
+                                   float *ring) {
+    enum { AHEAD = STENCIL_STRIP_RING - 1 };
+    for (int turn = -AHEAD; first + turn * apart < strips->count; turn++) {
+        const int number = first + turn * apart, coming = number + AHEAD * apart;
+        if (coming < strips->count)
+            stencil_fetch_stretch(stencil_slot(ring, turn + AHEAD),
+                                  from + stencil_stretch_start(s, strips, coming), lane);
+        if (turn < 0) {
+            stencil_close_batch();
+            continue;
+        }
+        float own[STENCIL_LANE_COLUMNS];
+        stencil_take_stretch(stencil_slot(ring, turn), own, lane);
+        for (int step = 0; step < depth; step++)
+            stencil_lane_step(s, STENCIL_LINE, own, NULL);
+        stencil_give_stretch(stencil_slot(ring, turn), own, to + stencil_stretch_start(s, strips, number),
+                             true, strips->margin, lane);
+    }
 }
 
 #endif

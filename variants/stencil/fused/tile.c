@@ -240,7 +240,8 @@ OB_INLINE void advance_as(const wavefront *w, const stencil_weights *shared, ste
     const stencil_weights weights = *shared;
     if (shape == STENCIL_DIAMOND)
         rows.begin = advance_blocks(w, &weights, shape, layout, BLOCK, level, rows, ahead);
-    rows.begin = advance_blocks(w, &weights, shape, layout, 3, level, rows, ahead);
+    if (layout != STENCIL_LIFTED) // whose rows are many
+        rows.begin = advance_blocks(w, &weights, shape, layout, 3, level, rows, ahead);
     advance_blocks(w, &weights, shape, layout, 1, level, rows, ahead);
 }
 

@@ -1,132 +1,262 @@
-// Several steps in team memory, for any boundary. A team loads a core and as much halo as the steps reach,
-// and each step computes a region that is one reach smaller, until the last leaves just the core.
+// Several steps in team memory, for any shape and boundary. A team loads a core and as much halo as the steps
+// reach. Each step makes a level that is one reach smaller all round, until the last leaves just the core.
+//
+// Every level starts at the memory's first cell, so a result goes up and left of the cells that it comes
+// from. Taken in order, results thus overwrite only what is no longer needed, and one copy of the window is
+// enough.
 #ifndef STENCIL_WINDOW_H
 #define STENCIL_WINDOW_H
 
 #include "common.h"
-#include "frame.h"
+#include "lanes.h"
 
 #include <offbench/launch/team.h>
 
-enum { STENCIL_WINDOW_FLOATS = 4096, STENCIL_WINDOW_HALO = 16 };
+enum { STENCIL_WINDOW_FLOATS = 12 * 1024 - 8 }; // a resident kernel needs the rest of 48 KiB
+// The quads that a thread computes at once, for the diamond and for the line.
+enum { STENCIL_WINDOW_PATCH = 4, STENCIL_LINE_QUADS = 2 };
 
-// A window is 64 by 64 for the diamond, and 4 by 1024 for the line, which needs no rows of halo.
-OB_INLINE int stencil_window_shift(stencil_shape shape) {
-    return shape == STENCIL_LINE ? 10 : 6;
-}
-OB_INLINE int stencil_core_rows(stencil_shape shape) {
-    return shape == STENCIL_LINE ? 4 : 32;
-}
-OB_INLINE int stencil_core_columns(stencil_shape shape) {
-    return (1 << stencil_window_shift(shape)) - 2 * STENCIL_WINDOW_HALO;
-}
+typedef struct stencil_area {
+    int64_t top, left;
+    int rows, columns;
+} stencil_area;
 
-// The cores, in a frame round the rectangle that is far enough from the edges for strips; or all of them.
-OB_INLINE stencil_frame stencil_window_frame(const stencil *s, bool round_strips) {
-    const int64_t rows = stencil_core_rows(s->shape), columns = stencil_core_columns(s->shape);
-    const int64_t margin = STENCIL_WINDOW_HALO + 12; // strips read a few rows ahead
-    return stencil_framed(ob_pieces(s->height, rows), ob_pieces(s->width, columns), 1, 1,
-                          round_strips ? (s->height - margin) / rows : 0, (s->width - margin) / columns);
+// An odd number of quads, so that a column lies in several banks.
+OB_INLINE int stencil_window_pitch(int columns) {
+    return ((columns + 3) & -4) | 4;
 }
 
-// Positions are relative to the core's first cell.
+// The rows of memory that a window takes beyond its core's. The last patch may overshoot a level.
+OB_INLINE int stencil_window_extra_rows(stencil_shape shape, int depth) {
+    return shape == STENCIL_LINE ? 0 : 4 * depth + STENCIL_WINDOW_PATCH - 1;
+}
+
+// One axis of one level, as places in memory.
+typedef struct stencil_axis {
+    int reach, length;
+    int low, high; // steps compute from `low` to just before `high`; the boundary decides what lies beyond
+    int64_t first; // where place 0 lies in the grid
+} stencil_axis;
+
+// Of level 0, for a core of `count` cells from `start` on. A wrapped axis just goes on.
+OB_INLINE stencil_axis stencil_window_axis(stencil_boundary boundary, int64_t start, int count, int64_t cells,
+                                           int reach, int depth) {
+    const int64_t first = start - (int64_t)depth * reach, far = 2 * STENCIL_WINDOW_FLOATS;
+    const int64_t inset = boundary == STENCIL_WRAP ? -far : boundary == STENCIL_FIXED ? reach : 0;
+    const stencil_axis axis = {reach, count + 2 * depth * reach, (int)ob_max(inset - first, -far),
+                               (int)ob_min(ob_max(cells - inset, inset) - first, far), first};
+    return axis;
+}
+
+OB_INLINE void stencil_next_level(stencil_axis *a) {
+    a->length -= 2 * a->reach;
+    a->low -= a->reach, a->high -= a->reach, a->first += a->reach;
+}
+
+// The nearest place from `low` to `high`.
+OB_INLINE int stencil_within(int place, int low, int high) {
+    const int above = place > low ? place : low;
+    return above < high ? above : high;
+}
+
+// The computed places of the level, with a `margin` of the boundary's.
+OB_INLINE int stencil_begin(const stencil_axis *a, int margin) {
+    return stencil_within(a->low - margin, 0, a->length);
+}
+OB_INLINE int stencil_end(const stencil_axis *a, int margin) {
+    return stencil_within(a->high + margin, 0, a->length);
+}
+
 typedef struct stencil_window {
-    stencil_place corner;
-    int rows, columns;                // of the core, within the grid
-    int low_y, high_y, low_x, high_x; // the cells that a step computes; the boundary decides the rest
+    const stencil *s;
+    const float *from;
+    float *cells;
+    int pitch;
+    stencil_axis y, x;
 } stencil_window;
 
-OB_INLINE stencil_window stencil_window_at(const stencil *s, stencil_place core) {
-    const int rows = stencil_core_rows(s->shape), columns = stencil_core_columns(s->shape);
-    const int64_t y = core.y * rows, x = core.x * columns, far = STENCIL_WINDOW_FLOATS;
-    const bool fixed = s->boundary == STENCIL_FIXED, wraps = s->boundary == STENCIL_WRAP;
-    const int64_t inset_y = wraps ? -far : fixed * stencil_reach_y(s->shape);
-    const int64_t inset_x = wraps ? -far : fixed * stencil_reach_x(s->shape);
-    const stencil_window window = {
-        {y, x},
-        (int)ob_min(rows, s->height - y),
-        (int)ob_min(columns, s->width - x),
-        (int)ob_max(inset_y - y, -far),
-        (int)ob_min(s->height - 1 - inset_y - y, far),
-        (int)ob_max(inset_x - x, -far),
-        (int)ob_min(s->width - 1 - inset_x - x, far),
-    };
-    return window;
+// A GPU has no integer division. This is exact for a window's numbers.
+OB_INLINE int stencil_quotient(int dividend, int divisor) {
+#if defined(OB_IN_CUDA)
+    return (int)__fdividef((float)dividend + 0.5F, (float)divisor);
+#elif defined(OB_IN_PTX)
+    return (int)__nvvm_div_approx_f((float)dividend + 0.5F, (float)divisor);
+#else
+    return dividend / divisor;
+#endif
 }
 
-OB_INLINE int stencil_window_index(stencil_shape shape, int y, int x) {
-    const int rows_above = shape == STENCIL_LINE ? 0 : STENCIL_WINDOW_HALO;
-    return ((y + rows_above) << stencil_window_shift(shape)) + x + STENCIL_WINDOW_HALO;
-}
-
-// Whether the boundary has a say in any cell that the steps reach.
-OB_INLINE bool stencil_window_at_edge(const stencil *s, const stencil_window *w, int depth) {
-    const int halo_y = depth * stencil_reach_y(s->shape), halo_x = depth * stencil_reach_x(s->shape);
-    return w->low_y > -halo_y || w->high_y < w->rows + halo_y || w->low_x > -halo_x ||
-           w->high_x < w->columns + halo_x;
-}
-
-typedef enum stencil_phase {
-    STENCIL_LOAD,    // level 0, from the grid
-    STENCIL_ADVANCE, // a level from the one before, as though there were no edges
-    STENCIL_MEND,    // puts the boundary back
-    STENCIL_STORE,   // the last level, to the grid
-} stencil_phase;
-
-OB_INLINE void stencil_window_mend(const stencil *s, stencil_shape shape, const stencil_window *w, float *now,
-                                   const float *before, int y, int x) {
-    if (y >= w->low_y && y <= w->high_y && x >= w->low_x && x <= w->high_x)
+// Copies the places from (top, left) to just before (bottom, right) from `from`, or else to `to`. A thread
+// goes down a column, so that it seldom works out a wrapped position.
+OB_INLINE void stencil_window_copy(const stencil_window *w, ob_team team, int top, int left, int bottom,
+                                   int right, float *to, bool loading) {
+    const int abreast = stencil_within(right - left, 1, team.threads);
+    const int apart = stencil_quotient(team.threads, abreast), row = stencil_quotient(team.thread, abreast);
+    if (row >= apart || top + row >= bottom)
         return;
-    const int at = stencil_window_index(shape, y, x);
-    if (s->boundary == STENCIL_CLAMP)
-        now[at] = now[stencil_window_index(shape, (int)ob_clamp(y, w->low_y, w->high_y),
-                                           (int)ob_clamp(x, w->low_x, w->high_x))];
-    else
-        now[at] = s->boundary == STENCIL_ZERO ? 0.0F : before[at];
-}
-
-// A thread takes a run of rows in one column, whose stencils share most of their loads. The last run may
-// overshoot the region, but not the window.
-OB_INLINE void stencil_window_runs(const stencil *s, stencil_shape shape, const stencil_window *w,
-                                   stencil_phase phase, const float *from, float *to, float *memory,
-                                   int level, int depth, ob_team team) {
-    enum { RUN = 4 };
-    const int shift = stencil_window_shift(shape), pitch = 1 << shift;
-    const int halo_y = (depth - level) * stencil_reach_y(shape),
-              halo_x = (depth - level) * stencil_reach_x(shape);
-    float *now = memory + (level & 1 ? STENCIL_WINDOW_FLOATS : 0);
-    const float *before = memory + (level & 1 ? 0 : STENCIL_WINDOW_FLOATS);
-    for (int i = team.thread; i < (w->rows + 2 * halo_y + RUN - 1) / RUN << shift; i += team.threads) {
-        const int y = (i >> shift) * RUN - halo_y, x = (i & (pitch - 1)) - halo_x;
-        const int at = stencil_window_index(shape, y, x);
-        if (x >= w->columns + halo_x)
-            continue;
-        float values[RUN];
-        OB_UNROLL
-        for (int j = 0; j < RUN; j++) {
-            if (phase == STENCIL_LOAD)
-                values[j] = stencil_read(s, from, w->corner.y + y + j, w->corner.x + x);
-            else if (phase == STENCIL_ADVANCE)
-                values[j] = stencil_at(shape, s->weights, &before[at + j * pitch], pitch);
-            else if (phase == STENCIL_MEND)
-                stencil_window_mend(s, shape, w, now, before, y + j, x);
-            else if (y + j < w->rows)
-                to[(w->corner.y + y + j) * s->width + w->corner.x + x] = now[at + j * pitch];
+    const int64_t height = w->s->height, width = w->s->width, all = height * width;
+    const bool wraps = loading && (w->y.first + top < 0 || w->y.first + bottom > height);
+    const int64_t y =
+        wraps ? stencil_source(STENCIL_WRAP, w->y.first + top + row, height) : w->y.first + top + row;
+    const int64_t stride = (wraps ? stencil_source(STENCIL_WRAP, apart, height) : apart) * width;
+    for (int column = left + team.thread - row * abreast; column < right; column += abreast) {
+        const int64_t x = w->x.first + column;
+        int64_t at = y * width + (loading ? stencil_source(STENCIL_WRAP, x, width) : x);
+        const int end = bottom * w->pitch, step = apart * w->pitch;
+        int place = (top + row) * w->pitch + column;
+        if (wraps) {
+            for (; place < end; place += step, at += at + stride < all ? stride : stride - all)
+                stencil_fetch(&w->cells[place], w->from + at);
+        } else if (loading) {
+            for (const float *cell = w->from + at; place < end; place += step, cell += stride)
+                stencil_fetch(&w->cells[place], cell);
+        } else {
+            STENCIL_UNROLL_BY(4)
+            for (float *cell = to + at; place < end; place += step, cell += stride)
+                *cell = w->cells[place];
         }
-        OB_UNROLL
-        for (int j = 0; j < RUN; j++)
-            if (phase == STENCIL_LOAD || phase == STENCIL_ADVANCE)
-                now[at + j * pitch] = values[j];
     }
 }
 
-// A thread's share of one phase, and the barrier after it. `memory` holds two windows.
-OB_INLINE void stencil_window_phase(const stencil_grids *g, const stencil_window *w, stencil_phase phase,
-                                    float *memory, int level, int depth, ob_team team) {
-    if (g->s.shape == STENCIL_LINE)
-        stencil_window_runs(&g->s, STENCIL_LINE, w, phase, g->from, g->to, memory, level, depth, team);
-    else
-        stencil_window_runs(&g->s, STENCIL_DIAMOND, w, phase, g->from, g->to, memory, level, depth, team);
+// What `boundary` puts at a place beyond the computed ones.
+OB_INLINE float stencil_boundary_cell(const stencil_window *w, stencil_boundary boundary, int y, int x) {
+    if (boundary == STENCIL_CLAMP)
+        return w->cells[stencil_within(y, w->y.low, w->y.high - 1) * w->pitch +
+                        stencil_within(x, w->x.low, w->x.high - 1)];
+    if (boundary == STENCIL_FIXED)
+        return w->from[ob_min(w->y.first + y, w->s->height - 1) * w->s->width +
+                       ob_min(w->x.first + x, w->s->width - 1)];
+    return 0;
+}
+
+// Writes one reach of boundary at both ends of each column, or else of each row. The columns include the
+// corners.
+OB_INLINE void stencil_mend_ends(const stencil_window *w, ob_team team, stencil_boundary boundary,
+                                 bool columns) {
+    const stencil_axis along = columns ? w->y : w->x, across = columns ? w->x : w->y;
+    const int margin = columns ? across.reach : 0;
+    if (along.reach == 0 || (along.low <= 0 && along.high >= along.length))
+        return;
+    // Rows start from the last thread, so that a small window's rows and columns are done at the same time.
+    const int thread = columns ? team.thread : team.threads - 1 - team.thread;
+    STENCIL_UNROLL_BY(1)
+    for (int line = stencil_begin(&across, margin) + thread; line < stencil_end(&across, margin);
+         line += team.threads) {
+        float values[4] = {0};
+        OB_UNROLL
+        for (int writing = 0; writing < 2; writing++) {
+            OB_UNROLL
+            for (int i = 0; i < 4; i++) {
+                const int place = i % 2 ? along.high + i / 2 : along.low - 1 - i / 2;
+                const int y = columns ? place : line, x = columns ? line : place;
+                if (i / 2 >= along.reach || (unsigned)place >= (unsigned)along.length)
+                    continue;
+                if (writing)
+                    w->cells[y * w->pitch + x] = values[i];
+                else
+                    values[i] = stencil_boundary_cell(w, boundary, y, x);
+            }
+        }
+    }
+}
+
+// Writes the boundary round the computed cells, if the level reaches it.
+OB_INLINE void stencil_window_mend(const stencil_window *w, ob_team team) {
+    if (w->y.low <= 0 && w->y.high >= w->y.length && w->x.low <= 0 && w->x.high >= w->x.length)
+        return;
+    OB_UNROLL
+    for (int columns = 0; columns < 2; columns++) {
+        if (w->s->boundary == STENCIL_CLAMP)
+            stencil_mend_ends(w, team, STENCIL_CLAMP, columns);
+        else if (w->s->boundary == STENCIL_FIXED)
+            stencil_mend_ends(w, team, STENCIL_FIXED, columns);
+        else
+            stencil_mend_ends(w, team, STENCIL_ZERO, columns);
+    }
+    ob_team_barrier();
+}
+
+// A thread's patch is a quad in each of several rows.
+OB_INLINE void stencil_diamond_level(const stencil_window *w, ob_team team) {
+    enum { ROWS = STENCIL_WINDOW_PATCH };
+    const int top = stencil_begin(&w->y, 0), left = stencil_begin(&w->x, 0) & -4;
+    const int across = (stencil_end(&w->x, 0) - left + 3) >> 2;
+    const int patches = across * (int)((unsigned)(stencil_end(&w->y, 0) - top + ROWS - 1) / ROWS);
+    for (int first = 0; first < patches; first += team.threads) {
+        const int i = first + team.thread;
+        float done[4 + ROWS][4], *corner = w->cells;
+        if (i < patches) {
+            const int down = stencil_quotient(i, across);
+            corner += (top + down * ROWS) * w->pitch + left + 4 * (i - down * across);
+            stencil_sums sums[4] = {{{0}}};
+            OB_UNROLL
+            for (int j = 0; j < 4 + ROWS; j++) {
+                float row[8];
+                stencil_load(row, corner + j * w->pitch, 4);
+                stencil_load(row + 4, corner + j * w->pitch + 4, 4);
+                OB_UNROLL
+                for (int k = 0; k < 4; k++)
+                    done[j][k] = stencil_feed(w->s->weights, &sums[k], row + 2 + k);
+            }
+        }
+        ob_team_barrier();
+        if (i < patches) {
+            OB_UNROLL
+            for (int j = 0; j < ROWS; j++)
+                stencil_put_quad(corner + j * w->pitch, done[4 + j]);
+        }
+    }
+}
+
+// The line's rows are taken as one, with what lies between them.
+OB_INLINE void stencil_line_level(const stencil_window *w, ob_team team) {
+    const int end = (w->y.length - 1) * w->pitch + stencil_end(&w->x, 0), apart = 4 * team.threads;
+    for (int first = 0; first < end; first += STENCIL_LINE_QUADS * apart) {
+        const int own = first + 4 * team.thread;
+        float done[STENCIL_LINE_QUADS][4];
+        OB_UNROLL
+        for (int j = 0; j < STENCIL_LINE_QUADS; j++) {
+            if (own + j * apart >= end)
+                continue;
+            float row[6];
+            stencil_load(row, &w->cells[own + j * apart], 4);
+            stencil_load(row + 4, &w->cells[own + j * apart + 4], 2);
+            OB_UNROLL
+            for (int k = 0; k < 4; k++)
+                done[j][k] = stencil_line(w->s->weights, row + 1 + k);
+        }
+        ob_team_barrier();
+        OB_UNROLL
+        for (int j = 0; j < STENCIL_LINE_QUADS; j++)
+            if (own + j * apart < end)
+                stencil_put_quad(&w->cells[own + j * apart], done[j]);
+    }
+}
+
+// Takes a core through `depth` steps. `shape` is a constant.
+OB_INLINE void stencil_advance_window(const stencil *s, stencil_shape shape, const float *from, float *to,
+                                      stencil_area core, int depth, ob_team team, float *memory) {
+    const stencil_axis y =
+        stencil_window_axis(s->boundary, core.top, core.rows, s->height, stencil_reach_y(shape), depth);
+    const stencil_axis x =
+        stencil_window_axis(s->boundary, core.left, core.columns, s->width, stencil_reach_x(shape), depth);
+    stencil_window w = {s, from, memory, stencil_window_pitch(x.length), y, x};
+    stencil_window_copy(&w, team, stencil_begin(&y, 0), stencil_begin(&x, 0), stencil_end(&y, 0),
+                        stencil_end(&x, 0), to, true);
+    STENCIL_AWAIT(0);
+    for (int level = 0;; level++) {
+        ob_team_barrier();
+        stencil_window_mend(&w, team);
+        if (level == depth)
+            break;
+        stencil_next_level(&w.y);
+        stencil_next_level(&w.x);
+        if (shape == STENCIL_LINE)
+            stencil_line_level(&w, team);
+        else
+            stencil_diamond_level(&w, team);
+    }
+    stencil_window_copy(&w, team, 0, 0, core.rows, core.columns, to, false);
     ob_team_barrier();
 }
 

@@ -1,6 +1,5 @@
 // A team copies a tile and its halo into team memory, and computes from there.
 #include "common.h"
-#include "frame.h"
 
 #include <offbench/launch_gpu.h>
 
@@ -9,6 +8,10 @@ enum {
     STENCIL_TILE_PITCH = STENCIL_TILE_COLUMNS + 4,
     STENCIL_TILE_FLOATS = (STENCIL_TILE_ROWS + 4) * STENCIL_TILE_PITCH,
 };
+
+typedef struct stencil_place {
+    int64_t y, x;
+} stencil_place;
 
 OB_INLINE stencil_place stencil_tile_corner(const stencil *s, int64_t tile) {
     const int64_t across = ob_pieces(s->width, STENCIL_TILE_COLUMNS);

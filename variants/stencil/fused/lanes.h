@@ -1,0 +1,82 @@
+// What strips and windows both do within a thread.
+#ifndef STENCIL_LANES_H
+#define STENCIL_LANES_H
+
+#include "patch/quads.h"
+
+// Off a GPU a warp is one thread with all its lanes' columns, whose loops stay loops.
+#ifdef OB_IN_PTX
+#define STENCIL_UNROLL OB_UNROLL
+#define STENCIL_UNROLL_BY(times) OB_PRAGMA(unroll times)
+#else
+#define STENCIL_UNROLL
+#define STENCIL_UNROLL_BY(times)
+#endif
+
+// The unfinished sums of four rows in one column: of[0] has had one row of taps, of[3] four.
+typedef struct stencil_sums {
+    float of[4];
+} stencil_sums;
+
+// Takes the next row round `centre`, and finishes the cell two rows above. Rows arrive in the order of the
+// taps, so each sum is added up as the definition says, and no row needs keeping.
+OB_INLINE float stencil_feed(const float *w, stencil_sums *sums, const float *centre) {
+    const float done = fmaf(w[12], *centre, sums->of[3]);
+    sums->of[3] = stencil_add_row(sums->of[2], w + 9, centre, 1);
+    sums->of[2] = stencil_add_row(sums->of[1], w + 4, centre, 2);
+    sums->of[1] = stencil_add_row(sums->of[0], w + 1, centre, 1);
+    sums->of[0] = w[0] * *centre;
+    return done;
+}
+
+// The `value` of the lane on one `side` (-1 or 1) of this one. At a warp's end it is the lane's own.
+OB_INLINE float stencil_from_lane(float value, int side) {
+#if defined(OB_IN_CUDA)
+    return side < 0 ? __shfl_up_sync(UINT32_MAX, value, 1) : __shfl_down_sync(UINT32_MAX, value, 1);
+#elif defined(OB_IN_PTX)
+    return side < 0 ? __nvvm_shfl_sync_up_f32(UINT32_MAX, value, 1, 0)
+                    : __nvvm_shfl_sync_down_f32(UINT32_MAX, value, 1, OB_WARP - 1);
+#else
+    (void)side;
+    return value;
+#endif
+}
+
+// A `value` that all the warp's lanes have. Once the assembler knows that, it trusts them to branch alike,
+// and keeps the weights in the registers that a warp shares.
+OB_INLINE int stencil_uniform(int value) {
+#if defined(OB_IN_CUDA)
+    return __shfl_sync(UINT32_MAX, value, 0);
+#elif defined(OB_IN_PTX)
+    return __nvvm_shfl_sync_idx_i32(UINT32_MAX, value, 0, OB_WARP - 1);
+#else
+    return value;
+#endif
+}
+
+// stencil_fetch starts to copy a cell from a grid to team memory. From sm_80 on that takes no register, so
+// any number can be in flight. STENCIL_AWAIT(pending) closes a batch of this thread's copies, and waits for
+// all but the last `pending` batches. stencil_close_batch only closes one.
+#if defined(OB_IN_PTX) && __CUDA_ARCH__ >= 800
+OB_INLINE void stencil_fetch(float *place, const float *cell) {
+#ifdef OB_IN_CUDA
+    const uint32_t address = (uint32_t)__cvta_generic_to_shared(place);
+#else
+    const uint32_t address = (uint32_t)(uintptr_t)(__attribute__((address_space(3))) float *)place;
+#endif
+    __asm__ volatile("cp.async.ca.shared.global [%0], [%1], 4;" ::"r"(address), "l"(cell) : "memory");
+}
+OB_INLINE void stencil_close_batch(void) {
+    __asm__ volatile("cp.async.commit_group;" ::: "memory");
+}
+#define STENCIL_AWAIT(pending)                                                                               \
+    __asm__ volatile("cp.async.commit_group; cp.async.wait_group %0;" ::"n"(pending) : "memory")
+#else
+OB_INLINE void stencil_fetch(float *place, const float *cell) {
+    *place = *cell;
+}
+OB_INLINE void stencil_close_batch(void) {}
+#define STENCIL_AWAIT(pending) ((void)0)
+#endif
+
+#endif
