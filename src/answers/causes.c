@@ -23,6 +23,10 @@ static double cache_bytes(const ob_case *c, const ob_machine *machine) {
     return (double)(c->candidate.device == OB_ON_GPU ? machine->gpu.cache_bytes : machine->cpu.cache_bytes);
 }
 
+bool ob_has_counts(const ob_case *c) {
+    return c->findings.counts.bytes_moved > 0 || c->findings.counts.flops > 0;
+}
+
 bool ob_fits_in_cache(const ob_case *c, const ob_machine *machine) {
     return c->findings.counts.bytes_touched <= cache_bytes(c, machine);
 }
@@ -122,6 +126,8 @@ ob_cause ob_find_cause(const ob_case *c, double time_s, const ob_machine *machin
     for (ob_bound bound = OB_LINK_BOUND; bound < OB_BOUNDS; bound++)
         nearest = least_s[bound] > least_s[nearest] ? bound : nearest;
     const double share = least_s[nearest] / time_s;
+    if (share < OB_TELLING_SHARE && !ob_has_counts(c))
+        return (ob_cause){OB_NO_BOUND, 0, OB_NO_BOUND};
     return (ob_cause){nearest, share, share >= OB_TELLING_SHARE ? nearest : OB_NO_BOUND};
 }
 

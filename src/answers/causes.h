@@ -18,6 +18,9 @@ size_t ob_needed_ceilings(const ob_case *c, const ob_machine *machine, ob_bound 
 // From those of them that the machine has.
 ob_cause ob_find_cause(const ob_case *c, double time_s, const ob_machine *machine);
 
+// Whether its operations or bytes were counted. Those of a function with `--reference omp` aren't.
+bool ob_has_counts(const ob_case *c);
+
 // Whether what a pass touches fits in the last-level cache.
 bool ob_fits_in_cache(const ob_case *c, const ob_machine *machine);
 

@@ -29,7 +29,7 @@ static bool is_c_file(const char *word) {
 
 static bool is_for_compiler(const ob_pair *option) {
     return !ob_same(option->name, "--extent") && !ob_same(option->name, "--require") &&
-           !ob_same(option->name, "--tolerance");
+           !ob_same(option->name, "--tolerance") && !ob_same(option->name, "--reference");
 }
 
 static ob_status find_translator(const char *word, ob_text *path) {
@@ -84,6 +84,8 @@ static ob_status translate(const ob_options *o, const char *program, const char 
             arrput(arguments, option->name);
             arrput(arguments, option->text);
         }
+        if (ob_same(option->name, "--reference"))
+            arrput(arguments, "--backend=omp");
     }
     arrput(arguments, "--backend=");
     for (const char *const *backend = ob_backend_names; runs && *backend; backend++)
@@ -275,7 +277,7 @@ static ob_status check_complete(const ob_options *o, const ob_function *f) {
             ob_append(&extents, " ", "--extent '%s=%s'", a->name, a->rank > 1 ? "ROWS" : "COUNT");
         if (a->rank && a->indexes && !a->written)
             ob_append(&guessed, ", ", "%s", a->name);
-        if (!a->rank && !f->given[i] && i != f->steps && !ob_is_size_argument(f, i))
+        if (ob_must_be_set(f, i))
             ob_append(&values, " ", "--set %s=VALUE", f->names[i]);
     }
     if (*extents.s)
@@ -288,6 +290,9 @@ static ob_status check_complete(const ob_options *o, const ob_function *f) {
     if (*values.s)
         return ob_fail(OB_BAD_INPUT, "%s: offbench doesn't guess the parameters of %s. Add %s", d->where,
                        d->name, values.s);
+    if (f->trusts_openmp && !(f->tolerance > 0))
+        return ob_fail(OB_BAD_INPUT,
+                       "--reference omp needs --tolerance, since only runs on one thread can derive one");
     if (*guessed.s && !d->has_fill && !o->input.main)
         return ob_fail(
             OB_BAD_INPUT,

@@ -3,11 +3,21 @@
 
 #include "cli/functions.h"
 #include "codec/printed.h"
+#include "function/function.h"
 #include "measure/session.h"
 #include "model/registry.h"
 
-static void print_param(const ob_param *param) {
-    ob_print("  %-23s %s", ob_format("%s=%s", param->name, param->initial).s, param->help ? param->help : "");
+static const char *default_of(const ob_workload *workload, const ob_param *param) {
+    const ob_function *f = ob_function_of(workload);
+    for (int i = 0; f && i < f->description->argument_count; i++)
+        if (ob_must_be_set(f, i) && ob_same(f->names[i], param->name))
+            return "?";
+    return param->initial;
+}
+
+static void print_param(const ob_workload *workload, const ob_param *param) {
+    ob_print("  %-23s %s", ob_format("%s=%s", param->name, default_of(workload, param)).s,
+             param->help ? param->help : "");
     for (int i = 0; param->kind == OB_CHOICE && param->choices[i]; i++)
         ob_print("%s%s", i ? ", " : ": ", param->choices[i]);
     ob_end_line();
@@ -16,9 +26,9 @@ static void print_param(const ob_param *param) {
 static void print_workload(const ob_reply *described, const ob_workload *workload) {
     ob_print_line("%s: %s", workload->name, workload->summary);
     for (const ob_param *param = workload->params; param->name; param++)
-        print_param(param);
+        print_param(workload, param);
     for (const ob_param *const *param = ob_common_params; *param; param++)
-        print_param(*param);
+        print_param(workload, *param);
     ob_end_line();
     ob_print_function(workload);
     OB_EACH(variant, described->variants) {

@@ -53,6 +53,7 @@ enum {
     REQUIRE,
     YOURS,
     TOLERANCE,
+    REFERENCE,
     JSON,
     HELP = 'h',
     INCLUDE = 'I',
@@ -96,6 +97,8 @@ static const struct {
      "race your own version of a function, in a .c or .cu file; repeatable"},
     {C_FILES, "tolerance", TOLERANCE, "X",
      "for a function: the error allowed, as a share of an array's largest value"},
+    {CASES, "reference", REFERENCE, "omp",
+     "check a function against its build with OpenMP, which is quicker; needs --tolerance"},
     {OB_CHECK | OB_RUN, "scenario", SCENARIO, "NAME", "resident, round-trip or every-step; repeatable"},
     {OB_CHECK | OB_RUN, "host-memory", HOST_MEMORY, "KIND", "pageable or pinned; repeatable"},
     {OB_ADVISE, "scenario", SCENARIO, "NAME", "resident, round-trip (default) or every-step"},
@@ -242,6 +245,9 @@ static ob_status add_function_option(ob_options *o, int key, const char *text) {
         i++;
     const ob_text name = key < VARIANT ? ob_format("-%c", key) : ob_format("--%s", table[i].name);
     arrput(o->function_options, ((ob_pair){ob_intern(name.s), text}));
+    if (key == REFERENCE && !ob_same(text, "omp"))
+        return ob_fail(OB_BAD_INPUT, "--reference takes omp, not '%s'; the default is the serial build",
+                       text);
     return key == TOLERANCE ? set_positive("tolerance", text, &tolerance) : OB_OK;
 }
 
@@ -338,7 +344,7 @@ static error_t parse_one(int key, char *text, struct argp_state *state) {
         p->status = ob_fail(OB_BAD_INPUT, "`%s` takes no argument such as '%s'", p->command->name, text);
     else if (key >= OWN && key < OWN + MOST_OWN)
         apply_own(p->options, key, text);
-    else if (key == INCLUDE || key == DEFINE || (key >= SOURCE && key <= TOLERANCE))
+    else if (key == INCLUDE || key == DEFINE || (key >= SOURCE && key <= REFERENCE))
         p->status = add_function_option(p->options, key, text);
     else if (key == ARGP_KEY_ARG || (key >= VARIANT && key <= JSON))
         p->status = apply(p->options, key, text);

@@ -137,7 +137,8 @@ static void report_function(const run *r) {
     (void)fflush(stdout); // the answer needn't wait for the plots; an error stays with the stream
     ob_options options = {0};
     arrput(options.arguments, r->queue.path);
-    if (has_file && r->job.searches && !r->options->shard.count && ob_report_command(&options) != OB_OK)
+    const bool is_whole = r->job.searches || (r->options->input.main && !r->options->selection.no_search);
+    if (has_file && is_whole && !r->options->shard.count && ob_report_command(&options) != OB_OK)
         ob_note("%s", ob_message());
     arrfree(options.arguments);
 }

@@ -22,7 +22,7 @@ typedef struct ob_findings {
 } ob_findings;
 
 typedef struct ob_evaluation {
-    const char *part;   // "reference", "probe" or "watch"
+    const char *part;   // "reference", "probe", "watch", or "omp/plain", which has threads
     const char *symbol; // NULL for ob_entry
     ob_probe settings;  // of a probe: reduces, reversed, noise_key and inverted
     double watch_s;     // after which the watch gives up, having found nothing

@@ -29,6 +29,7 @@ typedef struct ob_function {
     ob_built_part *parts;        // a list
     const char **requirements;   // a list
     double tolerance, timeout_s; // 0 where not given
+    bool trusts_openmp;          // the reference is `omp/plain`
     bool keeps_choices;          // see choices.h
 
     const char *integers[OB_FUNCTION_PARAMETERS]; // the names that an extent may use
@@ -96,6 +97,11 @@ ob_status ob_make_workload(ob_function *function);
 const char *ob_extent_of(const ob_function *function, int argument, int dimension);
 static inline bool ob_is_size_argument(const ob_function *function, int argument) {
     return function->sizes >> argument & 1;
+}
+// Whether it is a scalar that has no value yet, and that offbench doesn't choose.
+static inline bool ob_must_be_set(const ob_function *f, int argument) {
+    return !f->description->arguments[argument].rank && !f->given[argument] && argument != f->steps &&
+           !ob_is_size_argument(f, argument);
 }
 static inline ob_dtype ob_argument_type(const ob_argument *a) {
     return (ob_dtype){(char)(a->is_record ? 'V' : a->members->kind), a->bytes};

@@ -27,6 +27,8 @@ ob_listing ob_list_function(const ob_function *f) {
     }
     if (f->tolerance > 0)
         arrput(listing.options, ob_intern(ob_format("--tolerance %s", ob_exact_text(f->tolerance).s).s));
+    if (f->trusts_openmp)
+        arrput(listing.options, "--reference omp");
     for (int loop = 0; loop < d->loop_count; loop++)
         arrput(listing.loops, d->loops[loop].where);
     for (const ob_routine_text *routine = d->routines; routine->file; routine++)

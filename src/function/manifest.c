@@ -108,6 +108,8 @@ static ob_status read_setting(ob_function *f, const char *key, char *value) {
         arrput(f->requirements, ob_intern(value));
     else if (ob_same(key, "choices"))
         f->keeps_choices = true;
+    else if (ob_same(key, "reference"))
+        f->trusts_openmp = true;
     else if (ob_same(key, "tolerance") || ob_same(key, "timeout"))
         return ob_parse_real(key, value, key[1] == 'o' ? &f->tolerance : &f->timeout_s);
     return OB_OK;

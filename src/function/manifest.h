@@ -12,6 +12,7 @@
 //     require EXPRESSION        --require
 //     set NAME=VALUE            a parameter's value, unless the user gives another
 //     tolerance X               --tolerance
+//     reference omp             --reference
 //     timeout SECONDS           --timeout
 #ifndef OB_FUNCTION_MANIFEST_H
 #define OB_FUNCTION_MANIFEST_H

@@ -23,6 +23,12 @@ void ob_measure_ceilings_for(ob_session *session, const ob_case *c, ob_machine *
     size_t count = ob_needed_ceilings(c, machine, OB_NO_BOUND, needed);
     for (size_t i = 0; i < count; i++)
         measure_once(session, needed[i], machine);
+    const bool on_gpu = c->candidate.device == OB_ON_GPU;
+    if (!ob_has_counts(c)) // for a reader who can count the bytes
+        measure_once(session,
+                     (ob_ceiling){OB_COPY_BANDWIDTH, on_gpu ? OB_GPU_OWNER : OB_CPU_OWNER,
+                                  on_gpu ? 0 : session->threads},
+                     machine);
     const ob_cause cause = ob_find_cause(c, arrlast(c->rounds).time_s, machine);
     count = cause.share > suspect_share ? ob_needed_ceilings(c, machine, cause.nearest, needed) : 0;
     for (size_t i = 0; i < count; i++)

@@ -53,6 +53,18 @@ class Examples(FunctionTest):
             self.assertLess(case["metrics"]["tolerance"], 1e-3)
         self.assertNotIn(str(EXAMPLES), (self.folder / "run.json").read_text())
 
+    def test_the_file_with_openmp_can_be_the_reference(self):
+        options = [EXAMPLES / "atax.c", "--set=m=30", "--set=n=41", "--variant=pthreads", "--reference=omp"]
+        self.assertIn("needs --tolerance", self.offbench("check", *options, code=2).stderr)
+        if not self.backends()["omp"]["usable"]:
+            return
+        cases = self.results(*options, "--tolerance=1e-12", "--scenario=resident", "--no-search")["cases"]
+        self.assertEqual({case["status"] for case in cases}, {"ok"})
+        self.assertTrue(all(case["bound_by"] in ("none", "launches") for case in cases))
+        differs = "#pragma omp parallel for\nfor (int i = 0; i < n; i++) a[i] += 1;"
+        self.write("f.c", f"void f(int n, int a[n]) {{\n{differs}\n#ifdef _OPENMP\na[0]++;\n#endif\n}}\n")
+        self.offbench("check", "f.c", "--set=n=9", "--variant=serial", "--reference=omp", "--tolerance=1e-6", code=1)
+
     def test_steps_are_the_functions_own(self):
         run = self.results(EXAMPLES / "nbody.c", *settings(n=50, steps=4), "--variant", "serial")
         self.assertEqual({case["scenario"] for case in run["cases"]}, {"resident", "round-trip"})
@@ -65,7 +77,7 @@ class Examples(FunctionTest):
         listed = self.offbench("list", EXAMPLES / "cg.c").stdout
         for line in (
             r"n=auto +a size",
-            r"tol=0 +a parameter, which must be --set",
+            r"tol=\? +a parameter, which must be --set",
             r"start\[n \+ 1\] +int32, copied in; holds indices or bounds",
             r"x\[n\] +float64, copied in and out",
             r"result +int32, returned",
