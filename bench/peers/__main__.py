@@ -11,6 +11,7 @@ import json
 import shutil
 import sys
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import deposit
@@ -27,6 +28,7 @@ import examples
 WORKLOADS = {module.__name__: module.races for module in (stencil, deposit, frontier, records, tasks)}
 EXAMPLES = {name: importlib.import_module(f"examples.{name}").example for name in examples.NAMES}
 PEERS = sorted({peer.name for example in EXAMPLES.values() for peer in example.peers})
+Sized = tuple[str, int]  # an example's name, and its n
 
 
 def any_failed(entries: list[Entry]) -> bool:
@@ -39,7 +41,9 @@ def race_workloads(program: str, options: argparse.Namespace) -> int:
     for workload in filter({case["workload"] for case in run["cases"]}.__contains__, WORKLOADS):
         with tempfile.TemporaryDirectory() as folder:
             for race in WORKLOADS[workload](Path(folder), options.small):
-                raced = hold(program, race, Path(folder))
+                (raced,) = hold(program, [(race, Path(folder))])
+                if isinstance(raced, ValueError):
+                    raise raced
                 for key in ("cpu", "gpu", "commit"):
                     if raced["context"][key] != run["context"][key]:
                         raise ValueError(f"{options.results} is from another {key}")
@@ -48,39 +52,45 @@ def race_workloads(program: str, options: argparse.Namespace) -> int:
     return any_failed(run["peers"])
 
 
-def race_example(program: str, example: examples.Example, n: int, options: argparse.Namespace) -> Entry:
-    kept = options.out and options.out / f"{example.name}-{n}.json"
-    if kept and kept.exists():
-        print(f"{example.name} n={n} was raced before: reading {kept}", flush=True)
-        return dict(json.loads(kept.read_bytes()))
-    with tempfile.TemporaryDirectory() as folder:
-        race = example.race(n, Path(folder))
-        race.peers = [peer for peer in race.peers if not options.peer or peer.name in options.peer]
-        run = hold(program, race, Path(folder))
-        with np.load(Path(folder) / race.outputs[-1]) as answers:
-            for entry in run["peers"] if "result" in answers else []:
-                entry["returned"] = answers["result"].item()
-    if kept:
-        save(run, kept)
-    return run
+def race_together(program: str, entries: list[Sized], options: argparse.Namespace) -> dict[Sized, Entry]:
+    """Where offbench itself fails, the other races go on."""
+    runs = {}
+    with tempfile.TemporaryDirectory() as top:
+        folders = [Path(tempfile.mkdtemp(dir=top)) for _ in entries]
+        with ThreadPoolExecutor() as pool:
+            races = list(pool.map(lambda e, folder: EXAMPLES[e[0]].race(e[1], folder, options.side), entries, folders))
+        for race in races:
+            race.peers = [peer for peer in race.peers if not options.peer or peer.name in options.peer]
+        for (name, n), race, folder, run in zip(entries, races, folders, hold(program, list(zip(races, folders)))):
+            if isinstance(run, ValueError):
+                print(f"offbench: can't race {name} n={n}: {run}", file=sys.stderr, flush=True)
+                continue
+            with np.load(folder / race.outputs[-1]) as answers:
+                returned = {"returned": answers["result"].item()} if "result" in answers else {}
+            passing = EXAMPLES[name].bytes_moved
+            moved = {"bytes_moved": passing(n, returned.get("returned", 0))} if passing else {}
+            run["peers"] = [{**entry, **returned, **moved} for entry in run["peers"]]
+            runs[name, n] = run
+            if options.out:
+                save(run, options.out / f"{name}-{n}.json")
+    return runs
 
 
 def race_examples(program: str, options: argparse.Namespace) -> int:
-    """Where offbench itself fails, the other races go on."""
-    outcomes, failed = {}, False
+    wanted = [(name, size) for size in options.size or ["small"] for name in options.examples or examples.NAMES]
+    entries = list(dict.fromkeys((name, EXAMPLES[name].size(size)) for name, size in wanted))
+    runs = {}
     if options.out:
         options.out.mkdir(parents=True, exist_ok=True)
-    for size in options.size or ["small"]:
-        for name in options.examples or examples.NAMES:
-            example = EXAMPLES[name]
-            n = example.sizes[examples.SIZES.index(size)] if size in examples.SIZES else int(size)
-            try:
-                outcomes[name, n] = Outcome(race_example(program, example, n, options), example.memory_bound)
-            except (OSError, MemoryError, ValueError) as error:
-                print(f"offbench: can't race {name} n={n}: {error}", file=sys.stderr, flush=True)
-                failed = True
-    print(*figures(list(outcomes.values())), sep="\n")
-    return failed or any(any_failed(outcome.run["peers"]) for outcome in outcomes.values())
+    for name, n in entries if options.out else []:
+        if (kept := options.out / f"{name}-{n}.json").exists():
+            print(f"{name} n={n} was raced before: reading {kept}", flush=True)
+            runs[name, n] = dict(json.loads(kept.read_bytes()))
+    left = [entry for entry in entries if entry not in runs]
+    for first in range(0, len(left), options.together):
+        runs.update(race_together(program, left[first : first + options.together], options))
+    print(*figures([Outcome(runs[entry]) for entry in entries if entry in runs]), sep="\n")
+    return len(runs) < len(entries) or any(any_failed(run["peers"]) for run in runs.values())
 
 
 def size(text: str) -> str:
@@ -100,14 +110,18 @@ def main() -> int:
     group = parser.add_argument_group("with --examples")
     group.add_argument("--size", action="append", type=size, help="small (default), medium, large or n; repeatable")
     group.add_argument("--peer", action="append", choices=PEERS, help="only this peer; repeatable")
+    group.add_argument("--side", choices=("cpu", "gpu"), help="only this side's variants and peers")
+    group.add_argument("--together", type=int, default=1, metavar="N", help="races whose peers compile at once")
     group.add_argument("--out", type=Path, help="a folder for each race's result file; one found there is used again")
     options = parser.parse_args()
-    if (options.size or options.peer or options.out) if options.results else options.small:
-        parser.error("--small goes with a result file, and --size, --peer and --out with --examples")
+    if (options.size or options.peer or options.side or options.out) if options.results else options.small:
+        parser.error("--small goes with a result file, and --size, --peer, --side and --out with --examples")
+    if options.together < 1:
+        parser.error("--together takes 1 or more")
     program = shutil.which(options.offbench) or parser.error(f"{options.offbench} isn't a program")
     try:
         return (race_workloads if options.results else race_examples)(str(Path(program).resolve()), options)
-    except (OSError, KeyError, ValueError) as error:
+    except (OSError, KeyError, MemoryError, ValueError) as error:
         print(f"offbench: can't race the peers: {error}", file=sys.stderr)
         return 2
 

@@ -15,7 +15,6 @@ CG_UNKNOWNS = 32768
 @dataclass
 class Outcome:
     run: Entry  # a result file, with its peers
-    memory_bound: bool
 
     @property
     def title(self) -> str:
@@ -53,16 +52,26 @@ def speeds(outcomes: list[Outcome], one: Pick, other: Pick) -> Ratios:
 
 
 def shares(outcomes: list[Outcome], device: str) -> Ratios:
-    """Of the memory's bandwidth, where that is the nearest ceiling and the data doesn't fit in the cache."""
+    """Of the bandwidth of a copy, for the examples that memory binds, where their data is far too large for a cache."""
     found = {}
     for outcome in outcomes:
-        best = outcome.memory_bound and outcome.best(ours(device))
-        if not best or "in-cache" in best["flags"]:
+        best, context = outcome.best(ours(device)), outcome.run.get("context", {})
+        if not best or "bytes_moved" not in best:
             continue
-        for case in outcome.run["cases"]:
-            if case["variant"] == best["name"] and case.get("nearest_ceiling") == "memory":
-                found[outcome.title] = case["ceiling_share"]
+        held_bytes = max(case["counts"]["bytes_held"] for case in outcome.run["cases"] if case["status"] == "ok")
+        if held_bytes > 2 * context[device]["cache_bytes"] and "copy_gbs" in context["ceilings"].get(device, {}):
+            found[outcome.title] = (
+                best["bytes_moved"] / best["median_s"] / 1e9 / context["ceilings"][device]["copy_gbs"]
+            )
     return found
+
+
+def geometric_mean(ratios: Ratios) -> float:
+    """Each example has the same weight, however many sizes it was raced at."""
+    by_example: dict[str, list[float]] = {}
+    for title, ratio in ratios.items():
+        by_example.setdefault(title.split()[0], []).append(ratio)
+    return statistics.geometric_mean(map(statistics.geometric_mean, by_example.values()))
 
 
 def table(outcomes: list[Outcome], heads: list[str], picks: list[Pick]) -> Iterator[str]:
@@ -91,7 +100,7 @@ def figures(outcomes: list[Outcome]) -> Iterator[str]:
             yield f"| {what} | not measured | | |"
         if ratios and mean:
             where = f"{len(ratios)} of {len(outcomes)} races"
-            yield line(f"{what}, geometric mean", statistics.geometric_mean(ratios.values()), mean, where)
+            yield line(f"{what}, geometric mean", geometric_mean(ratios), mean, where)
         if ratios and least:
             yield line(f"{what}, least", min(ratios.values()), least, min(ratios, key=ratios.__getitem__))
 

@@ -1,5 +1,6 @@
 """The libraries that the peers use. Each is imported only in the process that races it, and only with its device."""
 
+import contextlib
 import ctypes
 import os
 import shutil
@@ -56,6 +57,11 @@ class Library:
     def wait(self, results: Any) -> None:
         pass
 
+    @contextlib.contextmanager
+    def among_others(self) -> Iterator[None]:
+        """Round the compiling, during which other peers need the cores too."""
+        yield
+
     def form(self, function: Function, arrays: Sequence[Any], changed: Sequence[int]) -> Form:
         held, fresh = [self.put(array) for array in arrays], {index: self.put(arrays[index]) for index in changed}
 
@@ -93,10 +99,20 @@ class Numba(Library):
     def __init__(self) -> None:
         for key, value in [("OMP_PROC_BIND", "spread"), ("OMP_PLACES", "cores"), ("OMP_WAIT_POLICY", "active")]:
             os.environ.setdefault(key, value)
+        self.cpus = os.sched_getaffinity(0)
         import numba
 
         self.numba, self.prange, self.threads = numba, numba.prange, numba.get_num_threads()
         self.freedoms = {"contract", "reassoc"}
+
+    @contextlib.contextmanager
+    def among_others(self) -> Iterator[None]:
+        bound = os.sched_getaffinity(0)
+        os.sched_setaffinity(0, self.cpus)
+        self.numba.set_num_threads(1)
+        yield
+        self.numba.set_num_threads(self.threads)
+        os.sched_setaffinity(0, bound)
 
     def helper(self, function: Function, parallel: bool = False) -> Any:
         return self.numba.njit(function, parallel=parallel, fastmath=self.freedoms, error_model="numpy")
@@ -329,6 +345,7 @@ class NumbaCuda(Gpu):
 
     def __init__(self) -> None:
         super().__init__()
+        np.row_stack = np.vstack  # type: ignore[attr-defined]  # numba-cuda asks for it, and NumPy 2.5 has dropped it
         from numba import cuda
 
         if not cuda.is_available():

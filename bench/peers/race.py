@@ -1,24 +1,24 @@
-"""What every race shares: offbench's side, a process for each peer, the clock, and the entries of the result file."""
+"""What every race shares: offbench's side, each peer's forms, the clock, and the entries of the result file."""
 
 import contextlib
 import json
 import math
-import multiprocessing
 import os
 import statistics
 import subprocess
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from multiprocessing.connection import Connection
 from pathlib import Path
-from typing import Any, Optional
+from typing import Any, Optional, Union
 
-from libraries import Form, Library, MissingPeerError, Ways
+from apart import Apart, advance
+from libraries import Form, Function, Library, MissingPeerError, Ways
 
 Entry = dict[str, Any]
-PATIENCE_S = 600  # for one form, its compilation included
+Fault = Callable[[list[Any]], Optional[str]]
 
 
 @dataclass
@@ -43,6 +43,9 @@ class Race:
     # Figures that matter beside the time: by the name of offbench's metric, what finds it from a peer's results.
     metrics: dict[str, Callable[[list[Any]], int]] = field(default_factory=dict)
 
+    def judge(self, expected: Path, ours: Entry, results: list[Any]) -> Optional[str]:
+        return self.fault(results, expected, ours)
+
 
 def waited_s() -> float:
     """How long this process's threads have waited for a CPU, where the kernel keeps count."""
@@ -62,22 +65,13 @@ def time_form(form: Form) -> tuple[Entry, Any]:
         results = form.run()
         return time.perf_counter() - start, results
 
-    once_s = once()[0]
+    once_s = min(once()[0], once()[0])
     runs, count = max(1, int(0.004 / once_s)), 15 if once_s < 0.05 else 6 if once_s < 1 else 2
     start, before_s = time.perf_counter(), waited_s()
     samples = [statistics.mean(once()[0] for _ in range(runs)) for _ in range(count)]
     flags = ["busy"] if waited_s() - before_s > 0.1 * (time.perf_counter() - start) else []
     times = {"median_s": statistics.median(samples), "range_s": [min(samples), max(samples)], "samples": count}
     return {**times, "flags": flags}, once()[1]
-
-
-def try_form(race: Race, form: Form, fault: Callable[[list[Any]], Optional[str]]) -> Entry:
-    """Its results are checked before it is timed, and after."""
-    if not (reason := fault(form.fetch(form.run()))):
-        times, results = time_form(form)
-        if not (reason := fault(last := form.fetch(results))):
-            return {"status": "ok", **times, **{name: find(last) for name, find in race.metrics.items()}}
-    return {"status": "wrong", "reason": reason}
 
 
 def failure(error: Exception) -> Entry:
@@ -88,45 +82,61 @@ def failure(error: Exception) -> Entry:
     return {"status": "crashed", "reason": " ".join(f"{type(error).__name__}: {error}".split())[:500]}
 
 
-def try_forms(race: Race, peer: Peer, fault: Callable[[list[Any]], Optional[str]], pipe: Connection) -> None:
+def try_forms(race: Race, peer: Peer, fault: Fault, pipe: Connection) -> None:
+    """Compiles and checks each form, then times the right ones, and then checks what they left.
+
+    It sends each form's outcome, and after each of these phases None, to which the answer is the word to go on.
+    """
+
+    def attempt(name: str, action: Callable[..., Any], *arguments: Any) -> None:
+        try:
+            action(name, *arguments)
+        except Exception as error:
+            pipe.send({"form": name, **failure(error)})
+
+    def pause() -> None:
+        pipe.send(None)
+        pipe.recv()
+
+    def is_right(name: str, results: list[Any]) -> bool:
+        if reason := fault(results):
+            pipe.send({"form": name, "status": "wrong", "reason": reason})
+        return not reason
+
+    def prepare(name: str, function: Function) -> None:
+        form = library.form(function, race.arrays, race.changed)
+        if is_right(name, form.fetch(form.run())):
+            forms[name] = form
+
+    def measure(name: str, form: Form) -> None:
+        times, results = time_form(form)
+        timed[name] = times, form.fetch(results)
+
+    def conclude(name: str, times: Entry, results: list[Any]) -> None:
+        if is_right(name, results):
+            metrics = {key: find(results) for key, find in race.metrics.items()}
+            pipe.send({"form": name, "status": "ok", **times, **metrics})
+
+    forms: dict[str, Form] = {}
+    timed: dict[str, tuple[Entry, list[Any]]] = {}
     try:
         library = peer.library()
-        for name, function in peer.ways(library):
-            try:
-                outcome = try_form(race, library.form(function, race.arrays, race.changed), fault)
-            except Exception as error:
-                outcome = failure(error)
-            pipe.send({"form": name, **outcome})
+        with library.among_others():
+            for name, function in peer.ways(library):
+                attempt(name, prepare, function)
     except Exception as error:
         pipe.send(failure(error))
+    pause()
+    for name, form in forms.items():
+        attempt(name, measure, form)
+    pause()
+    for name, (times, results) in timed.items():
+        attempt(name, conclude, times, results)
+    pause()
 
 
-def outcomes_apart(work: Callable[[Connection], None]) -> Iterator[Entry]:
-    """What `work` sends from a process of its own.
-
-    So a crash, a hang or a ruined GPU context costs one peer, and no library holds the GPU or the cores afterwards.
-    """
-    context = multiprocessing.get_context("fork")
-    reader, writer = context.Pipe(duplex=False)
-    process = context.Process(target=work, args=(writer,))
-    process.start()
-    writer.close()
-    try:
-        while reader.poll(PATIENCE_S):
-            yield reader.recv()
-        yield {"status": "timeout", "reason": f"a form took over {PATIENCE_S} s"}
-    except EOFError:
-        process.join()
-        if process.exitcode:
-            yield {"status": "crashed", "reason": f"its process ended with status {process.exitcode}"}
-    finally:
-        process.kill()
-        process.join()
-
-
-def run_peer(race: Race, peer: Peer, fault: Callable[[list[Any]], Optional[str]]) -> Entry:
+def peer_entry(peer: Peer, outcomes: list[Entry]) -> Entry:
     """The fastest form that is right, with what went wrong in the others as the reason."""
-    outcomes = list(outcomes_apart(partial(try_forms, race, peer, fault)))
     timed, failed = ([each for each in outcomes if (each["status"] == "ok") == ok] for ok in (True, False))
     return {
         "name": peer.name,
@@ -149,7 +159,7 @@ def run_offbench(program: str, race: Race, folder: Path) -> tuple[Entry, list[En
 
     path, variants = folder / "ours.json", [f"--variant={glob}" for glob in race.variants]
     path.unlink(missing_ok=True)
-    offbench("run", *variants, "--scenario=resident", "--no-search", "--rounds=3", f"--out={path}")
+    offbench("run", *variants, "--scenario=resident", "--no-search", f"--out={path}")
     run = json.loads(path.read_bytes())
     cases = [case for case in run["cases"] if case["device"] != "host-offload"]
     cases.sort(key=lambda case: case["median_s"] if case["status"] == "ok" else math.inf)
@@ -178,22 +188,37 @@ def show(race: Race, entry: Entry) -> Entry:
     return {"workload": race.workload, "race": race.title, **entry}
 
 
-def hold(program: str, race: Race, folder: Path) -> Entry:
-    """offbench's result file for the race, with an entry under "peers" for each of its variants and each peer."""
-    run, cases = run_offbench(program, race, folder)
-    os.environ["NUMBA_NUM_THREADS"] = str(run["context"]["threads"])
-    run["peers"] = [show(race, own_entry(race, case)) for case in cases]
-
-    def fault(results: list[Any]) -> Optional[str]:
-        return race.fault(results, folder / race.outputs[-1], cases[0])
-
-    for peer in race.peers:
-        entry = run_peer(race, peer, fault)
-        ours_s = [case["median_s"] for case in cases if case["status"] == "ok" and case["device"] == entry["device"]]
+def hold(program: str, races: Sequence[tuple[Race, Path]]) -> list[Union[Entry, ValueError]]:
+    """For each race and its folder, offbench's result file, with an entry under "peers" for each of its variants and
+    each peer; or why offbench failed. All the peers compile at once, and each is timed with the others stopped."""
+    runs: list[Union[Entry, ValueError]] = []
+    entrants = []
+    for race, folder in races:
+        try:
+            run, cases = run_offbench(program, race, folder)
+        except ValueError as error:
+            runs.append(error)
+            continue
+        os.environ["NUMBA_NUM_THREADS"] = str(run["context"]["threads"])
+        run["peers"] = [show(race, own_entry(race, case)) for case in cases]
+        runs.append(run)
+        fault = partial(race.judge, folder / race.outputs[-1], cases[0])
+        entrants += [(race, run, peer, Apart(partial(try_forms, race, peer, fault))) for peer in race.peers]
+    processes = [entrant[-1] for entrant in entrants]
+    try:
+        for together in [processes, *([process] for process in processes), processes]:
+            advance(together)
+    finally:
+        for process in processes:
+            process.end()
+    for race, run, peer, process in entrants:
+        entry = peer_entry(peer, process.outcomes)
+        ours = [own for own in run["peers"] if own.get("own") and own["status"] == "ok"]
+        ours_s = [own["median_s"] for own in ours if own["device"] == entry["device"]]
         if ours_s and entry["status"] == "ok":
             entry["lead"] = entry["median_s"] / min(ours_s)
         run["peers"].append(show(race, entry))
-    return run
+    return runs
 
 
 def save(run: Entry, path: Path) -> None:

@@ -10,7 +10,8 @@ from support import SOURCE, CommandTest, load_results, python_with
 PLANTED = """
 import json, os, signal, time
 from pathlib import Path
-import numpy as np, race
+from functools import partial
+import apart, numpy as np, race
 from examples import Example
 from libraries import Library
 
@@ -31,15 +32,19 @@ for name, functions in {
     "right once": [right_once],
     "killed": [lambda a: os.kill(os.getpid(), signal.SIGKILL)],
     "hung": [lambda a: time.sleep(60)],
-    "one good form": [lambda a: 1 / 0, double, lambda a: os._exit(3)],
+    "one good form": [lambda a: 1 / 0, double, lambda a: (3 * a,)],
 }.items():
     example.peer(Library, name=name)(lambda lib, n, all=functions: ((str(i), f) for i, f in enumerate(all)))
 np.savez("expected.npz", a=np.full(8, 2.0))
-held = example.race(8, Path())
+held = example.race(8, Path(), None)
 for peer in held.peers:
-    race.PATIENCE_S = 0.1 if peer.name == "hung" else 60
+    apart.PATIENCE_S = 0.1 if peer.name == "hung" else 60
     fault = lambda got: held.fault(got, Path("expected.npz"), {"metrics": {"tolerance": 1e-12}})
-    print(json.dumps(race.run_peer(held, peer, fault)))
+    process = apart.Apart(partial(race.try_forms, held, peer, fault))
+    for phase in range(3):
+        apart.advance([process])
+    process.end()
+    print(json.dumps(race.peer_entry(peer, process.outcomes)))
 """
 
 MADE_UP = """
@@ -49,7 +54,7 @@ def outcome(workload, n, times_ms):
     return Outcome({"cases": [], "peers": [
         {"workload": workload, "race": f"n={n}", "name": name, "own": "/" in name, "status": "ok", "flags": [],
          "device": "cpu" if name in ("omp/plain", "omp/tuned", "Numba") else "gpu", "median_s": time / 1e3,
-         "unranked": name == "cuSOLVER", "returned": 50} for name, time in times_ms.items()]}, False)
+         "unranked": name == "cuSOLVER", "returned": 50} for name, time in times_ms.items()]})
 
 print(*figures([
     outcome("cg", 32768, {"cuda/resident": 0.4, "omp-target/resident": 0.6, "CuPy": 7.2, "JAX": 9, "omp/plain": 4,
@@ -70,7 +75,7 @@ class Peers(CommandTest):
         expected = dict.fromkeys(("off", "nan", "narrow", "right once"), "wrong")
         expected.update({"right": "ok", "killed": "crashed", "hung": "timeout", "one good form": "ok"})
         self.assertEqual({name: entry["status"] for name, entry in entries.items()}, expected)
-        self.assertRegex(entries["one good form"]["reason"], "ZeroDivisionError.*status 3")
+        self.assertRegex(entries["one good form"]["reason"], "ZeroDivisionError.*are off by")
 
     def test_the_figures_stand_beside_their_targets(self):
         text = self.script(MADE_UP)

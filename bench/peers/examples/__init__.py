@@ -17,10 +17,11 @@ from race import Entry, Peer, Race
 
 SOURCES = Path(__file__).resolve().parents[3] / "examples" / "functions"
 NAMES = sorted(path.stem for path in Path(__file__).parent.glob("[!_]*.py"))
-# Small takes milliseconds on a few cores. Medium aims at 1 ms on an H200, and large at 30 ms, as far as the time and
-# memory of offbench's serial reference allow.
+# Small takes milliseconds on a few cores. Medium aims at 1 ms on an H200, and large at 30 ms, as far as a few gigabytes
+# and a reference of some seconds allow. One pass over memory gets no nearer to that, so it has no large size.
 SIZES = ("small", "medium", "large")
-VARIANTS = ["omp/plain", "[!s]*/[!p]*"]  # the second is all but `plain`
+# All but `plain` and `streamed`, and the file as it is.
+VARIANTS = {"cpu": ["omp/plain", "omp/[!p]*", "pthreads/[!p]*"], "gpu": ["omp-target/[!ps]*", "cuda/[!ps]*"]}
 
 WaysAt = Callable[..., Ways]
 
@@ -33,11 +34,14 @@ def numbers(array: Any) -> Any:
 @dataclass
 class Example:
     name: str
-    sizes: tuple[int, int, int]
+    sizes: tuple[int, ...]
     make: Callable[[int, Any], dict[str, Any]]  # from a size and a generator, the arrays that the function reads
     results: tuple[str, ...]  # what a peer's function returns, by the example's names
     options: list[str] = field(default_factory=list)
-    memory_bound: bool = False
+    # Beyond the small size, the reference is the file with OpenMP, and this is the error allowed.
+    tolerance: float = 1e-10
+    # If memory binds it: the least that a run moves, from the size and the value returned.
+    bytes_moved: Optional[Callable[[int, float], float]] = None
     unequal: float = 0  # the share of a result's numbers that may differ
     peers: list[Peer] = field(default_factory=list)
 
@@ -59,13 +63,17 @@ class Example:
                 want, got = numbers(answers[name]).ravel(), np.ravel(result)
                 if got.size != want.size or (want.dtype.kind == "f" and got.dtype != want.dtype):
                     return f"{name} is {got.size} of {got.dtype}, not {want.size} of {want.dtype}"
-                errors = np.abs(np.subtract(got, want, dtype=np.float64))
+                errors = np.abs(np.subtract(got, want, dtype=want.dtype if want.dtype.kind == "f" else np.int64))
                 allowed = 2 * ours["metrics"]["tolerance"] * float(np.abs(want).max())
                 if (misses := np.count_nonzero(~(errors <= allowed))) > self.unequal * want.size:
                     return f"{misses} of {name} are off by up to {errors.max():.3g}, where {allowed:.3g} is allowed"
         return None
 
-    def race(self, n: int, folder: Path) -> Race:
+    def size(self, word: str) -> int:
+        return self.sizes[min(SIZES.index(word), len(self.sizes) - 1)] if word in SIZES else int(word)
+
+    def race(self, n: int, folder: Path, side: Optional[str]) -> Race:
+        quicker = ["--reference=omp", f"--tolerance={self.tolerance}"] if n > self.sizes[0] else []
         arrays = self.make(n, np.random.default_rng(1))
         (folder / "input").mkdir()
         for name, array in arrays.items():
@@ -73,11 +81,11 @@ class Example:
         return Race(
             self.name,
             f"n={n}",
-            [str(SOURCES / f"{self.name}.c"), "--input=input", *(option.format(n=n) for option in self.options)],
-            VARIANTS,
+            [str(SOURCES / f"{self.name}.c"), "--input=input", *quicker, *(each.format(n=n) for each in self.options)],
+            [glob for device, globs in VARIANTS.items() if side in (None, device) for glob in globs],
             ["--output", "expected.npz"],
             [numbers(array) for array in arrays.values()],
             self.fault,
-            [replace(peer, ways=partial(peer.ways, n=n)) for peer in self.peers],
+            [replace(peer, ways=partial(peer.ways, n=n)) for peer in self.peers if side in (None, peer.library.device)],
             [index for index, name in enumerate(arrays) if name in self.results],
         )

@@ -8,10 +8,10 @@ from . import Example
 
 example = Example(
     "atax",
-    (3000, 14000, 30000),
+    (3000, 16000),
     lambda n, random: {"A": random.random((n, n)), "x": random.random(n)},
     ("y",),
-    memory_bound=True,
+    bytes_moved=lambda n, _: 2 * 8 * n * n,
 )
 
 

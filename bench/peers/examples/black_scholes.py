@@ -19,10 +19,11 @@ def make(n: int, random: Any) -> dict[str, Any]:
 
 example = Example(
     "black_scholes",
-    (1_000_000, 150_000_000, 600_000_000),
+    (1_000_000, 150_000_000),
     make,
     ("call", "put"),
     [f"--set=rate={RATE}", f"--set=volatility={VOLATILITY}"],
+    tolerance=1e-5,
 )
 
 

@@ -25,10 +25,11 @@ def matrix(n: int) -> dict[str, Any]:
 
 example = Example(
     "cg",
-    (32768, 131072, 10_000_000),
+    (32768, 200_000, 10_000_000),
     lambda n, random: {**matrix(n), "b": random.random(n), "x": np.zeros(n)},
     ("x", "result"),
     [f"--set=tol={TOL}"],
+    tolerance=1e-8,
 )
 
 

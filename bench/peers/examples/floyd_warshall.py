@@ -9,7 +9,7 @@ from . import Example
 
 example = Example(
     "floyd_warshall",
-    (600, 600, 2500),
+    (400, 600, 2500),
     lambda n, random: {"distance": random.integers(1, 1000, (n, n), np.int32)},
     ("distance",),
 )

@@ -8,7 +8,7 @@ from libraries import CuPy, Jax, Library, Numba, NumbaCuda, Torch, Ways
 
 from . import Example
 
-example = Example("gram_schmidt", (250, 150, 1200), lambda n, random: {"q": random.random((4 * n, n))}, ("q", "r"))
+example = Example("gram_schmidt", (100, 180, 1200), lambda n, random: {"q": random.random((4 * n, n))}, ("q", "r"))
 
 
 @example.peer(Numba)

@@ -11,11 +11,11 @@ TOL, RATE = 1e-4, 0.125
 
 example = Example(
     "heat",
-    (400, 400, 4500),
+    (300, 600, 4500),
     lambda n, random: {"u": random.random((n, n))},
     ("u", "result"),
     [f"--set=tol={TOL}"],
-    memory_bound=True,
+    bytes_moved=lambda n, sweeps: 2 * 8 * n * n * (sweeps + 1),
 )
 
 

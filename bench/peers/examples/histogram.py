@@ -12,10 +12,11 @@ COPIES = 1024  # of the counts, so that atomic additions seldom collide; a power
 
 example = Example(
     "histogram",
-    (10_000_000, 500_000_000, 2_000_000_000),
+    (10_000_000, 800_000_000),
     lambda n, random: {"samples": random.random(n, np.float32) * 1.02 - 0.01},
     ("counts", "result"),
     ["--extent=samples=n"],
+    bytes_moved=lambda n, _: 4 * n,
 )
 
 

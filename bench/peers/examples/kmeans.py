@@ -13,7 +13,7 @@ COPIES = 1024  # of the sums, so that atomic additions seldom collide; a power o
 
 example = Example(
     "kmeans",
-    (200_000, 4_000_000, 100_000_000),
+    (200_000, 4_000_000, 40_000_000),
     lambda n, random: {"point": random.random((n, DIMENSIONS)), "centre": random.random((CLUSTERS, DIMENSIONS))},
     ("centre", "label", "result"),
     [f"--set=steps={STEPS}"],

@@ -9,10 +9,11 @@ from . import Example
 
 example = Example(
     "matmul",
-    (600, 2200, 4000),
+    (600, 2600, 4000),
     lambda n, random: {name: random.random((n, n), np.float32) for name in "AB"},
     ("C",),
     ["--extent=A=m*k", "--extent=B=k*n", "--extent=C=m*n"],
+    tolerance=1e-5,
 )
 
 

@@ -13,7 +13,7 @@ STRIDE, FIRST, SECOND = (np.uint64(x) for x in (0x9E3779B97F4A7C15, 0xBF58476D1C
 
 example = Example(
     "monte_carlo",
-    (2_000_000, 60_000_000, 600_000_000),
+    (2_000_000, 100_000_000),
     lambda n, random: {"values": np.zeros(n)},
     ("values", "result"),
 )

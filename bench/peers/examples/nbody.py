@@ -17,6 +17,7 @@ example = Example(
     lambda n, random: {"bodies": random.random(7 * n, np.float32).view("V28")},
     ("bodies",),
     [f"--set=steps={STEPS}"],
+    tolerance=1e-6,
 )
 
 

@@ -10,10 +10,10 @@ SCALAR = 0.41421356237309505
 
 example = Example(
     "stream",
-    (6_000_000, 50_000_000, 300_000_000),
+    (6_000_000, 100_000_000),
     lambda n, random: {"a": random.random(n)},
     ("a", "b", "c"),
-    memory_bound=True,
+    bytes_moved=lambda n, _: 4 * 8 * n,
 )
 
 

@@ -12,11 +12,12 @@ COURANT_32, TWO, SIX = (np.float32(x) for x in (COURANT, 2, 6))
 
 example = Example(
     "wave",
-    (160, 260, 850),
+    (160, 290, 600),
     lambda n, random: {name: random.random((n, n, n), np.float32) for name in ("speed", "before", "now")},
     ("before", "now"),
     [f"--set=steps={STEPS}"],
-    memory_bound=True,
+    tolerance=1e-5,
+    bytes_moved=lambda n, _: 4 * 4 * n**3 * STEPS,
 )
 
 
