@@ -10,8 +10,8 @@
 #include <stdlib.h>
 
 const char *ob_choice_text(const ob_description *d, int loop, bool for_gpu, ob_mapping_choice choice) {
-    if (d->loops[loop].is_absorbed)
-        return ob_intern(ob_format("%s: " OB_ABSORBED_WORDS, d->loops[loop].where).s);
+    if (d->loops[loop].absorbed)
+        return ob_intern(ob_format("%s: %s", d->loops[loop].where, d->loops[loop].absorbed).s);
     return ob_intern(ob_format("%s: %s%s", d->loops[loop].where, d->loops[loop].ways[for_gpu][choice.way],
                                choice.dynamic ? OB_DYNAMIC_WORDS : "")
                          .s);

@@ -7,9 +7,10 @@
 #include "host/text.h"
 
 typedef struct ob_mapping_choice {
-    int way;      // among the loop's; 0 is the plain one
-    bool dynamic; // a CPU's threads take pieces as they come free
-    double share; // of the function's time
+    int way;         // among the loop's; 0 is the plain one
+    bool dynamic;    // a CPU's threads take pieces as they come free
+    unsigned rivals; // a bit for each way that came near the fastest
+    double share;    // of the function's time
 } ob_mapping_choice;
 
 typedef struct ob_choices {

@@ -94,7 +94,7 @@ static ob_evaluation probe(const study *s, bool reduces, int reversed, int noise
 // Without sums, the order of the iterations changes no bit, so the backward probe serves as the centre.
 static ob_status run_probes(study *s) {
     const ob_description *d = s->f->description;
-    if (d->loops[d->loop_count - 1].is_fused) {
+    if (d->loops[d->loop_count - 1].is_added) {
         *(s->fused = &s->probes[s->probe_count++]) = probe(s, true, OB_NO_LOOP, 0);
         s->fused->settings.call.fuses = true;
     }
@@ -284,8 +284,33 @@ static void tell_user(const study *s) {
     s->f->told_idle |= 10 * counted->last_work < counted->first_work;
 }
 
+static void keep_results(const study *s, const ob_evaluation *expected, char *reference) {
+    const ob_expectation *x = s->p->expectation;
+    OB_EACH(b, x->bounds) {
+        if (b->member == b->argument->members)
+            memcpy(reference + x->offsets[b->buffer], expected->results[b->buffer],
+                   b->count / b->member->count * b->argument->bytes);
+    }
+}
+
+// For sizes at which a run on one thread takes too long. Nothing is probed, and so nothing is counted.
+static ob_status trust_openmp(study *s, char *reference) {
+    const ob_description *d = s->f->description;
+    *s->first = (ob_evaluation){"omp/plain", .limit_s = ob_patience_s(s->p)};
+    OB_TRY(run(s, s->first, 1));
+    if (!s->first->findings->finished)
+        return ob_at_this_size(
+            s->p, ob_evaluation_failure(s->first, ob_format("%s: %s", d->where, d->name).s), true);
+    OB_TRY(refuse_nan(s));
+    OB_EACH(b, s->p->expectation->bounds) {
+        ob_survey(b, s->first->results[b->buffer]);
+    }
+    keep_results(s, s->first, reference);
+    s->p->expectation->conflict = "";
+    return OB_OK;
+}
+
 static ob_status study_function(study *s, char *reference) {
-    ob_expectation *x = s->p->expectation;
     OB_TRY(run_reference(s));
     OB_TRY(refuse_nan(s));
     OB_TRY(run_probes(s));
@@ -297,13 +322,8 @@ static ob_status study_function(study *s, char *reference) {
         (s->centre != s->backwards && *first_miss(s, s->centre, s->backwards).s))
         return explain_disagreement(s);
     OB_TRY(require_useful_bounds(s));
-    const ob_evaluation *expected = s->f->description->sums ? s->centre : s->first;
-    OB_EACH(b, x->bounds) {
-        if (b->member == b->argument->members)
-            memcpy(reference + x->offsets[b->buffer], expected->results[b->buffer],
-                   b->count / b->member->count * b->argument->bytes);
-    }
-    x->conflict = ob_intern(s->first[1].findings->conflict);
+    keep_results(s, s->f->description->sums ? s->centre : s->first, reference);
+    s->p->expectation->conflict = ob_intern(s->first[1].findings->conflict);
     s->p->flops = s->centre->findings->probe.flops;
     s->p->moved_bytes = s->centre->findings->probe.bytes;
     s->p->fused_bytes = s->fused->findings->probe.bytes;
@@ -318,7 +338,7 @@ ob_status ob_function_reference(const void *problem, void *const *input, int64_t
     *s = (study){(ob_function_problem *)problem, .input = input, .steps = steps};
     s->f = s->p->function;
     ob_list_bounds(s->p);
-    const ob_status status = study_function(s, reference);
+    const ob_status status = (s->f->trusts_openmp ? trust_openmp : study_function)(s, reference);
     for (size_t i = 0; i < 2 + s->probe_count; i++)
         ob_release_evaluation(i < 2 ? &s->first[i] : &s->probes[i - 2]);
     free(s);

@@ -54,6 +54,7 @@ void ob_analyse(ob_program *program) {
     OB_EACH_OF(routine, program->routines)
         OB_EACH_NODE(node, routine->body)
             node->original = node;
+    ob_transpose_matrices(program);
     ob_fuse_loops(program);
     ob_find_streamed_size(program);
     ob_list_ways(program);

@@ -40,11 +40,22 @@ static void list_site(char **list, ob_where where) {
     ob_append_text(list, ob_string("%s%s", *list ? ", " : "", ob_site(where)));
 }
 
+static bool is_added(const ob_stage *stage) {
+    return stage->fuses || stage->purpose;
+}
+
+static const char *absorbed_words(const ob_stage *stage) {
+    return !stage->is_absorbed ? "NULL"
+                               : ob_quoted(stage->is_transposed ? "run on a transposed copy instead"
+                                                                : "fused with its neighbours");
+}
+
 // Without an array, the loops with reductions.
 static const char *writers_of(const ob_program *program, const ob_variable *memory) {
     char *list = NULL;
     OB_EACH_OF(stage, program->stages)
-        if (!stage->stage->fuses && (memory ? writes(stage->kids[0], memory) : stage->stage->totals != NULL))
+        if (!is_added(stage->stage) &&
+            (memory ? writes(stage->kids[0], memory) : stage->stage->totals != NULL))
             list_site(&list, stage->where);
     if (!list)
         OB_EACH_OF(stage, program->stages)
@@ -90,7 +101,8 @@ static const char *words_for(ob_node *node) {
     bool atomic = false;
     OB_EACH_NODE(inner, node)
         atomic |= inner->kind == EX_ATOMIC && !inner->contributes;
-    return ob_string("%s%s%s", words, atomic ? "; has atomic updates" : "",
+    return ob_string("%s%s%s%s", words, atomic ? "; has atomic updates" : "",
+                     stage->purpose ? ob_string("; in `tuned` it %s", stage->purpose) : "",
                      stage->fuses ? ob_string("; `tuned` fuses %s into it", stage->fuses) : "");
 }
 
@@ -158,10 +170,10 @@ const char *ob_emit_description(const ob_program *program) {
     describe_argument(&e, &(ob_parameter){entry->result});
     ob_line(&e, "(const ob_loop_summary[]){");
     OB_EACH_OF(stage, program->stages)
-        ob_line(&e, "{%s, %s, {{%s}, {%s}}, %d, %d},", ob_quoted(ob_site(stage->where)),
+        ob_line(&e, "{%s, %s, {{%s}, {%s}}, %d, %s},", ob_quoted(ob_site(stage->where)),
                 ob_quoted(words_for(stage)), list_ways(ob_plain_way(false), stage->stage->ways[0]),
-                list_ways(ob_plain_way(true), stage->stage->ways[1]), stage->stage->fuses != NULL,
-                stage->stage->is_absorbed);
+                list_ways(ob_plain_way(true), stage->stage->ways[1]), is_added(stage->stage),
+                absorbed_words(stage->stage));
     ob_line(&e, "}, %td,", arrlen(program->stages));
     char *resident = NULL;
     OB_EACH_OF(loop, program->resident_loops)

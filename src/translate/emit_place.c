@@ -155,7 +155,9 @@ ob_phrase ob_loaded(ob_emitter *e, const ob_node *node) {
     const ob_node *base = base_of(node);
     if (e->context == IN_RESIDENT &&
         (base->kind == EX_DEREF || (base->variable && base->variable->in_memory)))
-        return (ob_phrase){ob_string("(ob_self->has_read = true, %s)", place_text(e, node)), AS_POSTFIX};
+        return (ob_phrase){ob_string("*(%s *)ob_note_read(ob_self, &%s, sizeof(%s))",
+                                     ob_type_name(node->type), place_text(e, node), ob_type_name(node->type)),
+                           AS_PREFIX};
     return ob_tallied(e, node, false,
                       is_mediated(e, node) ? through_copy(e, node, USE_READ, "ob_held")
                                            : ob_lvalue(e, node, true));

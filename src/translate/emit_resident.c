@@ -70,9 +70,7 @@ void ob_emit_resident(ob_emitter *e, const ob_node *node) {
     ob_line(e, "%s_data ob_data;", name);
     ob_assign_each(e, captured, "ob_data.", "");
     ob_line(e, "ob_data.ob_ways = ob_this_call->ways;");
-    ob_line(e,
-            "ob_data.ob_returned = (%s_returned *)ob_this_call->local(ob_this_call, %td, sizeof "
-            "*ob_data.ob_returned, \"scalars\");",
+    ob_line(e, "ob_data.ob_returned = (%s_returned *)ob_room_for_returned(%td, sizeof *ob_data.ob_returned);",
             name, arrlen(e->program->variables) + OB_MOST_LOOPS + e->program->serial_count + node->resident);
     ob_line(e, "ob_require(%s_launch(ob_this_call->run, ob_this_call->scratch, &ob_data));", name);
     if (returned)

@@ -94,6 +94,8 @@ static void describe(ob_emitter *e, const launch *l) {
         ob_line(e, "#define OB_STAGE_FINISH ob_fence_stores()");
     if (l->stage->team_copies)
         ob_line(e, "#define OB_STAGE_TEAM_COPIES");
+    if (l->stage->teams_each)
+        ob_line(e, "#define OB_STAGE_TEAMS_EACH %d", l->stage->teams_each);
     ob_line(e, "#include <offbench/stage.h>");
 }
 
@@ -184,10 +186,9 @@ static void launch_stage(ob_emitter *e, const ob_node *node) {
         ob_line(e, "ob_totals.%s = %s;", ob_variable_name(stage->totals[i].inner),
                 ob_value(e, total_target(&l, i)));
     if (l.returned)
-        ob_line(e,
-                "ob_data.ob_returned = (%s_returned *)ob_this_call->local(ob_this_call, %td, sizeof "
-                "*ob_data.ob_returned, \"scalars\");",
-                l.name, arrlen(e->program->variables) + stage->number);
+        ob_line(
+            e, "ob_data.ob_returned = (%s_returned *)ob_room_for_returned(%td, sizeof *ob_data.ob_returned);",
+            l.name, arrlen(e->program->variables) + stage->number);
     if (l.scratch)
         launch_in_batches(e, &l, totals);
     else if (e->context == IN_RESIDENT)

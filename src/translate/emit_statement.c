@@ -13,7 +13,9 @@ static const char *alignment(const ob_variable *variable) {
 void ob_make_room(ob_emitter *e, const ob_variable *variable, const char *count) {
     const char *element = ob_type_name(ob_flat(variable->type)), *name = ob_variable_name(variable);
     e->output->indirect[variable->number] = has_own_memory(e, variable) && !count;
-    if (!has_own_memory(e, variable)) {
+    if (variable->is_shared) {
+        ob_line(e, "OB_SHARED_ARRAY(%s, %s, %s);", element, name, count);
+    } else if (!has_own_memory(e, variable)) {
         ob_line(e, "%s%s%s;", ob_typed(element, name), count ? ob_string("[%s]", count) : "",
                 alignment(variable));
     } else if (e->port) {
@@ -151,6 +153,8 @@ void ob_statement(ob_emitter *e, const ob_node *node) {
         (e->port ? ob_port_resident : ob_emit_resident)(e, node);
         return;
     }
+    if (node->if_resident && e->context != IN_RESIDENT)
+        return;
     switch (node->kind) {
     case ST_BLOCK: compound(e, "", node); break;
     case ST_DECLARE: declaration(e, node); break;

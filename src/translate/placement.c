@@ -7,7 +7,8 @@ enum { STACK_BYTES = 1024, HELPER_STACK_BYTES = 16384, STAGE_DATA_BYTES = 3500, 
 
 bool ob_needs_scratch(const ob_node *node) {
     const ob_type *type = node->kind == ST_DECLARE ? node->variable->type : NULL;
-    return type && type->kind == TY_ARRAY && (!type->bytes || type->bytes > STACK_BYTES);
+    return type && type->kind == TY_ARRAY && !node->variable->is_shared &&
+           (!type->bytes || type->bytes > STACK_BYTES);
 }
 
 static bool manages_memory(const ob_node *node) {

@@ -150,8 +150,12 @@ typedef struct ob_stage {
     ob_total *totals;
     ob_operator *sections; // one for each array that is reduced
     bool team_copies;      // on a GPU, each team reduces into copies of those
+    bool team_panels;      // on a GPU, each team keeps panels in its memory
+    int teams_each;        // that a multiprocessor is to hold at once, or 0
     const char *fuses;     // where the loops are that this one stands for in `tuned`, or NULL
-    bool is_absorbed;      // `tuned` runs it only as a part of such a loop
+    bool is_absorbed;      // `tuned` runs it only as a part of such a loop, or as below
+    bool is_transposed;    // `tuned` runs a copy of it instead, on a transposed matrix
+    const char *purpose;   // of such a copy, and of the loops that transpose; or NULL
     bool streams;          // on a CPU, it has stores that bypass the cache
     ob_way *ways[2];       // for a CPU, and for a GPU
     int way;               // which of another stage's this is, from 1; or 0
@@ -177,6 +181,7 @@ struct ob_node {
     int resident;      // of a serial loop that can be one launch: its number, from 1
     bool postfix;
     bool fuses;       // an ST_IF whose first branch is its second with the parallel loops fused
+    bool if_resident; // a statement that only a resident launch runs
     bool contributes; // an EX_ATOMIC on a section of a reduction
     bool reordered;   // an update that OpenMP lets the compiler make in another order
     bool fusable;     // a product that may go unrounded into the sum above it
@@ -210,6 +215,7 @@ struct ob_variable {
     bool is_extent;    // the translator's own record of an array's extent
     bool is_temporary; // from ob_keep
     bool is_aligned;   // an array that starts a cache line
+    bool is_shared;    // an array that lies in a GPU's team's memory
     bool per_thread;   // OpenMP gives each thread of a region its own
     bool written;
     bool in_memory; // parallel loops reach it by its address, so it lies in the backend's memory

@@ -52,6 +52,16 @@ ob_status ob_host_scratch(ob_run *run, size_t bytes, void **memory) {
     return OB_OK;
 }
 
+// The user's data isn't pinned by this, so its cost is no part of that.
+ob_status ob_open_mailbox(ob_run *run) {
+    ob_case *c = (ob_case *)run;
+    const double pin_s = c->pin_s;
+    const ob_status status =
+        run->mailbox ? OB_OK : add_block(c, "mailbox", OB_PINNED, OB_MAILBOX_BYTES, &run->mailbox);
+    c->pin_s = pin_s;
+    return status;
+}
+
 ob_status ob_prepare_streaming(ob_run *run, const ob_rows *rows) {
     ob_case *c = (ob_case *)run;
     OB_TRY(ob_pipeline_plan(&c->pipeline, c->offload, rows, run->threads, SIZE_MAX));

@@ -35,15 +35,13 @@ static int enter_loop(ob_call *call, int number) {
     if (s->tuning.timing)
         s->entered_s = time_when_idle_s(call);
     call->dynamic = s->tuning.chosen[number].dynamic;
-    return s->tuning.chosen[number].way;
+    return ob_next_way(&s->tuning, number);
 }
 
-// A way that couldn't run at this size is never chosen.
 static void leave_loop(ob_call *call, int number, int way) {
     state *s = call->run->state;
     if (s->tuning.timing)
-        s->tuning.spent_s[number] +=
-            way == s->tuning.chosen[number].way ? time_when_idle_s(call) - s->entered_s : INFINITY;
+        ob_note_launch(&s->tuning, number, way, time_when_idle_s(call) - s->entered_s);
 }
 
 static bool has_stages(const ob_variant *variant) {
@@ -117,12 +115,17 @@ static ob_status call_whole(ob_run *run, int64_t steps) {
                          ob_bind_arguments(p, on_host ? run->host : run->buffers, steps, &arguments)));
     if (buffer < 0 || run->steps_done + steps != p->steps)
         return OB_OK;
-    if (on_host || !c->offload) {
+    if (on_host || !c->offload)
         memcpy((on_host ? run->host : run->buffers)[buffer], &s->result, bytes);
-        return OB_OK;
-    }
-    OB_TRY(c->offload->synchronise());
-    return c->offload->copy(run->buffers[buffer], &s->result, bytes, OB_TO_DEVICE);
+    return OB_OK;
+}
+
+// The value returned is on the host already, but is checked as one more of the GPU's buffers.
+static ob_status store_result(ob_run *run) {
+    const ob_case *c = (const ob_case *)run;
+    const ob_function *f = ((const ob_function_problem *)run->problem)->function;
+    return c->offload->copy(run->buffers[f->result_buffer], &((const state *)run->state)->result,
+                            f->description->result.bytes, OB_TO_DEVICE);
 }
 
 static ob_status step(ob_run *run, int64_t steps) {
@@ -173,6 +176,10 @@ static void add_variant(const ob_function *f, const char *name) {
                                .copies_itself = takes_host_arrays || streams,
                                .uses_pool = streams,
                                .solves = ob_same(name, "omp/plain")};
+    const bool on_gpu = strncmp(name, "cuda/", strlen("cuda/")) == 0 ||
+                        strncmp(name, "omp-target/", strlen("omp-target/")) == 0;
+    if (on_gpu && !variants->copies_itself && f->result_buffer >= 0)
+        variants->leave = store_result;
     variants[1] = (ob_variant){0};
     ob_add_variant_file((ob_variant_file){
         f->workload.name, ob_intern(ob_format("%.*s", (int)(strategy - 1 - name), name).s), variants});

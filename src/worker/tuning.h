@@ -13,7 +13,17 @@ typedef struct ob_tuning {
     bool resident; // the variant makes one launch of each serial loop that allows it, whose shares are fixed
     bool timing;   // the variant is to add each loop's time to `spent_s`
     double spent_s[OB_FUNCTION_LOOPS]; // in this run
+
+    // In a screening run, a loop's launches take its ways in turn, two each, and then keep to the fastest.
+    bool screening;
+    int64_t launches[OB_FUNCTION_LOOPS];
+    double launch_s[OB_FUNCTION_LOOPS][OB_MOST_WAYS]; // the least, or 0
+    int way_count[OB_FUNCTION_LOOPS];
 } ob_tuning;
+
+// The way for a loop's next launch; and, while `timing`, what that took.
+int ob_next_way(const ob_tuning *tuning, int loop);
+void ob_note_launch(ob_tuning *tuning, int loop, int way, double time_s);
 
 // Sets the choices of the case's tuning: those that were made before for the same point, backend and
 // threads, or new ones. Call it once the case is open.

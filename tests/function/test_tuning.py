@@ -8,7 +8,7 @@ import os
 import re
 import unittest
 
-from function_support import EXAMPLES, FunctionTest, require_translator
+from function_support import EXAMPLES, PROGRAMS, FunctionTest, require_translator
 from random_bodies import bodies
 from random_nests import nests
 from support import settings
@@ -59,6 +59,20 @@ class Ways(FunctionTest):
             with self.subTest(body):
                 listed = self.offbench("list", self.write("f.c", source)).stdout
                 self.assertIn("a tile of 6×64 iterations at once, from packed panels", listed)
+
+    def test_a_gpus_crews_and_panels(self):
+        source = PROGRAMS / "gpu_ways.c"
+        listed = self.offbench("list", source).stdout
+        for way in ("from panels that a team shares", "4 iterations abreast", "with rows of up to 8 in registers"):
+            self.assertIn(way, listed)
+        if self.backends()["omp-target"]["usable"]:
+            for sizes in (settings(n=131, m=35), settings(n=40, m=7)):
+                self.passes(source, *sizes, "--variant=omp-target/tuned", *TUNED[2:], on=["omp-target"])
+
+    def test_iterations_go_abreast_only_if_they_reach_their_barriers_alike(self):
+        column = "{ double s = 0; for (int j = 0; j < m; j++) s += b[j % n][i % m]; y[i] += s; }"
+        self.assertIn("abreast", self.listed(f"if (m > 2) {column}"))
+        self.assertNotIn("abreast", self.listed(f"if (i > 2) {column}"))
 
     def test_random_nests(self):
         for seed in range(int(os.environ.get("OFFBENCH_NESTS", "1"))):
@@ -139,6 +153,20 @@ class Resident(FunctionTest):
         resident, tuned = counts["pthreads/resident"], counts["pthreads/tuned"]
         self.assertEqual(resident["launches"], 2)  # the three loops before the solver's are fused into one
         self.assertEqual(resident["barriers"], tuned["launches"] - 1)
+
+    def test_a_read_costs_a_barrier_only_where_the_next_loop_could_change_it(self):
+        for first, barriers in (("k + 1", 8), ("k", 16)):
+            source = f"""void f(int n, int a[n][n]) {{
+    for (int k = 0; k < n; k++) {{
+        const int pivot = a[k][k];
+#pragma omp parallel for
+        for (int i = {first}; i < n; i++) a[i][k] += pivot;
+    }}
+}}
+"""
+            options = [*settings(n=8, steps=1), "--variant=pthreads/resident", *TUNED[2:], "--no-search"]
+            (case,) = self.results(self.write("f.c", source), *options)["cases"]
+            self.assertEqual((case["status"], case["counts"]["barriers"]), ("ok", barriers))
 
     def test_serial_code_between_the_loops(self):
         source = """#include <string.h>

@@ -38,6 +38,15 @@ static cudaError_t cudaMalloc(void **data, size_t bytes) {
 static cudaError_t cudaFree(void *data) {
     return free(data), cudaSuccess;
 }
+static cudaError_t cudaMallocHost(void **data, size_t bytes) {
+    return cudaMalloc(data, bytes);
+}
+static cudaError_t cudaFreeHost(void *data) {
+    return cudaFree(data);
+}
+static cudaError_t cudaStreamSynchronize(int) {
+    return cudaSuccess;
+}
 static cudaError_t cudaMemcpy(void *to, const void *from, size_t bytes, cudaMemcpyKind) {
     return memcpy(to, from, bytes), cudaSuccess;
 }

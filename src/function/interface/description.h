@@ -10,10 +10,9 @@
 enum { OB_FUNCTION_ARRAYS = 31, OB_FUNCTION_PARAMETERS = 40, OB_FUNCTION_RANK = 8 };
 
 // The most parallel loops that a function may have, and the most ways to run one, with the plain way.
-enum { OB_FUNCTION_LOOPS = 100, OB_MOST_WAYS = 6 };
+enum { OB_FUNCTION_LOOPS = 100, OB_MOST_WAYS = 8 };
 
-// In place of a way, for a loop that is absorbed; and after the words for a way.
-#define OB_ABSORBED_WORDS "fused with its neighbours"
+// After the words for a way.
 #define OB_DYNAMIC_WORDS ", in pieces taken as threads come free"
 
 // Only the first so many can be part of a resident launch.
@@ -45,8 +44,8 @@ typedef struct ob_loop_summary {
     const char *where; // "heat.c:12"
     const char *words;
     const char *ways[2][OB_MOST_WAYS]; // in words, for a CPU and for a GPU; then NULL
-    bool is_fused;                     // it is made of several of the user's, for `tuned`
-    bool is_absorbed;                  // `tuned` runs it only as a part of such a loop
+    bool is_added; // for `tuned`: it is made of several of the user's, or has to do with a transposed copy
+    const char *absorbed; // in place of a way, if `tuned` runs such a loop instead; or NULL
 } ob_loop_summary;
 
 // A routine as its file has it.

@@ -8,7 +8,7 @@
 // NOLINTBEGIN(bugprone-macro-parentheses): names can't be bracketed
 #ifdef OB_STAGES_ON_GPU
 typedef struct ob_resident_memory {
-    ob_slot partials[OB_TEAM_PARTIALS];
+    ob_slot partials[OB_TEAM_PARTIALS + 1];
 } ob_resident_memory;
 
 #define OB_DEFINE_RESIDENT(name)                                                                             \

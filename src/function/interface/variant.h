@@ -25,7 +25,16 @@ static inline void ob_require(ob_status status) {
 
 #ifdef OB_STAGES_ON_GPU
 static inline void ob_load(void *value, const void *address, size_t bytes) {
-    ob_require(ob_gpu_read(ob_this_call->run, value, address, bytes));
+    const ob_run *run = ob_this_call->run;
+    ob_require(address == run->mailbox ? ob_gpu_wait(run) : ob_gpu_read(run, value, address, bytes));
+    if (address == run->mailbox)
+        memcpy(value, address, bytes);
+}
+
+// For the variables that a launch hands back.
+static inline void *ob_room_for_returned(int slot, size_t bytes) {
+    return bytes <= OB_MAILBOX_BYTES ? ob_this_call->run->mailbox
+                                     : ob_this_call->local(ob_this_call, slot, bytes, "scalars");
 }
 
 static inline void ob_store(void *address, const void *value, size_t bytes) {
@@ -41,6 +50,10 @@ static inline int64_t ob_batch(int64_t count, double bytes_each) {
 
 static inline void ob_load(void *value, const void *address, size_t bytes) {
     memcpy(value, address, bytes);
+}
+
+static inline void *ob_room_for_returned(int slot, size_t bytes) {
+    return ob_this_call->local(ob_this_call, slot, bytes, "scalars");
 }
 #endif
 

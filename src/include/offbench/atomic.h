@@ -142,6 +142,15 @@ OB_INLINE uint32_t ob_atomic_add_release(uint32_t *word, uint32_t value) {
 #endif
 }
 
+// The same without the old value, for which a GPU's thread would wait.
+OB_INLINE void ob_atomic_signal(uint32_t *word, uint32_t value) {
+#if defined(OB_IN_PTX) && __CUDA_ARCH__ >= 700
+    __asm__ volatile("red.add.release.gpu.u32 [%0], %1;" : : "l"(word), "r"(value) : "memory");
+#else
+    (void)ob_atomic_add_release(word, value);
+#endif
+}
+
 OB_INLINE uint32_t ob_atomic_load_acquire(const uint32_t *word) {
     uint32_t value;
 #if defined(OB_IN_PTX) && __CUDA_ARCH__ >= 700

@@ -32,9 +32,10 @@
 
 // Each backend's header also defines:
 //
-//   ob_launched(run)                     counts and checks a launch that is written out as a pragma or <<<
-//   >>> ob_gpu_read(run, host, device, bytes)  waits for queued work, and reads a few counters
-//   ob_gpu_zero(run, device, bytes)      clears a few counters, in order with the launches
+//   ob_launched(run)                       counts and checks a launch that is written out by hand
+//   ob_gpu_wait(run)                       waits for queued work, after which run->mailbox may be read
+//   ob_gpu_read(run, host, device, bytes)  waits for queued work, and reads a few counters
+//   ob_gpu_zero(run, device, bytes)        clears a few counters, in order with the launches
 //
 // These two copies count as the variant's work. ob_upload and ob_download are for data, and count as the
 // link's.

@@ -44,6 +44,8 @@
 // OB_STAGE_TEAM_COPIES
 //     On a GPU, each team works on copies of the sections in its own memory. Their pointers must then be
 //     listed as VALUE, and their OB_TEAM_COPY_BYTES add up to at most OB_STAGE_TEAM_BYTES.
+// OB_STAGE_TEAMS_EACH
+//     How many teams a GPU's multiprocessor is to hold at once, which bounds a thread's registers.
 // OB_STAGE_MAPPINGS
 //     The ob_mapping flags to build. OB_ONE_EACH always is, and stands in for any that a backend lacks.
 // OB_STAGE_FINISH
@@ -52,6 +54,8 @@
 //     Values of members, each (name, constant), for which the CPU gets a loop of its own.
 //
 // Iterations run at once and in any order, so none may use what another writes, except through OB_ATOMIC.
+// On an NVIDIA GPU, a row of a range of rank 2 or 3 that is exactly OB_STAGE_TEAM wide is run by that many
+// neighbouring threads of one team at once, under OB_ONE_EACH and in a resident launch.
 // An extent of 0 or less gives no iterations. Two functions launch the stage, and count that in `run`:
 //
 // NAME_run(run, scratch, mapping, extent, &data, totals)
@@ -75,6 +79,9 @@
 #endif
 #ifndef OB_STAGE_MAPPINGS
 #define OB_STAGE_MAPPINGS OB_ONE_EACH
+#endif
+#ifndef OB_STAGE_TEAMS_EACH
+#define OB_STAGE_TEAMS_EACH 0
 #endif
 #ifdef OB_STAGE_DISTINCT
 #define OB_STAGE_RESTRICT __restrict__
@@ -127,6 +134,7 @@ OB_INLINE OB_OWN(totals) OB_OWN(combine)(const OB_OWN(totals) * a, const OB_OWN(
 #undef OB_STAGE_SECTIONS
 #undef OB_STAGE_MAPPINGS
 #undef OB_STAGE_TEAM_COPIES
+#undef OB_STAGE_TEAMS_EACH
 #undef OB_STAGE_CASES
 #undef OB_STAGE_FINISH
 #undef OB_STAGE_RESTRICT

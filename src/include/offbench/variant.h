@@ -10,6 +10,8 @@
 extern "C" {
 #endif
 
+enum { OB_MAILBOX_BYTES = 512 };
+
 typedef struct ob_run {
     const void *problem;
     ob_scenario scenario;
@@ -30,7 +32,9 @@ typedef struct ob_run {
     const struct ob_backend *backend; // whose threads ob_parallel uses; NULL for the calling thread alone
     bool own_queue;                   // CUDA launches go to the calling thread's stream, not the default one
     uint64_t *device_barriers;        // where a resident kernel counts its barriers, or NULL
-    bool ran_resident;                // whether that count needs reading
+    void *
+        mailbox; // OB_MAILBOX_BYTES of the host's memory that a kernel can write, which saves a copy; or NULL
+    bool ran_resident; // whether that count needs reading
 
     // These tell the core which ceiling binds a variant. The launchers count the first two, and a variant
     // adds what it launches in some other way. The others are the variant's to count.
@@ -74,6 +78,9 @@ ob_status ob_require_room(const ob_run *run, size_t bytes);
 
 // Like ob_scratch, on the host, of the case's kind of host memory, for a GPU variant.
 ob_status ob_host_scratch(ob_run *run, size_t bytes, void **memory);
+
+// Gives the run its mailbox, in a GPU variant's `prepare`.
+ob_status ob_open_mailbox(ob_run *run);
 
 // For a GPU variant's own copies. Each waits for queued work, copies as the case says, direct or staged, and
 // is booked as time on the link.

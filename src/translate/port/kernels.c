@@ -46,13 +46,14 @@ static void make_results(kernel *k, ob_variable **returned, const char *count) {
         ob_for_totals(&type, k->node, "$T $N;");
     ob_line(&type, "} %s_results;\n", k->name);
     ob_append_text(&k->host->output->definitions, type.text);
-    ob_line(k->host, "OB_LOCAL(%s_results, ob_results, %s);", k->name, count);
+    ob_line(k->host, "%s_results *ob_results = (%s_results *)ob_mailbox(%s * sizeof *ob_results);", k->name,
+            k->name, count);
     pass(k, ob_string("%s_results *", k->name), "ob_results");
 }
 
 static void fetch_results(const kernel *k, const char *count) {
     ob_line(k->host, "%s_results ob_found[%s];", k->name, count);
-    ob_line(k->host, "ob_load(ob_found, ob_results, sizeof ob_found);");
+    ob_line(k->host, "ob_collect(ob_found, ob_results, sizeof ob_found);");
 }
 
 // `most` is the constant that `threads` stays within. With `apart`, each thread has its own copy of the
@@ -60,8 +61,10 @@ static void fetch_results(const kernel *k, const char *count) {
 static ob_emitter *open_kernel(kernel *k, const char *teams, const char *threads, const char *most,
                                bool apart) {
     ob_emitter *e = &k->own;
+    const int teams_each = k->node->stage ? k->node->stage->teams_each : 0;
     if (ob_is_cuda(e)) {
-        ob_line(e, "static __global__ void __launch_bounds__(%s) %s(%s) {", most, k->name,
+        ob_line(e, "static __global__ void __launch_bounds__(%s) %s(%s) {",
+                teams_each ? ob_string("%s, %d", most, teams_each) : most, k->name,
                 k->parameters ? k->parameters : "");
     } else if (k->count > MOST_PARAMETERS) {
         ob_refuse(k->node->where,
@@ -69,6 +72,7 @@ static ob_emitter *open_kernel(kernel *k, const char *teams, const char *threads
                   "passes to a GPU's threads; put some in an array, or port it to cuda",
                   MOST_PARAMETERS);
     } else {
+        most = teams_each ? ob_string("%d * %s", teams_each, most) : most;
         ob_line(e, "#pragma omp target teams num_teams(%s) thread_limit(%s)%s", teams,
                 strcmp(threads, most) == 0 ? most : ob_string("OB_TEAMS_OF(%s, %s)", threads, most),
                 k->pointers ? ob_string(" is_device_ptr(%s)", k->pointers) : "");
@@ -104,9 +108,7 @@ const char *ob_own_scratch(ob_emitter *e, const ob_node *declaration) {
 static void count_teams(kernel *k, const char *tiles) {
     ob_emitter *e = k->host;
     const ob_stage *stage = k->node->stage;
-    const char *most = stage->team_copies ? "OB_COPYING_TEAMS"
-                       : stage->totals    ? "OB_REDUCING_TEAMS"
-                                          : "INT32_MAX";
+    const char *most = stage->team_copies || stage->totals ? "OB_REDUCING_TEAMS" : "INT32_MAX";
     const char *bytes = NULL;
     OB_EACH_NODE(array, k->node->kids[0])
         if (ob_needs_scratch(array))
@@ -126,10 +128,19 @@ static void count_teams(kernel *k, const char *tiles) {
 
 // A copy has its section's name, within braces of its own.
 static void for_sections(ob_emitter *e, const ob_node *node, bool starting) {
+    const char *bytes = NULL;
     for (ptrdiff_t i = 0; starting && i < arrlen(node->stage->sections); i++) {
         const ob_variable *section = ob_section_operand(node, i, 0);
         ob_line(e, "%sob_whole_%s = %s;", ob_type_name(section->type), ob_variable_name(section),
                 ob_variable_name(section));
+        bytes =
+            ob_string("%s%sOB_TEAM_COPY_BYTES(sizeof(%s), %s)", bytes ? bytes : "", bytes ? " + " : "",
+                      ob_type_name(section->type->element), ob_variable_name(ob_section_operand(node, i, 1)));
+    }
+    if (starting) {
+        ob_line(e, "OB_TEAM_MEMORY(uint64_t, ob_room, OB_STAGE_TEAM_BYTES / 8);");
+        ob_line(e, "const ob_copies ob_laid_out = ob_lay_out_copies(ob_room, %s);", bytes);
+        ob_line(e, "int64_t ob_started = 0, ob_finished = 0;");
     }
     ob_line(e, starting ? "{" : "ob_team_barrier();");
     for (ptrdiff_t i = 0; i < arrlen(node->stage->sections); i++) {
@@ -139,9 +150,10 @@ static void for_sections(ob_emitter *e, const ob_node *node, bool starting) {
         const char *kind = ob_string("%s, %s", ob_operator_macro(node->stage->sections[i]),
                                      ob_type_name(section->type->element));
         ob_line(e, "%s;",
-                starting
-                    ? ob_string("OB_START_COPY(%s, %s, %s, ob_room, ob_us)", kind, name, length)
-                    : ob_string("OB_FINISH_COPY(%s, ob_whole_%s, %s, %s, ob_us)", kind, name, name, length));
+                starting ? ob_string("OB_START_COPIES(%s, %s, %s, ob_laid_out, ob_started, ob_us)", kind,
+                                     ob_typed(ob_type_name(section->type), name), length)
+                         : ob_string("OB_FINISH_COPIES(%s, ob_whole_%s, %s, ob_laid_out, ob_finished, ob_us)",
+                                     kind, name, length));
     }
     ob_line(e, starting ? "ob_team_barrier();" : "}");
 }
@@ -151,11 +163,8 @@ static void kernel_body(ob_emitter *e, const ob_node *node) {
     if (!flat && !ob_is_cuda(e))
         ob_line(e, "OB_UNPACK_TILING(ob_shape);");
     ob_for_totals(e, node, "$T $A = OB_$O_IDENTITY($T);");
-    if (node->stage->team_copies) {
-        ob_line(e, "OB_TEAM_MEMORY(uint64_t, ob_copies, OB_STAGE_TEAM_BYTES / 8);");
-        ob_line(e, "char *ob_room = (char *)ob_copies;");
+    if (node->stage->team_copies)
         for_sections(e, node, true);
-    }
     ob_line(e, flat ? "OB_EACH_ITEM(ob_x, ob_us, ob_count) {"
                     : "OB_EACH_PLACE(ob_at, ob_us, ob_shape, ob_tiles) {");
     ob_emit_iteration(e, node, flat ? "ob_x" : "ob_at.x", "$A = OB_$O_OF($T, $A, $N);");

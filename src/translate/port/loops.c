@@ -6,7 +6,10 @@ void ob_introduce_loop(ob_emitter *e, const ob_node *node) {
     const bool on_gpu = e->form == OB_AS_GPU_VARIANT;
     const ob_way *ways =
         node->kind == ST_STAGE ? e->program->stages[stage->number]->stage->ways[on_gpu] : NULL;
-    ob_line(e, "// %s: %s", stage->fuses ? ob_string("%s, fused", stage->fuses) : ob_site(node->where),
+    ob_line(e, "// %s: %s",
+            stage->fuses     ? ob_string("%s, fused", stage->fuses)
+            : stage->purpose ? ob_string("%s, which %s", ob_site(node->where), stage->purpose)
+                             : ob_site(node->where),
             node->kind == ST_SERIAL ? "serial code, on one thread of the GPU"
             : ways && stage->way    ? ways[stage->way - 1].words
                                     : ob_plain_way(on_gpu));
@@ -135,14 +138,16 @@ static void share_out(ob_emitter *e, const ob_node *node) {
         run_stretches(e, node, "NULL");
     } else {
         ob_line(e, flat ? "OB_EACH_OWN(ob_x, ob_self, %s) {" : "OB_EACH_OWN_PLACE(ob_at, ob_self, %s) {",
-                flat ? ob_assigned(e, node->kids[1]) : ob_extents_text(e, node));
+                flat ? ob_assigned(e, node->kids[1])
+                     : ob_string("%d, %s", node->stage->rank, ob_extents_text(e, node)));
         ob_emit_iteration(e, node, flat ? "ob_x" : "ob_at.x", "$A = OB_$O_OF($T, $A, $N);");
         ob_line(e, "}");
     }
     if (node->stage->totals)
         ob_line(e, "ob_slot *ob_offers = ob_next_slots(ob_self);");
     ob_for_totals(e, node, "OB_OFFER($O, $T, $A, ob_offers, $K, ob_self);");
-    ob_line(e, "ob_resident_barrier(ob_self);");
+    ob_line(e, node->stage->totals && e->form == OB_AS_GPU_VARIANT ? "ob_exchange_offers(ob_self);"
+                                                                   : "ob_resident_barrier(ob_self);");
     ob_for_totals(e, node, "OB_COLLECT($O, $T, $A, ob_offers, $K, ob_self);");
 }
 

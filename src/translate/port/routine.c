@@ -48,6 +48,9 @@ const ob_routine *ob_port_routine(const ob_emitter *e) {
     OB_EACH_NODE(node, routine->body)
         if (node->fuses)
             ob_replace(node, node->kids[e->port->fuses && e->context != IN_LOOP ? 1 : 2]);
+    OB_EACH_NODE(node, routine->body)
+        if (node->if_resident && !e->port->resident)
+            ob_replace(node, ob_leaf(ST_BLOCK, &ob_void, node->where));
     if (e->context != IN_LOOP)
         choose_ways(e, routine->body);
     while (drop_declarations(routine->body))

@@ -6,10 +6,7 @@ static ob_node *number(int64_t value, ob_where where) {
 }
 
 static ob_node *pieces_of(ob_node *count, ob_node *size) {
-    ob_node *node = ob_macro("ob_pieces", &ob_long, count->where);
-    arrput(node->kids, count);
-    arrput(node->kids, size);
-    return node;
+    return ob_macro_of("ob_pieces", &ob_long, count, size);
 }
 
 static ob_node *lane_offset(const ob_side *s, ob_node *lane) {
@@ -37,18 +34,37 @@ static void add_counter(const ob_blocker *b, ob_side *s, ob_node *first, const o
                              ob_convert(type, lane)));
 }
 
-// Makes the stage count blocks along a side. Returns whether a block has all its lanes there.
+// A thread's rows are neighbours, and its columns lie the crew's width apart. Returns its first iteration.
+static ob_node *take_seat(const ob_blocker *b, ob_side *s, ob_node *tile, ob_node *head) {
+    const ob_where where = head->where;
+    const bool is_row = s == b->sides;
+    s->apart = is_row ? NULL : number(OB_CREW_SIDE, where);
+    s->seat = ob_keep(b->program, head, is_row ? "crew_row" : "crew_column",
+                      ob_macro_of(is_row ? "ob_crew_row" : "ob_crew_column", &ob_int,
+                                  ob_reference(b->position, where), NULL));
+    s->tile_first = ob_times(tile, number((int64_t)OB_CREW_SIDE * s->lanes, where));
+    return ob_binary(
+        "+", &ob_long, ob_clone(s->tile_first),
+        ob_times(ob_convert(&ob_long, ob_clone(s->seat)), is_row ? number(s->lanes, where) : NULL));
+}
+
+// Makes the stage count blocks along a side, or a crew's tiles of them. Returns whether a block has all its
+// lanes there.
 static ob_node *cut_side(ob_blocker *b, ob_side *s, ob_draft draft, ob_node *head) {
     const ob_where where = head->where;
     ob_node **count = &b->stage->kids[1 + s->dimension], *iterations = *count;
     ob_node *declaration = b->stage->kids[0]->kids[s->dimension];
     const char *name = declaration->variable->name;
-    *count = ob_keep(b->program, draft.before, ob_string("%s_blocks", name),
-                     pieces_of(ob_clone(iterations), number(s->lanes, where)));
+    *count = ob_keep(
+        b->program, draft.before, ob_string("%s_blocks", name),
+        pieces_of(ob_clone(iterations), number((int64_t)s->lanes * (b->position ? OB_CREW_SIDE : 1), where)));
+    s->declaration = declaration, s->iterations = iterations;
     s->apart = b->shape.on_gpu && s == &b->sides[1] ? ob_clone(*count) : NULL;
     ob_node *block = ob_reference(b->stage->stage->indices[s->dimension], where);
     ob_node *first = ob_keep(b->program, head, ob_string("%s_done", name),
-                             s->apart ? block : ob_times(block, number(s->lanes, where)));
+                             b->position ? take_seat(b, s, block, head)
+                             : s->apart  ? block
+                                         : ob_times(block, number(s->lanes, where)));
     s->left = ob_keep(b->program, head, ob_string("%s_left", name),
                       ob_binary("-", &ob_long, ob_clone(iterations), ob_clone(first)));
     add_counter(b, s, first, declaration, head);
@@ -93,10 +109,11 @@ static void gather_totals(const ob_blocker *b, ob_variable **own, ob_node *block
     }
 }
 
-// One version for a whole block, and one for a block at the range's edge.
+// One version for a whole block, and one for a block at the range's edge. A crew's threads must keep
+// together, so they all take the second.
 static ob_node *both_versions(ob_blocker *b, ob_node *whole, ob_node *body, ob_variable **totals) {
     ob_node *choice = ob_make(ST_IF, &ob_void, body->where, whole, NULL, NULL);
-    for (int i = 0; i < 2; i++) {
+    for (int i = b->position != NULL; i < 2; i++) {
         b->partial = i == 1;
         choice->kids[1 + i] = ob_leaf(ST_BLOCK, &ob_void, body->where);
         for (ptrdiff_t k = 0; k < arrlen(b->varying); k++)
@@ -104,10 +121,10 @@ static ob_node *both_versions(ob_blocker *b, ob_node *whole, ob_node *body, ob_v
         ob_distribute(b, body, choice->kids[1 + i]);
         gather_totals(b, totals, choice->kids[1 + i]);
     }
-    return choice;
+    return b->position ? choice->kids[2] : choice;
 }
 
-// The columns that a block at the edge lacks are zeros.
+// On a CPU, the columns that a block at the edge lacks are zeros.
 static void fill_panels(const ob_blocker *b, ob_node *filling, ob_node *whole, ob_node *head) {
     const ob_where where = head->where;
     ob_blocker row = *b;
@@ -117,7 +134,8 @@ static void fill_panels(const ob_blocker *b, ob_node *filling, ob_node *whole, o
     OB_EACH_OF(array, b->panels) {
         ob_node *zero = ob_macro("OB_CLEAR_PANEL", &ob_void, where);
         arrput(zero->kids, ob_reference(array, where));
-        arrins(versions->kids[2]->kids, 0, zero);
+        if (!b->shape.on_gpu)
+            arrins(versions->kids[2]->kids, 0, zero);
         arrput(head->kids, ob_declare(array, NULL));
     }
     arrput(head->kids, versions);
@@ -147,14 +165,37 @@ static ob_node *loop_over_rows(ob_blocker *b, ob_draft draft, ob_node *body) {
     return block;
 }
 
+// The crew's threads are one more dimension.
+static void gather_crew(const ob_blocker *b, ob_node *head) {
+    const ob_where where = head->where;
+    OB_EACH_NODE(node, head)
+        if (node->kind == EX_WORD && strcmp(node->text, OB_CREW_FILLS_HERE) == 0)
+            ob_replace(node, b->crew_filling);
+    ob_node *rows = arrlast(head->kids), *work = ob_make(ST_BLOCK, &ob_void, where, arrpop(rows->kids)),
+            *has_work[2];
+    OB_EACH_OF(array, b->panels)
+        arrins(work->kids, 0, ob_declare(array, NULL));
+    for (int i = 0; i < 2; i++)
+        has_work[i] = ob_binary(">", &ob_int, ob_clone(b->sides[i].left), number(0, where));
+    arrput(rows->kids, ob_make(ST_IF, &ob_void, where,
+                               ob_macro_of("OB_TAKES_PART", &ob_int,
+                                           ob_binary("&&", &ob_int, has_work[0], has_work[1]), NULL),
+                               work, NULL));
+    ob_add_dimension(b->stage, b->position, number((int64_t)OB_CREW_SIDE * OB_CREW_SIDE, where));
+    b->stage->stage->team_panels = true;
+    b->stage->stage->teams_each = 2;
+}
+
 bool ob_make_blocks(ob_draft draft, ob_block_shape shape, ob_block_gains *gains) {
     const int last = draft.stage->stage->rank - 1;
     const ob_where where = draft.stage->where;
     ob_blocker b = {
         draft.program, draft.stage, shape, {{last ? last - 1 : 0, shape.rows}, {last, shape.columns}}};
     ob_node *heads[2], *wholes[2] = {0}, *body = draft.stage->kids[0];
-    if (last == 0 && shape.rows > 1 && shape.columns > 1)
+    if ((last == 0 && shape.rows > 1 && shape.columns > 1) ||
+        (shape.in_crews && (last != 1 || draft.stage->stage->sections)))
         return false;
+    b.position = shape.in_crews ? ob_make_variable(b.program, "position", &ob_long, where) : NULL;
     for (int i = 0; i < 2; i++) {
         b.sides[i].lane = ob_make_variable(b.program, i ? "lane" : "row", &ob_int, where);
         heads[i] = ob_leaf(ST_BLOCK, &ob_void, where);
@@ -164,13 +205,21 @@ bool ob_make_blocks(ob_draft draft, ob_block_shape shape, ob_block_gains *gains)
     ob_node *whole = wholes[0] && wholes[1] ? ob_binary("&&", &ob_int, wholes[0], ob_clone(wholes[1]))
                                             : ob_clone(wholes[!wholes[0]]);
     ob_node *filling = shape.packs ? ob_plan_panels(&b, body, &b.gains.condition) : NULL;
-    if (filling)
+    if (!filling && shape.packs && shape.on_gpu)
+        return false;
+    if (filling && !shape.in_crews)
         fill_panels(&b, filling, wholes[1], heads[1]);
     ob_variable **totals = give_lanes_totals(&b, body);
     ob_mark_varying(&b, body);
     arrput(heads[0]->kids, both_versions(&b, whole, body, totals));
-    arrput(heads[1]->kids, filling && shape.rows > 1 ? loop_over_rows(&b, draft, heads[0]) : heads[0]);
+    arrput(heads[1]->kids,
+           filling && shape.rows > 1 && !shape.on_gpu ? loop_over_rows(&b, draft, heads[0]) : heads[0]);
     draft.stage->kids[0] = heads[1];
+    if (shape.in_crews)
+        gather_crew(&b, heads[1]);
+    else if (shape.on_gpu && shape.rows > 1 && !b.gains.shares_loop)
+        draft.stage->stage->teams_each =
+            4; // with no bound, nvcc saves registers by making the loads in turns
     draft.stage->stage->streams = b.gains.streams;
     *gains = b.gains;
     return !b.refused;

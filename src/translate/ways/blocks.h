@@ -8,15 +8,21 @@
 
 #include "translate/ways/ways.h"
 
+enum { OB_CREW_SIDE = 16 };
+#define OB_CREW_FILLS_HERE "ob_fills_here"
+
 // The block along one of the stage's dimensions.
 typedef struct ob_side {
     int dimension, lanes;
     ob_variable *lane;
-    ob_node *apart;       // how far apart the lanes are, or NULL for 1
-    ob_node *left;        // iterations from the first lane on
-    ob_variable *counter; // the loop's own variable, or NULL for a single lane
-    ob_node *value;       // of that in the current lane
-    bool by_one;          // it goes up by one from lane to lane
+    ob_node *apart;                    // how far apart the lanes are, or NULL for 1
+    ob_node *left;                     // iterations from the first lane on
+    ob_variable *counter;              // the loop's own variable, or NULL for a single lane
+    ob_node *value;                    // of that in the current lane
+    ob_node *declaration, *iterations; // of that variable; and along the whole side
+    ob_node *seat,
+        *tile_first; // in a crew: the thread's place along this side, and the crew's first iteration
+    bool by_one;     // it goes up by one from lane to lane
 } ob_side;
 
 // A variable that differs between lanes, and the arrays that stand for it once it is declared: one, or one
@@ -41,6 +47,8 @@ typedef struct ob_blocker {
     ob_side sides[2]; // rows and columns
     ob_varying *varying;
     ob_variable **panels;
+    ob_variable *position; // of the thread in its crew, or NULL without one
+    ob_node *crew_filling; // goes where the word OB_CREW_FILLS_HERE stands, since it has no lanes
     ob_mask *mask;
     struct {
         ob_node *loop, *body; // the last loop over the lanes, if later statements may join it
@@ -71,9 +79,27 @@ void ob_mark_varying(ob_blocker *b, ob_node *body);
 // Appends what runs the statement for all lanes.
 void ob_distribute(ob_blocker *b, ob_node *node, ob_node *block);
 
-// panels.c: loads that a CPU's block would repeat, or make far apart, are copied once into an array of the
+// panels.c: loads that a block would repeat, or make far apart, are copied once into an array of the
 // thread's. Rewrites the body to read such panels, and returns what fills them for the current lanes; or NULL
 // for none. `condition` gets what must hold for that.
 ob_node *ob_plan_panels(ob_blocker *b, ob_node *body, ob_node **condition);
+// Of a loop that counts up by one.
+ob_node *ob_iterations_of(const ob_node *loop);
+
+typedef struct ob_panel {
+    ob_node *loop, *load;
+    ob_variable *array;
+    int side;          // by which the load differs
+    ob_variable *step; // on a GPU, counts the loop's iterations within the panel
+} ob_panel;
+
+// gpu_panels.c
+ob_node *ob_gpu_panel_size(const ob_blocker *b, const ob_panel *panel);
+// For the current step and lane.
+ob_node *ob_gpu_panel_place(const ob_blocker *b, const ob_panel *panel);
+// Rewrites a loop that fills or reads a thread's own panels.
+void ob_unroll_for_panel(const ob_blocker *b, ob_node *loop, ob_variable *step);
+// Rewrites the loop of a crew's panels, and sets `crew_filling`. False if they aren't worth it or don't fit.
+bool ob_share_panels(ob_blocker *b, const ob_panel *panels);
 
 #endif

@@ -153,18 +153,21 @@ bool ob_is_strided(ob_node *place, ob_node *loop) {
     return place && place->kind == EX_DEREF && is_linear(place->kids[0], loop, false);
 }
 
-// A later subscript that stays below its extent can't lead out of the row that an earlier one chose.
-static bool differs_each_time(ob_node *address, ob_node *loop) {
-    if (is_linear(address, loop, true))
-        return true;
-    const bool within_row = address->kind == EX_OFFSET && address->kids[3] &&
-                            address->kids[0]->kind == EX_DEREF && address->kids[0]->type->kind == TY_ARRAY;
-    return within_row && differs_each_time(address->kids[0]->kids[0], loop);
+static bool has_term(ob_node *sum, const ob_variable *variable) {
+    sum = ob_uncast(sum);
+    if (sum->kind == EX_OFFSET || ob_is(sum, EX_BINARY, "+ -"))
+        return has_term(sum->kids[0], variable) ||
+               ((sum->kind != EX_OFFSET || !sum->kids[2]) && has_term(sum->kids[1], variable));
+    return ob_is_variable(sum, variable);
+}
+
+bool ob_moves_along(ob_node *place, const ob_variable *variable) {
+    return place && place->kind == EX_DEREF && has_term(place->kids[0], variable);
 }
 
 bool ob_stay_within_iteration(const ob_touch *a, const ob_touch *b, ob_node *loop) {
     return a->place && a->place->kind == EX_DEREF && ob_alike(a->place, b->place) &&
-           differs_each_time(a->place->kids[0], loop);
+           is_linear(a->place->kids[0], loop, true);
 }
 
 ob_variable **ob_carried_by(ob_node *loop, ob_node *stage) {

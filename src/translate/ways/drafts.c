@@ -27,9 +27,22 @@ bool ob_is_total(const ob_node *stage, const ob_variable *variable) {
     return false;
 }
 
+void ob_add_dimension(ob_node *stage, ob_variable *index, ob_node *count) {
+    arrins(stage->kids, 1 + (size_t)stage->stage->rank, count);
+    stage->stage->indices[stage->stage->rank++] = index;
+}
+
 ob_node *ob_macro(const char *name, const ob_type *type, ob_where where) {
     ob_node *node = ob_leaf(EX_LIBRARY, type, where);
     node->text = name;
+    return node;
+}
+
+ob_node *ob_macro_of(const char *name, const ob_type *type, ob_node *first, ob_node *second) {
+    ob_node *node = ob_macro(name, type, first->where);
+    arrput(node->kids, first);
+    if (second)
+        arrput(node->kids, second);
     return node;
 }
 

@@ -232,7 +232,7 @@ static void fuse_below(ob_program *program, ob_node *node) {
     for (ptrdiff_t i = 0; !node->stage && i < arrlen(node->kids); i++) {
         run best = {0}, growing, next;
         ptrdiff_t count = 0;
-        if (!node->kids[i] || !has_stage(node->kids[i]))
+        if (!node->kids[i] || !has_stage(node->kids[i]) || (node->fuses && i == 2))
             continue;
         if (node->kind == ST_BLOCK && arrlen(program->stages) < OB_MOST_LOOPS &&
             expand(program, node->kids[i], &growing) && growing.stage)
@@ -260,11 +260,10 @@ static void mark_tuned(const ob_node *node) {
 
 // Callers come first, so that they find their helpers as the user wrote them.
 void ob_fuse_loops(ob_program *program) {
-    const ptrdiff_t own = arrlen(program->stages);
     for (ptrdiff_t i = arrlen(program->routines) - 1; i >= 0; i--)
         if (program->routines[i]->on_host)
             fuse_below(program, program->routines[i]->body);
     OB_EACH_OF(stage, program->stages)
-        stage->stage->is_absorbed = arrlen(program->stages) > own;
+        stage->stage->is_absorbed = stage->stage->is_transposed || arrlast(program->stages)->stage->fuses;
     mark_tuned(program->entry->body);
 }

@@ -1,16 +1,23 @@
 // Parallelism from the loops within a stage's body.
 //
-// When a warp takes an iteration, all its threads run the body alike, each on variables of its own, and only
-// the first changes memory. They share out each inner loop whose iterations are independent but for
+// When several threads of a GPU take an iteration, they all run the body alike, each on variables of its own,
+// and only the first changes memory. They share out each inner loop whose iterations are independent but for
 // reductions, and then combine their parts of those.
+//
+// A loop that walks down columns wants neighbouring iterations abreast, so that neighbouring threads load
+// neighbouring elements. Those iterations wait at the same barriers, so they must reach them alike. Where the
+// range ends short of a crew, the spare threads repeat its last iteration, but change no memory.
 #include "translate/ways/ways.h"
 
-enum { WARP_THREADS = 32, MOST_REDUCED = 16 };
+enum { MOST_REDUCED = 16 };
 
 typedef struct sharer {
+    ob_draft draft;
     ob_program *program;
     ob_node *stage;
+    int threads, abreast;
     ob_variable *lane;
+    ob_node *is_real; // NULL if every iteration is
     ob_node **shared; // the loops, as they were
     bool refused;
 } sharer;
@@ -62,61 +69,6 @@ static bool list_tests(const sharer *s, ob_node *loop, const ob_axis *axis, ob_n
     return true;
 }
 
-// Appends a use of the macro for each number that the loop reduces.
-static void for_each_part(const sharer *s, ob_node *loop, const char *macro, ob_node *block) {
-    const ob_where where = loop->where;
-    OB_EACH_OF(variable, ob_carried_by(loop, s->stage)) {
-        const ob_type *type = ob_flat(variable->type);
-        ob_operator operation = OP_SUM;
-        (void)ob_only_updates(loop, variable, &operation, NULL);
-        for (int64_t i = 0; i < variable->type->bytes / type->bytes; i++) {
-            ob_node *place = ob_reference(variable, where), *use = ob_macro(macro, &ob_void, where);
-            if (variable->type->kind == TY_ARRAY)
-                place = ob_make(EX_DEREF, type, where,
-                                ob_make(EX_OFFSET, ob_pointer_to(type), where, place,
-                                        ob_integer(i, &ob_int, where), NULL, NULL));
-            arrput(use->kids, ob_word(ob_operator_macro(operation), where));
-            arrput(use->kids, place);
-            arrput(use->kids, ob_reference(s->lane, where));
-            arrput(block->kids, use);
-        }
-    }
-}
-
-static ob_node *meet(ob_where where) {
-    return ob_macro("ob_warp_barrier", &ob_void, where);
-}
-
-// Where a test fails, the first thread runs the loop alone.
-static bool share(sharer *s, ob_node *loop) {
-    const ob_where where = loop->where;
-    if (!ob_is_counted(loop) || ob_is_short(loop) || !only_reduces(s->program, loop, s->stage))
-        return false;
-    ob_node *block = ob_leaf(ST_BLOCK, &ob_void, where), *copy = ob_clone(loop), **tests = NULL;
-    const ob_axis axis = ob_count_loop(s->program, ob_clone(loop), block);
-    if (!list_tests(s, loop, &axis, &tests))
-        return false;
-    ob_node *threads = ob_word("OB_WARP", where);
-    OB_EACH_OF(test, tests)
-        threads = ob_make(EX_CONDITIONAL, &ob_int, where, test, threads, ob_integer(1, &ob_int, where));
-    threads = ob_keep(s->program, block, "threads", threads);
-    for_each_part(s, loop, "OB_START_PART", block);
-    ob_variable *number = ob_make_variable(s->program, "number", &ob_long, where);
-    ob_node *body =
-        ob_make(ST_BLOCK, &ob_void, where,
-                ob_declare(axis.variable, ob_value_at(&axis, ob_reference(number, where))), axis.body);
-    ob_node *takes_part = ob_binary("<", &ob_int, ob_reference(s->lane, where), ob_clone(threads));
-    ob_node *own =
-        ob_counting_loop(number, ob_reference(s->lane, where), axis.count, threads, body, "OB_IN_FOURS");
-    arrput(block->kids, meet(where));
-    arrput(block->kids, ob_make(ST_IF, &ob_void, where, takes_part, own, NULL));
-    arrput(block->kids, meet(where));
-    for_each_part(s, loop, "OB_COMBINE_PARTS", block);
-    arrput(s->shared, copy);
-    ob_replace(loop, block);
-    return true;
-}
-
 enum { CHANGES_OWN = 1, CHANGES_SHARED = 2 };
 
 // A total counts as shared, since the stage adds up those of all the threads.
@@ -134,33 +86,156 @@ static unsigned changes_of(const sharer *s, ob_node *root) {
     return changes;
 }
 
-static void give_to_first(const sharer *s, ob_node *statement) {
-    const ob_where where = statement->where;
-    ob_node *is_first = ob_binary("==", &ob_int, ob_reference(s->lane, where), ob_integer(0, &ob_int, where));
-    ob_replace(statement,
-               ob_make(ST_BLOCK, &ob_void, where, meet(where),
-                       ob_make(ST_IF, &ob_void, where, is_first, ob_clone(statement), NULL), meet(where)));
+static ob_node *crew_size(const sharer *s) {
+    return ob_integer((int64_t)s->threads * s->abreast, &ob_int, s->stage->where);
 }
 
-static void rewrite(sharer *s, ob_node *node) {
+// Appends what starts, or what combines, the parts of each number that the loop reduces.
+static void for_each_part(const sharer *s, ob_node *loop, bool starts, ob_node *block) {
+    const ob_where where = loop->where;
+    OB_EACH_OF(variable, ob_carried_by(loop, s->stage)) {
+        const ob_type *type = ob_flat(variable->type);
+        ob_operator operation = OP_SUM;
+        (void)ob_only_updates(loop, variable, &operation, NULL);
+        for (int64_t i = 0; i < variable->type->bytes / type->bytes; i++) {
+            ob_node *place = ob_reference(variable, where);
+            if (variable->type->kind == TY_ARRAY)
+                place = ob_make(EX_DEREF, type, where,
+                                ob_make(EX_OFFSET, ob_pointer_to(type), where, place,
+                                        ob_integer(i, &ob_int, where), NULL, NULL));
+            ob_node *use = ob_macro_of(starts ? "OB_START_PART" : "OB_COMBINE_PARTS", &ob_void,
+                                       ob_word(ob_operator_macro(operation), where), place);
+            arrput(use->kids, starts ? ob_reference(s->lane, where) : crew_size(s));
+            if (!starts)
+                arrput(use->kids, ob_integer(s->abreast, &ob_int, where));
+            arrput(block->kids, use);
+        }
+    }
+}
+
+static ob_node *meet(const sharer *s) {
+    return ob_macro_of("ob_crew_barrier", &ob_void, crew_size(s), NULL);
+}
+
+static ob_node *is_first(const sharer *s) {
+    const ob_where where = s->stage->where;
+    return ob_binary("==", &ob_int, ob_reference(s->lane, where), ob_integer(0, &ob_int, where));
+}
+
+static ob_node *if_real(const sharer *s, ob_node *statement) {
+    return s->is_real ? ob_make(ST_IF, &ob_void, statement->where, ob_clone(s->is_real), statement, NULL)
+                      : statement;
+}
+
+// A thread's iterations of the loop, several at a time, with the loads of all before the rest of any.
+static ob_node *own_iterations(const sharer *s, const ob_axis *axis) {
+    const ob_where where = axis->body->where;
+    ob_variable *number = ob_make_variable(s->program, "number", &ob_long, where),
+                *turn = ob_make_variable(s->program, "turn", &ob_int, where);
+    ob_node *threads = ob_macro_of("OB_TOGETHER", &ob_long, ob_integer(s->threads, &ob_long, where), NULL);
+    ob_node *body = ob_make(ST_BLOCK, &ob_void, where,
+                            ob_declare(axis->variable, ob_value_at(axis, ob_reference(number, where))),
+                            ob_clone(axis->body));
+    bool passed_store = false;
+    const int loads = ob_hoist_loads(s->draft, body, 1, &passed_store);
+    const int at_once = loads <= 3 ? 8 : 4;
+    if (!loads)
+        return ob_counting_loop(number, ob_reference(s->lane, where), ob_clone(axis->count), threads, body,
+                                "OB_IN_FOURS");
+    ob_node *own = ob_binary("+", &ob_long, ob_reference(number, where),
+                             ob_times(ob_convert(&ob_long, ob_reference(turn, where)), ob_clone(threads)));
+    ob_node *exists = ob_binary("<", &ob_int, ob_clone(own), ob_clone(axis->count)),
+            *all = ob_leaf(ST_BLOCK, &ob_void, where);
+    ob_node *loading =
+        ob_make(ST_BLOCK, &ob_void, where,
+                ob_declare(axis->variable,
+                           ob_value_at(axis, ob_make(EX_CONDITIONAL, &ob_long, where, ob_clone(exists),
+                                                     ob_clone(own), ob_reference(number, where)))));
+    body->kids[0] = ob_declare(axis->variable, ob_value_at(axis, own));
+    for (int i = 1; i <= loads; i++) {
+        ob_variable *loaded = body->kids[i]->variable;
+        ob_variable *array = ob_make_array(s->program, ob_string("all_%s", loaded->name), loaded->type,
+                                           ob_integer(at_once, &ob_long, where));
+        arrput(all->kids, ob_declare(array, NULL));
+        arrput(loading->kids, body->kids[i]);
+        arrput(loading->kids,
+               ob_assign(ob_element(array, ob_reference(turn, where)), ob_reference(loaded, where)));
+        body->kids[i] = ob_declare(loaded, ob_element(array, ob_reference(turn, where)));
+    }
+    ob_node *const parts[] = {loading, ob_make(ST_IF, &ob_void, where, exists, body, NULL)};
+    for (int i = 0; i < 2; i++)
+        arrput(all->kids,
+               ob_counting_loop(turn, ob_integer(0, &ob_int, where), ob_integer(at_once, &ob_int, where),
+                                ob_integer(1, &ob_int, where), parts[i], "OB_UNROLL_ON_GPU"));
+    return ob_counting_loop(number, ob_reference(s->lane, where), ob_clone(axis->count),
+                            ob_times(threads, ob_integer(at_once, &ob_long, where)), all, "");
+}
+
+// Where a test fails, the first thread runs the loop alone.
+static bool share(sharer *s, ob_node *loop) {
+    const ob_where where = loop->where;
+    if (!ob_is_counted(loop) || ob_is_short(loop) || !only_reduces(s->program, loop, s->stage))
+        return false;
+    ob_node *block = ob_leaf(ST_BLOCK, &ob_void, where), *copy = ob_clone(loop), **tests = NULL,
+            *passes = NULL;
+    const ob_axis axis = ob_count_loop(s->program, ob_clone(loop), block);
+    if (!list_tests(s, loop, &axis, &tests))
+        return false;
+    OB_EACH_OF(test, tests)
+        passes = passes ? ob_binary("&&", &ob_int, passes, test) : test;
+    ob_node *work = own_iterations(s, &axis);
+    if (passes)
+        work = ob_make(ST_IF, &ob_void, where, passes, work,
+                       ob_make(ST_IF, &ob_void, where, is_first(s), ob_clone(loop), NULL));
+    const bool stores = changes_of(s, loop) & CHANGES_SHARED;
+    s->refused |= s->is_real && stores && ob_carried_by(loop, s->stage);
+    for_each_part(s, loop, true, block);
+    arrput(block->kids, meet(s));
+    arrput(block->kids, stores ? if_real(s, work) : work);
+    arrput(block->kids, meet(s));
+    for_each_part(s, loop, false, block);
+    arrput(s->shared, copy);
+    ob_replace(loop, block);
+    return true;
+}
+
+static void give_to_first(const sharer *s, ob_node *statement) {
+    ob_node *own = ob_make(ST_IF, &ob_void, statement->where, is_first(s), ob_clone(statement), NULL);
+    ob_replace(statement, ob_make(ST_BLOCK, &ob_void, statement->where, meet(s), if_real(s, own), meet(s)));
+}
+
+// Whether all iterations take the same path through the statement's own test or loop.
+static bool goes_alike(const sharer *s, ob_node *node) {
+    return node->kind == ST_BLOCK || (node->kind == ST_IF && ob_is_known_before(node->kids[0], s->stage)) ||
+           (ob_is_counted(node) && !ob_contains(node, ST_CONTINUE) &&
+            ob_is_known_before(node->kids[0]->kids[0], s->stage) &&
+            ob_is_known_before(node->kids[1]->kids[1], s->stage));
+}
+
+// Returns whether the statement now has a barrier.
+static bool rewrite(sharer *s, ob_node *node) {
     const bool jumps = ob_contains(node, ST_BREAK) || ob_contains(node, ST_CONTINUE);
     if (share(s, node))
-        return;
+        return true;
     if (changes_of(s, node) == CHANGES_SHARED && !jumps && !ob_contains(node, ST_FOR) &&
         !ob_contains(node, ST_DECLARE)) {
         give_to_first(s, node);
-        return;
+        return true;
     }
     if (node->kind < ST_BLOCK || node->kind == ST_DECLARE) {
         s->refused |= (changes_of(s, node) & CHANGES_SHARED) != 0;
-        return;
+        return false;
     }
+    const bool alike = goes_alike(s, node);
+    bool waits = false;
     for (ptrdiff_t i = 0; i < arrlen(node->kids); i++) {
         if (node->kids[i] && ob_holds_statement(node, i))
-            rewrite(s, node->kids[i]);
+            waits |= rewrite(s, node->kids[i]);
         else if (node->kids[i])
             s->refused |= (changes_of(s, node->kids[i]) & CHANGES_SHARED) != 0;
     }
+    s->refused |= waits && !alike && s->abreast > 1;
+    return waits;
 }
 
 static void allow_reordering(ob_node *loop, ob_node *stage) {
@@ -168,22 +243,53 @@ static void allow_reordering(ob_node *loop, ob_node *stage) {
         ob_allow_reordering(loop, variable);
 }
 
-// The warp's threads are one more dimension. A device that isn't a GPU has warps of one thread.
-bool ob_share_among_warp(ob_draft draft) {
+// Makes the last dimension count crews. Appends to `head` what finds the thread's iteration.
+static void go_abreast(sharer *s, ob_node *position, ob_node *head) {
+    const ob_where where = head->where;
+    const int last = s->stage->stage->rank - 1;
+    ob_variable **index = &s->stage->stage->indices[last], *iteration = *index;
+    ob_node **count = &s->stage->kids[1 + last], *iterations = *count,
+            *abreast = ob_integer(s->abreast, &ob_long, where);
+    *count = ob_keep(s->program, s->draft.before, "crews",
+                     ob_macro_of("ob_pieces", &ob_long, ob_clone(iterations), ob_clone(abreast)));
+    *index = ob_make_variable(s->program, "crew", &ob_long, where);
+    ob_node *own = ob_binary("+", &ob_long, ob_times(ob_reference(*index, where), abreast),
+                             ob_binary("&", &ob_long, position, ob_integer(s->abreast - 1, &ob_long, where)));
+    own = ob_keep(s->program, head, "own", own);
+    s->is_real = ob_binary("<", &ob_int, own, ob_clone(iterations));
+    ob_node *kept =
+        ob_macro_of("ob_min", &ob_long, ob_clone(own),
+                    ob_binary("-", &ob_long, ob_clone(iterations), ob_integer(1, &ob_long, where)));
+    ob_substitute(s->stage->kids[0], iteration, kept);
+}
+
+// The crew's threads are one more dimension.
+bool ob_share_among_crew(ob_draft draft, int threads, int abreast) {
     ob_node *stage = draft.stage;
     const ob_where where = stage->where;
-    sharer s = {draft.program, stage, ob_make_variable(draft.program, "lane", &ob_long, where)};
+    sharer s = {draft,   draft.program, stage,
+                threads, abreast,       ob_make_variable(draft.program, "lane", &ob_long, where)};
+    ob_variable *position =
+        abreast > 1 ? ob_make_variable(draft.program, "position", &ob_long, where) : s.lane;
+    ob_node *head = ob_leaf(ST_BLOCK, &ob_void, where);
     if (stage->stage->rank == 3)
         return false;
-    rewrite(&s, stage->kids[0]);
+    if (abreast > 1) {
+        ob_node *lane = ob_binary(">>", &ob_long, ob_reference(position, where),
+                                  ob_integer(__builtin_ctz((unsigned)abreast), &ob_int, where));
+        arrput(head->kids, ob_declare(s.lane, lane));
+        go_abreast(&s, ob_reference(position, where), head);
+    }
+    (void)rewrite(&s, stage->kids[0]);
     if (s.refused || !s.shared)
         return false;
     OB_EACH_OF(loop, s.shared)
         allow_reordering(loop, stage);
-    ob_node *exists = ob_binary("<", &ob_int, ob_reference(s.lane, where), ob_word("OB_WARP", where));
-    stage->kids[0] = ob_make(ST_IF, &ob_void, where, exists, stage->kids[0], NULL);
-    arrins(stage->kids, 1 + (size_t)stage->stage->rank, ob_integer(WARP_THREADS, &ob_long, where));
-    stage->stage->indices[stage->stage->rank++] = s.lane;
+    arrput(head->kids,
+           ob_make(ST_IF, &ob_void, where, ob_macro_of("OB_TAKES_PART", &ob_int, is_first(&s), NULL),
+                   stage->kids[0], NULL));
+    stage->kids[0] = head;
+    ob_add_dimension(stage, position, ob_convert(&ob_long, crew_size(&s)));
     return true;
 }
 

@@ -24,7 +24,8 @@ ob_varying *ob_find_varying(const ob_blocker *b, const ob_variable *variable) {
 
 static bool is_own_memory(const ob_blocker *b, const ob_node *place) {
     const ob_variable *root = ob_root_of(place);
-    return root && root->type->kind == TY_ARRAY && root->is_aligned && !ob_declares(b->stage->kids[0], root);
+    return root && root->type->kind == TY_ARRAY && (root->is_aligned || root->is_shared) &&
+           !ob_declares(b->stage->kids[0], root);
 }
 
 // Whether it could go wrong in a lane that doesn't take part.
@@ -46,7 +47,7 @@ bool ob_differs(const ob_blocker *b, ob_node *root) {
         const bool writes = ob_use_of(node) & USE_WRITE;
         if (variable && (ob_find_varying(b, variable) || ob_is_total(b->stage, variable) ||
                          variable == b->sides[0].counter || variable == b->sides[1].counter ||
-                         variable == b->sides[1].lane))
+                         variable == b->sides[0].lane || variable == b->sides[1].lane))
             return true;
         if ((node->kind == EX_DEREF && writes) || (node->kind == EX_CALL && ob_has_effects(node)))
             return true;
@@ -83,7 +84,7 @@ ob_variable *ob_declare_lanes(ob_blocker *b, const char *name, const ob_type *ty
     const int64_t count = b->refused ? 1 : type->bytes / element->bytes * lanes_of(b);
     ob_variable *array = ob_make_array(b->program, name, element, ob_integer(count, &ob_long, block->where));
     array->is_aligned = !b->shape.on_gpu;
-    const bool zeroed = !b->shape.on_gpu && (b->mask || (b->partial && b->panels));
+    const bool zeroed = b->shape.on_gpu ? b->shape.in_crews : b->mask || (b->partial && b->panels);
     const size_t at = arrlenu(block->kids) - is_open(b, block);
     arrins(block->kids, at, ob_declare(array, zeroed ? ob_leaf(EX_LIST, array->type, block->where) : NULL));
     return array;
@@ -179,12 +180,13 @@ static bool fills_block(const ob_blocker *b, ob_node *statement) {
         bool by_column = false;
         OB_EACH_OF(variable, loads ? ob_free_variables(node) : NULL)
             by_column |= variable == b->sides[1].counter || ob_find_varying(b, variable);
-        if ((is_risky(b, node) && (!loads || by_column)) || node->kind == ST_FOR || node->kind == ST_DO ||
-            node->kind == ST_IF || node->kind == EX_CONDITIONAL || ob_is(node, EX_BINARY, "&& ||") ||
+        if ((is_risky(b, node) && (!loads || by_column || b->shape.on_gpu)) || node->kind == ST_FOR ||
+            node->kind == ST_DO || node->kind == ST_IF || node->kind == EX_CONDITIONAL ||
+            ob_is(node, EX_BINARY, "&& ||") ||
             (node->kind == EX_VARIABLE && ob_is_total(b->stage, node->variable)))
             return false;
     }
-    return b->panels && !b->mask && !b->sides[0].apart;
+    return b->panels && !b->mask && (!b->shape.on_gpu || b->shape.in_crews);
 }
 
 // Statements that surely vectorise, and change only the lanes' own variables, share a loop on a CPU.
@@ -215,7 +217,7 @@ void ob_for_each_lane(ob_blocker *b, ob_node *statement, ob_node *block) {
             use_lanes_of(b, &v, body);
     for (const ob_side *s = b->sides; s < b->sides + 2; s++) {
         ob_node *value = ob_make(ST_BLOCK, &ob_void, where, ob_clone(s->value));
-        if (repeats && s == b->sides && s->counter) {
+        if (repeats && s == b->sides && s->counter && !b->shape.on_gpu) {
             ob_node *last = ob_macro("ob_min", &ob_long, where);
             arrput(last->kids, ob_reference(s->lane, where));
             arrput(last->kids, ob_binary("-", &ob_long, ob_clone(s->left), ob_integer(1, &ob_long, where)));

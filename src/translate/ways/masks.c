@@ -249,7 +249,9 @@ static void shared(ob_blocker *b, ob_node *node, ob_node *block) {
     for (ptrdiff_t i = first_statement(node); i < arrlen(node->kids) && node->kids[i]; i++)
         ob_distribute(b, node->kids[i], copy->kids[i] = ob_leaf(ST_BLOCK, &ob_void, node->where));
     b->gains.shares_loop |= node->kind == ST_FOR && !ob_is_short(node);
-    copy->text = ob_is_short(node) ? "OB_UNROLL" : "";
+    copy->text = strcmp(node->text, "OB_UNROLL_ON_GPU") == 0 ? node->text
+                 : ob_is_short(node)                         ? "OB_UNROLL"
+                                                             : "";
     arrput(block->kids, copy);
 }
 

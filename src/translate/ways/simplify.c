@@ -200,8 +200,7 @@ bool ob_collapse_loops(ob_draft draft) {
     body->kids[rank] = ob_declare(axis.variable, ob_value_at(&axis, ob_reference(index, stage->where)));
     arrput(body->kids, axis.body);
     ob_flatten_blocks(body);
-    arrins(stage->kids, 1 + (size_t)rank, axis.count);
-    stage->stage->indices[stage->stage->rank++] = index;
+    ob_add_dimension(stage, index, axis.count);
     (void)ob_collapse_loops(draft);
     return true;
 }

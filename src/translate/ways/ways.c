@@ -28,7 +28,10 @@ static const char *words_for(ob_block_shape shape, const ob_block_gains *gains) 
                      rows > 1 && columns > 1 ? ob_string("a tile of %d×%d iterations at once", rows, columns)
                      : rows > 1 || shape.on_gpu ? ob_string("%d iterations at once", rows * columns)
                                                 : ob_string("%d iterations at once, in vectors", columns),
-                     gains->condition ? ", from packed panels" : "",
+                     shape.in_crews     ? ", from panels that a team shares"
+                     : shape.depth      ? ob_string(", with rows of up to %d in registers", shape.depth)
+                     : gains->condition ? ", from packed panels"
+                                        : "",
                      shape.streams ? ", with stores that bypass the cache" : "");
 }
 
@@ -45,7 +48,10 @@ static ob_block_gains add_blocks(const lister *l, ob_block_shape shape) {
     ob_block_gains gains;
     if (!ob_make_blocks(draft, shape, &gains))
         return (ob_block_gains){0};
-    own.condition = gains.condition ? gains.condition : l->condition;
+    own.condition = gains.condition && l->condition
+                        ? ob_binary("&&", &ob_int, ob_clone(l->condition), gains.condition)
+                    : gains.condition ? gains.condition
+                                      : l->condition;
     add(&own, draft, words_for(shape, &gains));
     return gains;
 }
@@ -123,17 +129,63 @@ static void add_team_copies(lister *l) {
                          l->words ? ", " : "");
 }
 
+static void add_crews(const lister *l, int threads, int abreast) {
+    const ob_draft draft = ob_copy_draft(l->base);
+    if (ob_share_among_crew(draft, threads, abreast))
+        add(l, draft,
+            ob_string("%s for each iteration, sharing its inner loops%s",
+                      threads * abreast == 32 ? "a warp" : ob_string("%d threads", threads),
+                      abreast > 1 ? ob_string(", and %d iterations abreast", abreast) : ""));
+}
+
+// Whether an inner loop has a place whose neighbour belongs to the next iteration of the parallel loop.
+static bool walks_down_columns(const ob_node *stage) {
+    const ob_variable *outer = stage->kids[0]->kids[stage->stage->rank - 1]->variable;
+    OB_EACH_NODE(loop, stage->kids[0])
+        OB_EACH_OF(access, ob_is_counted(loop) ? ob_accesses_in(loop) : NULL)
+            if (ob_moves_along(access.place, outer) && ob_mentions(access.place, ob_loop_variable(loop)) &&
+                !ob_moves_along(access.place, ob_loop_variable(loop)))
+                return true;
+    return false;
+}
+
+// A thread of a crew has up to 64 registers of sums.
+static bool add_crew_tiles(const lister *l) {
+    const int columns = 32 / element_bytes(l->base.stage->kids[0]);
+    return (int)add_blocks(l, (ob_block_shape){4, 4, true, .packs = true, 16, true}).shares_loop |
+           add_blocks(l, (ob_block_shape){8, columns, true, .packs = true, 16, true}).shares_loop;
+}
+
 static void list_for_gpu(lister *l) {
-    const bool flat = l->base.stage->stage->rank == 1;
+    const bool flat = l->base.stage->stage->rank == 1, loops = ob_has_long_loop(l->base.stage->kids[0]);
+    bool passed_store = false;
+    l->base = ob_copy_draft(l->base);
     if (l->base.stage->stage->sections)
         add_team_copies(l);
-    if (l->words)
-        add(l, ob_copy_draft(l->base), NULL);
-    if (add_blocks(l, (ob_block_shape){flat ? 1 : 4, flat ? 4 : 1, true}).shares_loop && !flat)
+    const int loads =
+        loops ? 0
+              : ob_hoist_loads(l->base, l->base.stage->kids[0], l->base.stage->stage->rank, &passed_store);
+    if (l->words || passed_store)
+        add(l, ob_copy_draft(l->base), l->words ? NULL : "loads before stores");
+    const bool shares_loop = add_blocks(l, (ob_block_shape){flat ? 1 : 4, flat ? 4 : 1, true}).shares_loop;
+    if (!loops && loads <= (flat ? 2 : 5)) // neighbouring rows share some of theirs
+        (void)add_blocks(l, (ob_block_shape){flat ? 1 : 8, flat ? 8 : 1, true});
+    const bool tiled = shares_loop && !flat && add_crew_tiles(l);
+    if (shares_loop && !flat && !tiled)
         (void)add_blocks(l, (ob_block_shape){8, 4, true});
-    const ob_draft warps = ob_copy_draft(l->base);
-    if (ob_share_among_warp(warps))
-        add(l, warps, "a warp for each iteration, sharing its inner loops");
+    const bool packed =
+        shares_loop && flat && add_blocks(l, (ob_block_shape){1, 2, true, .packs = true, 8}).shares_loop;
+    if (packed)
+        (void)add_blocks(l, (ob_block_shape){1, 2, true, .packs = true, 16});
+    add_crews(l, 32, 1);
+    if (tiled || packed)
+        return;
+    const bool by_columns = walks_down_columns(l->base.stage);
+    if (shares_loop || by_columns)
+        add_crews(l, 32, 8);
+    if (by_columns)
+        add_crews(l, 64, 4);
+    add_crews(l, 256, 1);
 }
 
 static bool hides_work(const ob_routine *routine) {

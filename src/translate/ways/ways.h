@@ -17,10 +17,14 @@ void ob_list_ways(ob_program *program);
 ob_draft ob_copy_draft(ob_draft draft);
 bool ob_is_total(const ob_node *stage, const ob_variable *variable);
 ob_stage *ob_copy_stage(const ob_stage *stage);
+// Gives it a new innermost one.
+void ob_add_dimension(ob_node *stage, ob_variable *index, ob_node *count);
 // The size of a stage that the rewrites can take, or 0.
 int ob_rewritable_nodes(ob_node *stage);
 // A use of a macro of function/interface/variant.h. Arguments are added as its children.
 ob_node *ob_macro(const char *name, const ob_type *type, ob_where where);
+// The same with one or two arguments.
+ob_node *ob_macro_of(const char *name, const ob_type *type, ob_node *first, ob_node *second);
 ob_node *ob_word(const char *text, ob_where where);
 // for (variable = first; variable < end; variable += step) body, after the macro `hint`.
 ob_node *ob_counting_loop(ob_variable *variable, ob_node *first, ob_node *end, ob_node *step, ob_node *body,
@@ -57,6 +61,8 @@ bool ob_is_known_before(ob_node *value, const ob_node *stage);
 bool ob_is_invariant(ob_node *value, ob_node *loop);
 // Whether a place's address moves by a fixed amount from one iteration to the next, which may be 0.
 bool ob_is_strided(ob_node *place, ob_node *loop);
+// Whether neighbouring values of the variable seem to give neighbouring places. Only speed may depend on it.
+bool ob_moves_along(ob_node *place, const ob_variable *variable);
 // Whether the two are one place within an iteration, and never the same in two.
 bool ob_stay_within_iteration(const ob_touch *a, const ob_touch *b, ob_node *loop);
 // The variables of the stage's body that the loop changes but doesn't declare, apart from totals.
@@ -81,12 +87,20 @@ bool ob_collapse_loops(ob_draft draft);
 // forwarding.c: keeps what an iteration stores in a variable, for its later statements.
 void ob_forward_stores(ob_draft draft);
 
+// loads.c: declares a variable for each load that an iteration is sure to make and that can come first, after
+// the `first` declarations of its body. Returns how many, and whether any came after a store.
+int ob_hoist_loads(ob_draft draft, ob_node *body, ptrdiff_t first, bool *passed_store);
+
 // inline.c: writes out, within a block, the calls of those helpers that are `wanted`.
 void ob_inline_calls(ob_program *program, ob_node *block, bool (*wanted)(const ob_routine *));
 // The first node that is sought, innermost first, among those that a plain statement always evaluates; or
 // NULL.
 ob_node *ob_find_unconditional(ob_node *statement, bool (*is_sought)(const ob_node *, const void *),
                                const void *context);
+
+// transposition.c: adds stages that work on a transposed copy of a matrix. It comes just before
+// ob_fuse_loops.
+void ob_transpose_matrices(ob_program *program);
 
 // fusion.c: adds a stage for each run of parallel loops that can be one. It comes just before ob_list_ways.
 void ob_fuse_loops(ob_program *program);
@@ -99,8 +113,10 @@ typedef struct ob_block_shape {
     int rows;    // along the last dimension but one; along the last, if it is the only one
     int columns; // along the last: vector lanes on a CPU, and far apart on a GPU
     bool on_gpu;
-    bool packs;   // on a CPU, it copies repeated loads into panels
-    bool streams; // on a CPU, its stores bypass the cache
+    bool packs;    // it copies repeated loads into panels
+    int depth;     // on a GPU, the iterations of a loop that a panel holds
+    bool in_crews; // on a GPU, 16 × 16 blocks share their panels
+    bool streams;  // on a CPU, its stores bypass the cache
 } ob_block_shape;
 // What came of it.
 typedef struct ob_block_gains {
@@ -116,8 +132,9 @@ bool ob_make_blocks(ob_draft draft, ob_block_shape shape, ob_block_gains *gains)
 
 // inner_loops.c: each returns false if there is no loop to which it applies.
 
-// A GPU's warp takes an iteration, and its threads share out the inner loops.
-bool ob_share_among_warp(ob_draft draft);
+// A GPU's `threads` take an iteration, and share out its inner loops. So many iterations go `abreast`, with
+// their threads interleaved. The product is a crew: 32 or 256.
+bool ob_share_among_crew(ob_draft draft, int threads, int abreast);
 // Lets a CPU's compiler add up inner sums in vectors.
 bool ob_vectorise_sums(ob_draft draft);
 

@@ -6,7 +6,6 @@
 // team.
 #define OB_TEAM 256
 #define OB_REDUCING_TEAMS (24 * OB_MULTIPROCESSORS)
-#define OB_COPYING_TEAMS (8 * OB_MULTIPROCESSORS)
 
 // Few iterations may be long ones, so smaller teams spread them over all the multiprocessors.
 static inline int ob_threads_for(int64_t count) {
@@ -25,7 +24,7 @@ static inline int64_t ob_teams_with_room(double bytes_each) {
 // Runs the next statement on each thread of each team, which is `team` there.
 #define OB_EACH_TEAM(team, teams)                                                                            \
     for (ob_team team = {(int)blockIdx.x, (int)gridDim.x, (int)threadIdx.x, (int)blockDim.x, NULL, NULL,     \
-                         NULL};                                                                              \
+                         NULL, NULL};                                                                        \
          team.count; team.count = 0)
 
 // Declares an array that a team's threads share.
@@ -37,7 +36,7 @@ static inline int64_t ob_teams_with_room(double bytes_each) {
 #ifdef OB_IN_PTX
 #define OB_EACH_TEAM(team, teams)                                                                            \
     for (ob_team team = {__nvvm_read_ptx_sreg_ctaid_x(), teams, __nvvm_read_ptx_sreg_tid_x(),                \
-                         __nvvm_read_ptx_sreg_ntid_x(), NULL, NULL, NULL};                                   \
+                         __nvvm_read_ptx_sreg_ntid_x(), NULL, NULL, NULL, NULL};                             \
          team.threads; team.threads = ob_leave_kernel())
 // A thread that is done leaves at once, instead of holding its registers at the region's closing barrier.
 OB_INLINE int ob_leave_kernel(void) {
@@ -47,7 +46,7 @@ OB_INLINE int ob_leave_kernel(void) {
 #else
 #define OB_EACH_TEAM(team, teams)                                                                            \
     for (ob_team team = {omp_get_team_num(), teams, omp_get_thread_num(), omp_get_num_threads(), NULL, NULL, \
-                         NULL};                                                                              \
+                         NULL, NULL};                                                                        \
          team.number < team.count; team.number += omp_get_num_teams(), ob_team_barrier())
 #endif
 
@@ -97,17 +96,5 @@ static inline int ob_cut_into_tiles(ob_tiling *tiling, int64_t nx, int64_t ny, i
         OB_TEAM_MEMORY(type, ob_partials, OB_TEAM_PARTIALS);                                                 \
         OB_TEAM_REDUCE(team, total, ob_partials, OB_##operator##_OF_PARTS);                                  \
     } while (0)
-
-// Declares `name` as a team's own copy of a reduced array, at `*room` in its memory; and adds that copy to
-// the whole.
-#define OB_START_COPY(operator, type, name, length, room, team)                                              \
-    type *const name = (type *)(room);                                                                       \
-    room += OB_TEAM_COPY_BYTES(sizeof(type), length);                                                        \
-    for (int ob_i = (team).thread; ob_i < (length); ob_i += (team).threads)                                  \
-    name[ob_i] = OB_##operator##_IDENTITY(type)
-#define OB_FINISH_COPY(operator, type, whole, name, length, team)                                            \
-    for (int ob_i = (team).thread; ob_i < (length); ob_i += (team).threads)                                  \
-        if (name[ob_i] != OB_##operator##_IDENTITY(type))                                                    \
-    OB_CONTRIBUTE(operator, type, &whole[ob_i], name[ob_i])
 
 #endif

@@ -128,6 +128,43 @@ static void ob_release(const void *data) {
         block->in_use &= block->data != data;
 }
 
+// Where a kernel leaves its few results: in memory of the host's that it can write, which saves a copy, if
+// the compiler has such memory. ob_collect waits for them.
+#ifdef OB_NVCC
+static void *ob_allocate_mailbox(void *old, size_t bytes) {
+    ob_insist(cudaFreeHost(old));
+    ob_insist(cudaMallocHost(&old, bytes));
+    return old;
+}
+static void ob_collect(void *host, const void *mailbox, size_t bytes) {
+    ob_insist(cudaStreamSynchronize(0));
+    memcpy(host, mailbox, bytes);
+}
+#else
+extern void *llvm_omp_target_alloc_host(size_t bytes, int device) __attribute__((weak));
+extern void llvm_omp_target_free_host(void *data, int device) __attribute__((weak));
+static void *ob_allocate_mailbox(void *old, size_t bytes) {
+    if (!llvm_omp_target_free_host || !ob_has_gpu())
+        return ob_release(old), ob_allocate(bytes);
+    if (old)
+        llvm_omp_target_free_host(old, omp_get_default_device());
+    if (!(old = llvm_omp_target_alloc_host(bytes, omp_get_default_device())))
+        ob_stop("the host is out of pinned memory");
+    return old;
+}
+static void ob_collect(void *host, const void *mailbox, size_t bytes) {
+    llvm_omp_target_free_host &&ob_has_gpu() ? (void)memcpy(host, mailbox, bytes)
+                                             : ob_load(host, mailbox, bytes);
+}
+#endif
+static void *ob_mailbox(size_t bytes) {
+    static void *mailbox;
+    static size_t room;
+    if (bytes > room)
+        mailbox = ob_allocate_mailbox(mailbox, room = bytes);
+    return mailbox;
+}
+
 static void *ob_allocate_zeroed(size_t bytes) {
     return ob_set(ob_allocate(bytes), 0, bytes);
 }

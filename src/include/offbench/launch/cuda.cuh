@@ -19,6 +19,10 @@ static inline ob_status ob_gpu_read(const ob_run *, void *host, const void *devi
     return OB_CUDA(cudaMemcpy(host, device, bytes, cudaMemcpyDeviceToHost));
 }
 
+static inline ob_status ob_gpu_wait(const ob_run *run) {
+    return OB_CUDA(cudaStreamSynchronize(ob_cuda_stream(run->own_queue)));
+}
+
 static inline ob_status ob_gpu_zero(const ob_run *run, void *device, size_t bytes) {
     return OB_CUDA(cudaMemsetAsync(device, 0, bytes, ob_cuda_stream(run->own_queue)));
 }

@@ -19,6 +19,11 @@ static inline ob_status ob_gpu_read(const ob_run *run, void *host, const void *d
     return OB_OK;
 }
 
+static inline ob_status ob_gpu_wait(const ob_run *run) {
+    (void)run; // every region is waited for
+    return OB_OK;
+}
+
 static inline ob_status ob_gpu_zero(const ob_run *run, void *device, size_t bytes) {
     static const char zeros[1024];
     for (size_t done = 0; done < bytes; done += sizeof zeros)

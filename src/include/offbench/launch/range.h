@@ -35,14 +35,16 @@ typedef struct ob_tiling {
 } ob_tiling;
 
 // Returns the number of tiles, which a launch refuses from 2^31 on. A tile is 64 wide, so that neighbouring
-// rows share a multiprocessor's cache, unless the range is too narrow or too flat for that.
+// rows share a multiprocessor's cache, unless the range is too narrow or too flat for that. A range that is
+// exactly as wide as a team has a tile for each row.
 static inline int64_t ob_tile_range(ob_tiling *t, int64_t nx, int64_t ny, int64_t nz, int threads) {
     if (nx <= 0 || ny <= 0 || nz <= 0)
         return 0;
     t->nx = nx, t->ny = ny, t->nz = nz;
     t->x_bits = t->y_bits = t->z_bits = 0;
     for (int size = 1; size < threads; size *= 2) {
-        const bool wider = 1 << t->x_bits < ob_min(nx, 64), taller = 1 << t->y_bits < ny;
+        const bool wider = 1 << t->x_bits < (nx == threads ? nx : ob_min(nx, 64)),
+                   taller = 1 << t->y_bits < ny;
         const bool deeper = 1 << t->z_bits < nz;
         ++*(wider || !(taller || deeper) ? &t->x_bits : taller ? &t->y_bits : &t->z_bits);
     }

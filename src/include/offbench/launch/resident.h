@@ -20,6 +20,7 @@ typedef struct ob_meeting {
 // Where a team's first thread tells the others what it has learnt.
 typedef struct ob_seat {
     int number, count;
+    uint32_t phase; // the top bit of `arrivals` until the next barrier has been passed
 } ob_seat;
 
 // How often the first team looks in vain for another before it closes the list.
@@ -58,12 +59,15 @@ OB_INLINE ob_team ob_join_meeting(ob_meeting *m, ob_team team, ob_seat *seat, ui
     if (team.thread == 0) {
         const uint32_t number = ob_atomic_add(&m->signed_in, 1);
         seat->number = (int)number;
+        seat->phase =
+            ob_atomic_load(&m->arrivals); // a member's is right, since no barrier is passed without it
         seat->count = (int)ob_await_members(m, number, (uint32_t)team.count);
     }
     ob_team_barrier();
     team.number = seat->number;
     team.count = seat->count;
     team.meeting = m;
+    team.phase = &seat->phase;
     team.barriers = barriers;
     return team;
 }
@@ -80,21 +84,27 @@ OB_INLINE void ob_leave_meeting(ob_meeting *m, ob_team launched) {
     ob_atomic_store(&m->left, 0);
 }
 
+// The first thread's part of a barrier across the teams.
+OB_INLINE void ob_await_teams(ob_team team) {
+    const uint32_t top = UINT32_C(1) << 31;
+    if (team.thread != 0)
+        return;
+    // The teams' shares add up to the top bit.
+    uint32_t *arrivals = &team.meeting->arrivals;
+    ob_atomic_signal(arrivals, team.number ? 1 : top - (uint32_t)team.count + 1);
+    const uint32_t before = *team.phase;
+    *team.phase = before ^ top;
+    if (team.number == 0 && team.barriers)
+        ob_atomic_accumulate64(team.barriers, 1);
+    while (!((ob_atomic_load_acquire(arrivals) ^ before) & top))
+        ob_give_way();
+}
+
 // In a resident kernel: waits for all threads of all teams. Each then sees what the others wrote before, so
 // long as it doesn't read that through a `restrict` pointer.
 OB_INLINE void ob_teams_barrier(ob_team team) {
-    const uint32_t top = UINT32_C(1) << 31;
     ob_team_barrier();
-    if (team.thread == 0) {
-        // The teams' shares add up to the top bit.
-        uint32_t *arrivals = &team.meeting->arrivals;
-        const uint32_t before =
-            ob_atomic_add_release(arrivals, team.number ? 1 : top - (uint32_t)team.count + 1);
-        if (team.number == 0 && team.barriers)
-            ob_atomic_add64(team.barriers, 1);
-        while (!((ob_atomic_load_acquire(arrivals) ^ before) & top))
-            ob_give_way();
-    }
+    ob_await_teams(team);
     ob_team_barrier();
 }
 

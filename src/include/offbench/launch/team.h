@@ -14,6 +14,7 @@ typedef struct ob_team {
     uint32_t *vote;             // off NVIDIA GPUs, a word that the team shares
     struct ob_meeting *meeting; // in a resident kernel
     uint64_t *barriers;
+    uint32_t *phase;
 } ob_team;
 
 // For a number of teams that no GPU can launch. None is nothing to do.
@@ -78,12 +79,13 @@ OB_INLINE bool ob_team_any(ob_team team, bool flag) {
 #endif
 }
 
-// Replaces the variable `value`, of any type, with the result of `combine(a, b)` over the OB_WARP threads of
-// this warp. `combine` is a function or macro, associative and commutative.
-#define OB_WARP_REDUCE(value, combine)                                                                       \
+// Replaces the variable `value`, of any type, with the result of `combine(a, b)` over those threads of this
+// warp whose lanes lie a multiple of `spacing` apart, a power of two. `combine` is a function or macro,
+// associative and commutative.
+#define OB_SPACED_REDUCE(value, combine, spacing)                                                            \
     do {                                                                                                     \
         OB_UNROLL                                                                                            \
-        for (int ob_apart = OB_WARP / 2; ob_apart > 0; ob_apart /= 2) {                                      \
+        for (int ob_apart = OB_WARP / 2; ob_apart >= (spacing); ob_apart /= 2) {                             \
             union {                                                                                          \
                 __typeof__(value) whole;                                                                     \
                 uint32_t words[(sizeof(value) + 3) / 4];                                                     \
@@ -95,12 +97,15 @@ OB_INLINE bool ob_team_any(ob_team team, bool flag) {
         }                                                                                                    \
     } while (0)
 
-// The same over the team, in an order that depends only on its size. All threads get the same result.
-// `partials` is an array of OB_TEAM_PARTIALS such values in the team's memory, free again afterwards.
+// The same over all the OB_WARP threads of this warp.
+#define OB_WARP_REDUCE(value, combine) OB_SPACED_REDUCE(value, combine, 1)
+
+// Leaves each warp's result in `partials`, an array of OB_TEAM_PARTIALS such values in the team's memory, and
+// waits for the team. Where there are more warps than that, several share a place.
 enum { OB_TEAM_PARTIALS = 32 };
-#define OB_TEAM_REDUCE(team, value, partials, combine)                                                       \
+#define OB_REDUCE_TO_PARTIALS(team, value, partials, combine)                                                \
     do {                                                                                                     \
-        const int ob_warp = (team).thread / OB_WARP, ob_warps = (team).threads / OB_WARP;                    \
+        const int ob_warp = (team).thread / OB_WARP, ob_warps = OB_WARP > 1 ? 1 : (team).threads;            \
         OB_WARP_REDUCE(value, combine);                                                                      \
         for (int ob_first = 0; ob_first < ob_warps; ob_first += OB_TEAM_PARTIALS) { /* once on a GPU */      \
             const int ob_turn = ob_warp - ob_first;                                                          \
@@ -108,8 +113,15 @@ enum { OB_TEAM_PARTIALS = 32 };
                 (partials)[ob_turn] = ob_first ? combine((partials)[ob_turn], value) : (value);              \
             ob_team_barrier();                                                                               \
         }                                                                                                    \
+    } while (0)
+
+// OB_WARP_REDUCE over the team, in an order that depends only on its size. All threads get the same result,
+// and `partials` is free again afterwards.
+#define OB_TEAM_REDUCE(team, value, partials, combine)                                                       \
+    do {                                                                                                     \
+        OB_REDUCE_TO_PARTIALS(team, value, partials, combine);                                               \
         (value) = (partials)[0];                                                                             \
-        for (int ob_turn = 1; ob_turn < ob_warps && ob_turn < OB_TEAM_PARTIALS; ob_turn++)                   \
+        for (int ob_turn = 1; ob_turn < (team).threads / OB_WARP && ob_turn < OB_TEAM_PARTIALS; ob_turn++)   \
             (value) = combine(value, (partials)[ob_turn]);                                                   \
         ob_team_barrier();                                                                                   \
     } while (0)

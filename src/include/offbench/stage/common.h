@@ -53,6 +53,7 @@ static inline ob_status ob_stage_count(int rank, ob_extent *extent, int64_t *cou
 // pointers apart from the struct, and puts them back into its copy `d`.
 #define OB_POINTER_PARAMETER(type, name) , type OB_STAGE_RESTRICT ob_##name##_pointer
 #define OB_POINTER_ARGUMENT(type, name) , OB_GLOBAL(type, d->name)
+#define OB_POINTER_GLOBAL(type, name) own.name = OB_GLOBAL(type, own.name);
 #define OB_POINTER_BACK(type, name) d.name = ob_##name##_pointer;
 
 // Clang can't tell that a pointer in a kernel's arguments leads to global memory, for which loads are
@@ -76,19 +77,51 @@ static inline ob_status ob_stage_count(int rank, ob_extent *extent, int64_t *cou
 #define OB_STAGE_MANY 16384
 #define OB_STAGE_REDUCING_TEAMS 24
 
-// A team's copies of the sections lie one after the other.
-enum { OB_STAGE_TEAM_BYTES = 16384, OB_STAGE_COPYING_TEAMS = 8 };
+// A team has as many copies of the sections as fit, up to 16, so that its threads seldom meet. Within one,
+// the sections lie one after the other.
+enum { OB_STAGE_TEAM_BYTES = 24576 };
 #define OB_TEAM_COPY_BYTES(each, length) ((ob_max((int64_t)(length), 0) * (int64_t)(each) + 7) / 8 * 8)
 
+typedef struct ob_copies {
+    char *first;
+    int apart, count;
+} ob_copies;
+
+// The copies lie an odd number of words apart, which spreads one element over the memory's banks.
+OB_INLINE ob_copies ob_lay_out_copies(void *memory, int64_t bytes) {
+    ob_copies copies = {(char *)memory, (int)bytes | 8, 16};
+    while (copies.count > 1 && copies.count * copies.apart > OB_STAGE_TEAM_BYTES)
+        copies.count /= 2;
+    return copies;
+}
+
+#define OB_COPY_OF(type, copies, number, offset)                                                             \
+    ((type *)((copies).first + (number) * (copies).apart + (int)(offset)))
+
+// Sets `own` to this thread's copy of the section that starts at `offset`, and moves that on to the next.
+#define OB_START_COPIES(operator, type, own, length, copies, offset, team)                                   \
+    own = OB_COPY_OF(type, copies, (team).thread & ((copies).count - 1), offset);                            \
+    for (int ob_i = (team).thread; ob_i < (length); ob_i += (team).threads)                                  \
+        for (int ob_copy = 0; ob_copy < (copies).count; ob_copy++)                                           \
+            OB_COPY_OF(type, copies, ob_copy, offset)[ob_i] = OB_##operator##_IDENTITY(type);                \
+    offset += OB_TEAM_COPY_BYTES(sizeof(type), length)
+
+// Likewise, adds all its copies to the whole.
+#define OB_FINISH_COPIES(operator, type, whole, length, copies, offset, team)                                \
+    for (int ob_i = (team).thread; ob_i < (length); ob_i += (team).threads) {                                \
+        type ob_part = OB_COPY_OF(type, copies, 0, offset)[ob_i];                                            \
+        for (int ob_copy = 1; ob_copy < (copies).count; ob_copy++)                                           \
+            ob_part = OB_##operator##_OF(type, ob_part, OB_COPY_OF(type, copies, ob_copy, offset)[ob_i]);    \
+        if (ob_part != OB_##operator##_IDENTITY(type))                                                       \
+            OB_CONTRIBUTE(operator, type, &(whole)[ob_i], ob_part);                                          \
+    }                                                                                                        \
+    offset += OB_TEAM_COPY_BYTES(sizeof(type), length)
+
+#define OB_PLUS_COPY_BYTES(type, name, operator, length) +OB_TEAM_COPY_BYTES(sizeof(type), length)
 #define OB_TEAM_COPY_START(type, name, operator, length)                                                     \
-    own.name = (type *)next;                                                                                 \
-    next += OB_TEAM_COPY_BYTES(sizeof(type), length);                                                        \
-    for (int i = team.thread; i < (length); i += team.threads)                                               \
-        own.name[i] = OB_##operator##_IDENTITY(type);
+    OB_START_COPIES(operator, type, own.name, length, copies, started, team);
 #define OB_TEAM_COPY_GATHER(type, name, operator, length)                                                    \
-    for (int i = team.thread; i < (length); i += team.threads)                                               \
-        if (own.name[i] != OB_##operator##_IDENTITY(type))                                                   \
-            OB_CONTRIBUTE(operator, type, &d->name[i], own.name[i]);
+    OB_FINISH_COPIES(operator, type, d->name, length, copies, finished, team);
 
 // Where number `i` starts, in a sequence of `groups` groups of several and then single ones.
 #define OB_GROUP_START(i, groups) ((i) + ob_min(i, groups) * (OB_STAGE_SEVERAL - 1))
@@ -105,11 +138,12 @@ enum { OB_STAGE_TEAM_BYTES = 16384, OB_STAGE_COPYING_TEAMS = 8 };
 
 typedef struct ob_stage_scratch {
     uint32_t finished; // teams of this launch; the last one puts it back to 0
-    uint64_t totals[64], data[512], partials[1 << 15] __attribute__((aligned(64)));
+    uint64_t totals[OB_MAILBOX_BYTES / 8], data[512], partials[1 << 15] __attribute__((aligned(64)));
 } ob_stage_scratch;
 
 static inline ob_status ob_stage_prepare(ob_run *run, void **scratch) {
     OB_TRY(ob_scratch(run, sizeof(ob_stage_scratch), scratch));
+    OB_TRY(ob_open_mailbox(run));
     return ob_gpu_zero(run, *scratch, sizeof(uint32_t));
 }
 

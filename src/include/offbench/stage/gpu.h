@@ -81,7 +81,8 @@ OB_INLINE OB_OWN(totals)
     OB_OWN(totals) t = OB_OWN(identity)();
     OB_OWN(data) own = *d;
 #ifdef OB_STAGE_TEAM_COPIES
-    char *next = (char *)m->copies;
+    const ob_copies copies = ob_lay_out_copies(m->copies, 0 OB_STAGE_SECTIONS(OB_PLUS_COPY_BYTES));
+    int64_t started = 0, finished = 0;
     OB_STAGE_SECTIONS(OB_TEAM_COPY_START)
     ob_team_barrier();
 #endif
@@ -135,7 +136,7 @@ OB_INLINE const OB_OWN(data) * OB_OWN(data_in)(const OB_OWN(arguments) * a) {
 
 #ifdef OB_NVCC
 // nvcc keeps `restrict` only on a kernel's own parameters, for which OB_TEAM_KERNEL has no place.
-static __global__ void __launch_bounds__(OB_STAGE_TEAM)
+static __global__ void __launch_bounds__(OB_STAGE_TEAM, OB_STAGE_TEAMS_EACH)
     OB_OWN(kernel)(const OB_OWN(arguments) a OB_STAGE_DATA(OB_NOTHING, OB_POINTER_PARAMETER)) {
     __shared__ OB_OWN(memory) memory;
     OB_OWN(data) d = *OB_OWN(data_in)(&a);
@@ -143,7 +144,7 @@ static __global__ void __launch_bounds__(OB_STAGE_TEAM)
     OB_OWN(team)(&a, &d, {(int)blockIdx.x, (int)gridDim.x, (int)threadIdx.x, OB_STAGE_TEAM}, &memory);
 }
 #else
-OB_TEAM_KERNEL(OB_OWN(kernel), OB_OWN(arguments), OB_OWN(memory), OB_STAGE_TEAM, 0)
+OB_TEAM_KERNEL(OB_OWN(kernel), OB_OWN(arguments), OB_OWN(memory), OB_STAGE_TEAM, OB_STAGE_TEAMS_EACH)
 (const OB_OWN(arguments) * a, ob_team team, OB_OWN(memory) * memory) {
     OB_OWN(team)(a, OB_OWN(data_in)(a), team, memory);
 }
@@ -181,10 +182,10 @@ static inline ob_status OB_OWN(queue)(ob_run *run, void *scratch, ob_mapping map
     if (!OB_OWN(fits))
         OB_TRY(ob_upload(run, a.scratch->data, d, sizeof *d));
     const int64_t room = (int64_t)sizeof a.scratch->partials / (int64_t)sizeof *totals;
-#ifdef OB_STAGE_TEAM_COPIES
-    const int64_t teams = ob_clamp(tiles, 1, ob_min(multiprocessors * OB_STAGE_COPYING_TEAMS, room));
-#else
     const int64_t most = ob_min(multiprocessors * OB_STAGE_REDUCING_TEAMS, room);
+#ifdef OB_STAGE_TEAM_COPIES
+    const int64_t teams = ob_clamp(tiles, 1, most);
+#else
     const int64_t teams = OB_STAGE_REDUCES ? ob_clamp(tiles, 1, most) : tiles;
 #endif
     if (teams == 0)
@@ -203,8 +204,11 @@ __attribute__((unused)) static inline ob_status OB_OWN(run)(ob_run *run, void *s
                                                             OB_OWN(totals) * totals) {
 #if OB_STAGE_REDUCES
     OB_OWN(totals) found, *on_device = (OB_OWN(totals) *)((ob_stage_scratch *)scratch)->totals;
-    OB_TRY(OB_OWN(queue)(run, scratch, mapping, extent, d, on_device));
-    OB_TRY(ob_gpu_read(run, &found, on_device, sizeof found));
+    OB_TRY(OB_OWN(queue)(run, scratch, mapping, extent, d,
+                         run->mailbox ? (OB_OWN(totals) *)run->mailbox : on_device));
+    OB_TRY(run->mailbox ? ob_gpu_wait(run) : ob_gpu_read(run, &found, on_device, sizeof found));
+    if (run->mailbox)
+        memcpy(&found, run->mailbox, sizeof found);
     *totals = OB_COMBINED(*totals, found);
     return OB_OK;
 #else
@@ -213,31 +217,24 @@ __attribute__((unused)) static inline ob_status OB_OWN(run)(ob_run *run, void *s
 }
 
 #ifndef OB_STAGE_SECTIONS
-// A GPU divides 32-bit numbers several times as fast.
 OB_INLINE void OB_OWN(share)(ob_resident *self, ob_extent e, const OB_OWN(data) * d,
                              OB_OWN(totals) * totals) {
-    const int64_t ny = OB_STAGE_RANK > 1 ? e.y : 1, nz = OB_STAGE_RANK > 2 ? e.z : 1;
-    const int64_t count = e.x > 0 && ny > 0 && nz > 0 ? e.x * ny * nz : 0;
     OB_OWN(totals) t = OB_OWN(identity)();
+    OB_OWN(data) own = *d;
+    OB_STAGE_DATA(OB_NOTHING, OB_POINTER_GLOBAL)
     ob_before_writing(self);
-    OB_EACH_OWN(i, self, count) {
-        const bool small = count <= UINT32_MAX;
-        const int64_t row = OB_STAGE_RANK < 2 ? 0 : small ? (uint32_t)i / (uint32_t)e.x : i / e.x;
-        const int64_t z = OB_STAGE_RANK < 3 ? 0 : small ? (uint32_t)row / (uint32_t)ny : row / ny;
-        OB_OWN(body)(d, &t, i - row * e.x, row - z * ny, z);
-    }
+#if OB_STAGE_RANK == 1
+    OB_EACH_OWN(x, self, e.x)
+    OB_OWN(body)(&own, &t, x, 0, 0);
+#else
+    OB_EACH_OWN_PLACE(at, self, OB_STAGE_RANK, e.x, e.y, OB_STAGE_RANK > 2 ? e.z : 1)
+    OB_OWN(body)(&own, &t, at.x, at.y, at.z);
+#endif
 #if OB_STAGE_REDUCES
-    typedef OB_OWN(totals) handed;
-    const ob_team team = self->team;
-    handed *by_team = (handed *)ob_next_slots(self), *partials = (handed *)self->partials;
-    OB_TEAM_REDUCE(team, t, partials, OB_COMBINED);
-    if (team.thread == 0)
-        by_team[team.number] = t;
-    ob_resident_barrier(self);
-    t = OB_OWN(identity)();
-    for (int number = team.thread; number < team.count; number += team.threads)
-        t = OB_COMBINED(t, by_team[number]);
-    OB_TEAM_REDUCE(team, t, partials, OB_COMBINED);
+    ob_slot *slots = ob_next_slots(self);
+    OB_OFFER_TOTAL(self, slots, 0, t, OB_OWN(identity)(), OB_COMBINED);
+    ob_exchange_offers(self);
+    OB_TAKE_TOTAL(self, slots, 0, t, OB_OWN(identity)(), OB_COMBINED);
     *totals = OB_COMBINED(*totals, t);
 #else
     (void)totals;
