@@ -126,8 +126,6 @@ ob_cause ob_find_cause(const ob_case *c, double time_s, const ob_machine *machin
     for (ob_bound bound = OB_LINK_BOUND; bound < OB_BOUNDS; bound++)
         nearest = least_s[bound] > least_s[nearest] ? bound : nearest;
     const double share = least_s[nearest] / time_s;
-    if (share < OB_TELLING_SHARE && !ob_has_counts(c))
-        return (ob_cause){OB_NO_BOUND, 0, OB_NO_BOUND};
     return (ob_cause){nearest, share, share >= OB_TELLING_SHARE ? nearest : OB_NO_BOUND};
 }
 
@@ -155,7 +153,7 @@ static const char *ceiling_words(const ob_case *c) {
 // The share decides, not `bound`, since files of 0.1.0 name a bound for every case.
 ob_text ob_cause_text(const ob_case *c) {
     const ob_cause *cause = &c->summary.cause;
-    if (cause->nearest == OB_NO_BOUND)
+    if (cause->nearest == OB_NO_BOUND || (cause->share < OB_TELLING_SHARE && !ob_has_counts(c)))
         return (ob_text){""};
     return cause->share >= OB_TELLING_SHARE ? ob_format("bound by %s", ceiling_words(c))
                                             : ob_format("at under half of every hardware limit");

@@ -1,6 +1,8 @@
 // Makes a stage count blocks of iterations. See blocks.h.
 #include "translate/ways/blocks.h"
 
+enum { WARP_THREADS = 32 };
+
 static ob_node *number(int64_t value, ob_where where) {
     return ob_integer(value, &ob_long, where);
 }
@@ -48,6 +50,16 @@ static ob_node *take_seat(const ob_blocker *b, ob_side *s, ob_node *tile, ob_nod
         ob_times(ob_convert(&ob_long, ob_clone(s->seat)), is_row ? number(s->lanes, where) : NULL));
 }
 
+// A GPU thread's columns lie a warp apart, so that the warp's accesses stay together. Returns the first.
+static ob_node *interleave(ob_side *s, ob_node *block) {
+    const ob_where where = block->where;
+    ob_node *thread = ob_binary("&", &ob_long, ob_clone(block), number(WARP_THREADS - 1, where));
+    s->apart = number(WARP_THREADS, where);
+    return ob_binary("+", &ob_long,
+                     ob_times(ob_binary("-", &ob_long, block, ob_clone(thread)), number(s->lanes, where)),
+                     thread);
+}
+
 // Makes the stage count blocks along a side, or a crew's tiles of them. Returns whether a block has all its
 // lanes there.
 static ob_node *cut_side(ob_blocker *b, ob_side *s, ob_draft draft, ob_node *head) {
@@ -55,16 +67,18 @@ static ob_node *cut_side(ob_blocker *b, ob_side *s, ob_draft draft, ob_node *hea
     ob_node **count = &b->stage->kids[1 + s->dimension], *iterations = *count;
     ob_node *declaration = b->stage->kids[0]->kids[s->dimension];
     const char *name = declaration->variable->name;
-    *count = ob_keep(
-        b->program, draft.before, ob_string("%s_blocks", name),
-        pieces_of(ob_clone(iterations), number((int64_t)s->lanes * (b->position ? OB_CREW_SIDE : 1), where)));
+    const int64_t together = b->position                            ? OB_CREW_SIDE
+                             : b->shape.on_gpu && s == &b->sides[1] ? WARP_THREADS
+                                                                    : 1;
+    ob_node *groups = pieces_of(ob_clone(iterations), number(s->lanes * together, where));
+    *count = ob_keep(b->program, draft.before, ob_string("%s_blocks", name),
+                     ob_times(groups, b->position || together == 1 ? NULL : number(together, where)));
     s->declaration = declaration, s->iterations = iterations;
-    s->apart = b->shape.on_gpu && s == &b->sides[1] ? ob_clone(*count) : NULL;
     ob_node *block = ob_reference(b->stage->stage->indices[s->dimension], where);
     ob_node *first = ob_keep(b->program, head, ob_string("%s_done", name),
-                             b->position ? take_seat(b, s, block, head)
-                             : s->apart  ? block
-                                         : ob_times(block, number(s->lanes, where)));
+                             b->position    ? take_seat(b, s, block, head)
+                             : together > 1 ? interleave(s, block)
+                                            : ob_times(block, number(s->lanes, where)));
     s->left = ob_keep(b->program, head, ob_string("%s_left", name),
                       ob_binary("-", &ob_long, ob_clone(iterations), ob_clone(first)));
     add_counter(b, s, first, declaration, head);

@@ -111,7 +111,7 @@ void ob_find_streamed_size(ob_program *program);
 // blocks.c: a thread takes a block of iterations, and runs each statement for all of them in turn.
 typedef struct ob_block_shape {
     int rows;    // along the last dimension but one; along the last, if it is the only one
-    int columns; // along the last: vector lanes on a CPU, and far apart on a GPU
+    int columns; // along the last: vector lanes on a CPU, and a warp apart on a GPU
     bool on_gpu;
     bool packs;    // it copies repeated loads into panels
     int depth;     // on a GPU, the iterations of a loop that a panel holds

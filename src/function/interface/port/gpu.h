@@ -76,7 +76,7 @@ OB_INLINE int ob_leave_kernel(void) {
 
 // Returns the number of tiles.
 static inline int ob_cut_into_tiles(ob_tiling *tiling, int64_t nx, int64_t ny, int64_t nz) {
-    const int64_t tiles = ob_tile_range(tiling, nx, ny, nz, OB_TEAM);
+    const int64_t tiles = ob_cut_range(tiling, nx, ny, nz, OB_TEAM);
     if (tiles > INT32_MAX)
         ob_stop("a loop has too many iterations for one launch");
     return (int)tiles;

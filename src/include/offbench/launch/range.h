@@ -32,6 +32,7 @@ typedef struct ob_tiling {
     int64_t nx, ny, nz;
     ob_divisor across, down;         // how many tiles lie along x and y
     uint32_t x_bits, y_bits, z_bits; // a tile's sides are 2 to these powers
+    uint32_t run; // or, if this isn't 0, a tile is so many places in a row, across the rows' ends
 } ob_tiling;
 
 // Returns the number of tiles, which a launch refuses from 2^31 on. A tile is 64 wide, so that neighbouring
@@ -41,7 +42,7 @@ static inline int64_t ob_tile_range(ob_tiling *t, int64_t nx, int64_t ny, int64_
     if (nx <= 0 || ny <= 0 || nz <= 0)
         return 0;
     t->nx = nx, t->ny = ny, t->nz = nz;
-    t->x_bits = t->y_bits = t->z_bits = 0;
+    t->x_bits = t->y_bits = t->z_bits = t->run = 0;
     for (int size = 1; size < threads; size *= 2) {
         const bool wider = 1 << t->x_bits < (nx == threads ? nx : ob_min(nx, 64)),
                    taller = 1 << t->y_bits < ny;
@@ -57,8 +58,24 @@ static inline int64_t ob_tile_range(ob_tiling *t, int64_t nx, int64_t ny, int64_
     return across * down * layers;
 }
 
+// The same with tiles that follow the places' order, if the places can be numbered in 31 bits. A loop that
+// streams over its arrays then uses whole pages of memory at a time, which gains a tenth.
+static inline int64_t ob_cut_range(ob_tiling *t, int64_t nx, int64_t ny, int64_t nz, int threads) {
+    const int64_t places = ob_tile_range(t, nx, ny, nz, 1);
+    if (places > INT32_MAX - threads)
+        return ob_tile_range(t, nx, ny, nz, threads);
+    t->run = (uint32_t)threads;
+    return ob_pieces(places, threads);
+}
+
 // It may lie beyond the range.
 OB_INLINE ob_index3 ob_tiling_index(const ob_tiling *t, int tile, int lane) {
+    if (t->run) {
+        const uint32_t place = (uint32_t)tile * t->run + (uint32_t)lane, row = ob_divide(place, t->across),
+                       layer = ob_divide(row, t->down);
+        const ob_index3 at = {place - row * t->across.value, row - layer * t->down.value, layer};
+        return at;
+    }
     const uint32_t row = ob_divide((uint32_t)tile, t->across), layer = ob_divide(row, t->down);
     const ob_index3 at = {
         (int64_t)((uint32_t)tile - row * t->across.value) << t->x_bits | (lane & ((1 << t->x_bits) - 1)),

@@ -95,21 +95,32 @@ OB_INLINE ob_copies ob_lay_out_copies(void *memory, int64_t bytes) {
     return copies;
 }
 
+// Before a loop that runs once in a kernel, and whose unrolling would cost the whole kernel registers.
+#ifdef OB_IN_PTX
+#define OB_AS_LOOP OB_PRAGMA(unroll 1)
+#else
+#define OB_AS_LOOP
+#endif
+
 #define OB_COPY_OF(type, copies, number, offset)                                                             \
     ((type *)((copies).first + (number) * (copies).apart + (int)(offset)))
 
 // Sets `own` to this thread's copy of the section that starts at `offset`, and moves that on to the next.
 #define OB_START_COPIES(operator, type, own, length, copies, offset, team)                                   \
     own = OB_COPY_OF(type, copies, (team).thread & ((copies).count - 1), offset);                            \
+    OB_AS_LOOP                                                                                               \
     for (int ob_i = (team).thread; ob_i < (length); ob_i += (team).threads)                                  \
-        for (int ob_copy = 0; ob_copy < (copies).count; ob_copy++)                                           \
-            OB_COPY_OF(type, copies, ob_copy, offset)[ob_i] = OB_##operator##_IDENTITY(type);                \
+        OB_AS_LOOP                                                                                           \
+    for (int ob_copy = 0; ob_copy < (copies).count; ob_copy++)                                               \
+        OB_COPY_OF(type, copies, ob_copy, offset)[ob_i] = OB_##operator##_IDENTITY(type);                    \
     offset += OB_TEAM_COPY_BYTES(sizeof(type), length)
 
 // Likewise, adds all its copies to the whole.
 #define OB_FINISH_COPIES(operator, type, whole, length, copies, offset, team)                                \
+    OB_AS_LOOP                                                                                               \
     for (int ob_i = (team).thread; ob_i < (length); ob_i += (team).threads) {                                \
         type ob_part = OB_COPY_OF(type, copies, 0, offset)[ob_i];                                            \
+        OB_AS_LOOP                                                                                           \
         for (int ob_copy = 1; ob_copy < (copies).count; ob_copy++)                                           \
             ob_part = OB_##operator##_OF(type, ob_part, OB_COPY_OF(type, copies, ob_copy, offset)[ob_i]);    \
         if (ob_part != OB_##operator##_IDENTITY(type))                                                       \

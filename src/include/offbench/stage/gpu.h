@@ -65,7 +65,7 @@ OB_INLINE OB_OWN(totals)
     const int64_t groups = (OB_STAGE_MAPPINGS)&OB_SEVERAL_EACH ? a->groups : 0;
 #if OB_STAGE_RANK == 1
     const bool several = (OB_STAGE_MAPPINGS)&OB_SEVERAL_EACH && tile < groups;
-    const ob_index3 first = {OB_GROUP_START(tile, groups) * a->width + lane, 0, 0};
+    const ob_index3 first = {OB_GROUP_START((int64_t)(uint32_t)tile, groups) * a->width + lane, 0, 0};
     const bool inside = lane < a->width && first.x < a->nx;
 #else
     ob_index3 first = ob_tiling_index(&a->tiling, tile, lane);
@@ -171,7 +171,7 @@ static inline ob_status OB_OWN(queue)(ob_run *run, void *scratch, ob_mapping map
         a.width /= 2;
     const int64_t tiles = ob_pieces(count, a.width) - saved;
 #else
-    const int64_t tiles = ob_tile_range(&a.tiling, extent.x, extent.y - saved, extent.z, OB_STAGE_TEAM);
+    const int64_t tiles = ob_cut_range(&a.tiling, extent.x, extent.y - saved, extent.z, OB_STAGE_TEAM);
 #endif
     if (tiles > INT32_MAX)
         return ob_refuse_teams(tiles);
