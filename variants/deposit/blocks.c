@@ -64,14 +64,14 @@ static void spill(const deposit_patch *patch, int cell) {
 // Finds each particle's cell, and what it adds there. Those outside the patch add nothing, to its first few
 // cells in turn so that they don't wait for each other.
 OB_INLINE void find_clouds(const deposit_patch *patch, const ob_float2 *restrict positions, int64_t count,
-                           int *restrict cells, uint32_t *restrict weights) {
+                           int *restrict cells, uint32_t *restrict weights, bool all_inside) {
     const int left = patch->left, bottom = patch->bottom, stride = patch->stride;
     const int turns = patch->width * patch->height >= 16 ? 15 : 3; // a patch has at least 2×2 cells
     const ob_float2 low = {(float)left, (float)bottom};
     const ob_float2 high = {(float)(left + patch->width), (float)(bottom + patch->height)};
     for (int64_t i = 0; i < count; i++) {
         const float x = positions[i].x, y = positions[i].y;
-        const bool inside = (x >= low.x) & (x < high.x) & (y >= low.y) & (y < high.y);
+        const bool inside = all_inside | ((x >= low.x) & (x < high.x) & (y >= low.y) & (y < high.y));
         const deposit_cloud cloud = deposit_cloud_at((ob_float2){inside ? x : low.x, inside ? y : low.y});
         cells[i] = inside ? ((int)cloud.cell.y - bottom) * stride + (int)cloud.cell.x - left : (int)i & turns;
         weights[4 * i] = inside ? cloud.weights[0] : 0;
@@ -80,9 +80,10 @@ OB_INLINE void find_clouds(const deposit_patch *patch, const ob_float2 *restrict
     }
 }
 
+// Into the second-level cache, since the sums need the first.
 OB_INLINE void fetch_line(const ob_float2 *positions, const ob_float2 *velocities) {
-    __builtin_prefetch(positions);
-    __builtin_prefetch(velocities);
+    __builtin_prefetch(positions, 0, 2);
+    __builtin_prefetch(velocities, 0, 2);
 }
 
 // A load may have to wait until the addresses of all earlier stores are known, so the cells are read first.
@@ -107,7 +108,7 @@ OB_INLINE bool add_crowd(const deposit_patch *patch, const ob_float2 *positions,
         return false;
     if (!deposit_sum_block(cell, positions, count, sums))
         return false;
-    find_clouds(patch, positions, 1, first, weights);
+    find_clouds(patch, positions, 1, first, weights, false);
     if (!(weights[0] | weights[1] | weights[2] | weights[3]))
         return true; // they lie outside the patch, or are gone
     patch->cells[*first] += (deposit_corners){sums[0], sums[1], sums[2], sums[3]};
@@ -133,7 +134,10 @@ OB_VECTORISED static void add_block(const deposit_patch *shared, const ob_float2
     const bool spread = patch.width * patch.height > CACHED_CELLS;
     int64_t found = 0, added = 0;
     for (; found + GROUP <= count; found += GROUP) {
-        find_clouds(&patch, positions + found, GROUP, cells + found, weights + 4 * found);
+        if (patch.holds_all)
+            find_clouds(&patch, positions + found, GROUP, cells + found, weights + 4 * found, true);
+        else
+            find_clouds(&patch, positions + found, GROUP, cells + found, weights + 4 * found, false);
         for (int64_t i = found; spread && i < found + GROUP; i++)
             __builtin_prefetch(patch.cells + cells[i], 1);
         for (; added + GROUP < found; added += LINE_PARTICLES) {
@@ -148,7 +152,7 @@ OB_VECTORISED static void add_block(const deposit_patch *shared, const ob_float2
             memcpy(padded, positions, (size_t)count * sizeof *padded);
         const int64_t first = ob_max(count - GROUP, 0);
         find_clouds(&patch, found == 0 ? padded : positions + first, GROUP, cells + first,
-                    weights + 4 * first);
+                    weights + 4 * first, false);
     }
     for (; added + LINE_PARTICLES <= count; added += LINE_PARTICLES) {
         fetch_line(next_positions + added, next_velocities + added);

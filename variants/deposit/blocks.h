@@ -17,6 +17,7 @@ typedef struct deposit_patch {
     deposit_corners *cells;
     uint64_t *nodes;
     int left, bottom, width, height, stride;
+    bool holds_all; // no particle is outside it or gone, which saves testing them
 } deposit_patch;
 
 // The first flag from `begin` on that is 1, or `count`.

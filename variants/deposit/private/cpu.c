@@ -14,9 +14,10 @@ static deposit_corners *cells_of(const private_grids *own, int worker) {
 
 static void add_slots(const deposit_data *data, const deposit_patch *patch, size_t first, ob_range slots,
                       bool moves) {
+    enum { AHEAD = 8 * DEPOSIT_BLOCK };
     for (size_t slot = first + slots.begin; slot < first + slots.end; slot += DEPOSIT_BLOCK) {
         const size_t rest = first + slots.end - slot;
-        const size_t next = slot + (rest >= 3 * DEPOSIT_BLOCK ? 2 * DEPOSIT_BLOCK : 0);
+        const size_t next = slot + (rest >= AHEAD + DEPOSIT_BLOCK ? AHEAD : 0);
         const int count = (int)ob_min((int64_t)rest, DEPOSIT_BLOCK);
         if (moves)
             deposit_move_block(deposit_box_of(&data->d), data->positions + slot, data->velocities + slot,
@@ -32,8 +33,9 @@ static void add_phase(const void *state, int64_t step, int thread, int threads) 
     const int workers = (int)ob_min(own->workers, threads);
     if (thread >= workers)
         return;
+    const bool none_gone = d->move == DEPOSIT_STILL || d->boundary == DEPOSIT_WRAP;
     const deposit_patch patch = {
-        cells_of(own, thread), own->data.charge, 0, 0, (int)d->nx, (int)d->ny, (int)d->nx};
+        cells_of(own, thread), own->data.charge, 0, 0, (int)d->nx, (int)d->ny, (int)d->nx, none_gone};
     memset(patch.cells - d->nx - 1, 0, (size_t)deposit_padded_nodes(d) * sizeof *patch.cells);
     const size_t old = (size_t)deposit_slots(d, step);
     add_slots(&own->data, &patch, 0, ob_share(old, thread, workers), d->move == DEPOSIT_MOVING);
