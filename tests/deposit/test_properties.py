@@ -31,7 +31,7 @@ class Properties(DepositTest):
         ]
         expected = self.solve(*self.in_grid_units(particles, 41, 23), *settings(steps=3))
         self.assertTrue(0 < total(expected) < len(particles))
-        for variant in self.fixed_point("plain", "private", "gather", "tiles", "delta"):
+        for variant in self.fixed_point("plain", "private", "gather", "tiles", "delta", "windows"):
             draw.shuffle(particles)
             grid = self.solve(*self.in_grid_units(particles, 41, 23), *settings(steps=3), variant=variant)
             self.assertEqual(grid, expected, variant)
@@ -43,9 +43,19 @@ class Properties(DepositTest):
         for variant in self.fixed_point("delta"):
             self.assertEqual(self.solve(*point, variant=variant), fresh, variant)
 
+    def test_windows_sorts_again_only_when_particles_have_drifted(self):
+        for variant in self.fixed_point("windows"):
+            for speed, sorts in ((0.1, False), (14, True)):
+                point = settings(particles=31000, nx=250, ny=250, steps=13, speed=speed, distribution="beam")
+                run = self.results("deposit", *point, "--variant", variant, "--scenario", "resident", "--no-search")
+                (case,) = run["cases"]
+                self.assertEqual(case["status"], "ok")
+                # A step has one barrier, and a sort has more.
+                self.assertEqual(case["counts"]["barriers"] > 13, sorts, variant)
+
     def test_a_team_carries_when_its_sums_wrap(self):
         # So many that each team of a large GPU gets more than 32 bits hold, with its grid whole and in halves.
-        variants = [word for name in self.fixed_point("private") for word in ("--variant", name)]
+        variants = [word for name in self.fixed_point("private", "windows") for word in ("--variant", name)]
         for nx, ny in ((20, 20), (50, 300), (257, 301)):
             point = one_point(particles=3_000_001, nx=nx, ny=ny, move="off", distribution="point")
             self.offbench("check", "deposit", *point, *variants, "--scenario", "resident", "--threads", 2)

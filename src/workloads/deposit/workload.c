@@ -74,6 +74,8 @@ static const ob_point awkward[] = {
     {.settings = "particles=70000 nx=33 ny=33 steps=3 speed=0.5 births=9000 distribution=point", OB_RESIDENT},
     {.settings = "particles=9001 nx=257 ny=301 steps=3 speed=1.5 births=100" WRAP, OB_RESIDENT},
     {.settings = "particles=30000 nx=517 ny=331 steps=2 speed=5 births=11", OB_RESIDENT},
+    // It outgrows a window, and has lost some when it is sorted again.
+    {.settings = "particles=31000 nx=250 ny=250 steps=13 speed=14 births=90 distribution=beam", OB_RESIDENT},
     {.settings = "particles=5000 nx=70001 ny=2 move=off", OB_RESIDENT},
     {0},
 };
@@ -88,16 +90,16 @@ static const ob_point quick[] = {
 // Every strategy runs at 1e7 particles. At 1e8 only those that can win do, since the others take minutes.
 #define LARGE " nx=2048 ny=2048"
 #define GPU_PRIVATE " cuda/private omp-target/private"
-#define GPU_TILES " cuda/tiles omp-target/tiles"
+#define GPU_SORTED " cuda/tiles omp-target/tiles cuda/windows omp-target/windows"
 #define PRIVATE "omp/private" GPU_PRIVATE
 #define STRATEGIES "cuda/* omp/private omp/gather omp/tiles omp/delta"
 static const ob_point full[] = {
     {"particles=1e8 move=off" WRAP, OB_RESIDENT,
-     PRIVATE GPU_TILES " omp/gather omp-target/gather cuda/gather"},
+     PRIVATE GPU_SORTED " omp/gather omp-target/gather cuda/gather"},
     {"particles=1e8" WRAP, OB_RESIDENT, PRIVATE},
-    {"particles=1e8 steps=20" LARGE WRAP, OB_RESIDENT, GPU_TILES},
-    {"particles=1e8 move=off distribution=point" WRAP, OB_RESIDENT, PRIVATE GPU_TILES},
-    {"particles=1e8 move=off distribution=beam" WRAP, OB_RESIDENT, GPU_PRIVATE GPU_TILES},
+    {"particles=1e8 steps=20" LARGE WRAP, OB_RESIDENT, GPU_SORTED},
+    {"particles=1e8 move=off distribution=point" WRAP, OB_RESIDENT, PRIVATE GPU_SORTED},
+    {"particles=1e8 move=off distribution=beam" WRAP, OB_RESIDENT, GPU_PRIVATE GPU_SORTED},
     {"particles=1e7" WRAP, OB_RESIDENT, STRATEGIES " omp/plain serial/plain omp-target/*"},
     {"particles=1e7 distribution=beam" WRAP, OB_RESIDENT, STRATEGIES},
     {"particles=1e7" LARGE WRAP, OB_RESIDENT, STRATEGIES},
