@@ -285,7 +285,10 @@ static ob_status find_choices(ob_case *c, const char *kind, ob_status (*choose)(
 ob_status ob_tune(ob_case *c) {
     ob_choices choices = {.for_gpu = c->entry->for_gpu};
     OB_TRY(find_choices(c, "", choose_by_loop, &choices));
-    if (c->tuning->resident && c->entry->for_gpu)
+    // The host offload device's barriers are slow, so `check`, which keeps no choices, spares it these
+    // trials.
+    if (c->tuning->resident && c->entry->for_gpu &&
+        (ob_backend_on_gpu(c->entry) || c->tuning->function->keeps_choices))
         OB_TRY(find_choices(c, "/resident", choose_for_kernel, &choices));
     memcpy(c->tuning->chosen, choices.of, sizeof c->tuning->chosen);
     for (int loop = 0; loop < OB_FUNCTION_LOOPS; loop++)

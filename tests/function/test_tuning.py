@@ -74,6 +74,23 @@ class Ways(FunctionTest):
         self.assertIn("abreast", self.listed(f"if (m > 2) {column}"))
         self.assertNotIn("abreast", self.listed(f"if (i > 2) {column}"))
 
+    def test_a_matrix_is_transposed_only_if_every_loop_walks_down_its_columns(self):
+        for body, transposed in (
+            ("for (int i = 0; i < n; i++) a[i][j] += a[i][k];", True),
+            ("for (int i = 0; i < n; i++) a[i][j] += a[i][k] + a[0][j];", False),
+            ("{ int *row = a[0]; for (int i = 1; i < n; i++) a[i][j] += a[i][k] + row[k]; }", False),
+            ("for (int i = 0; i < n; i++) a[i][j] += k;", False),
+        ):
+            source = (
+                "void f(int n, int m, int a[n][m]) {\nfor (int k = 0; k < m && k < 9; k++) {\n"
+                f"#pragma omp parallel for\nfor (int j = k + 1; j < m; j++) {body}\n}}\n}}\n"
+            )
+            with self.subTest(body):
+                listed = self.offbench("list", self.write("f.c", source)).stdout
+                self.assertEqual("transposed copy of a" in listed, transposed)
+                if transposed:
+                    self.passes("f.c", *TUNED, on=["pthreads"])
+
     def test_random_nests(self):
         for seed in range(int(os.environ.get("OFFBENCH_NESTS", "1"))):
             for source in (self.write("nests.c", nests(seed, 12)), self.write("b.c", bodies(seed, 9)) + ":bodies"):
@@ -153,6 +170,13 @@ class Resident(FunctionTest):
         resident, tuned = counts["pthreads/resident"], counts["pthreads/tuned"]
         self.assertEqual(resident["launches"], 2)  # the three loops before the solver's are fused into one
         self.assertEqual(resident["barriers"], tuned["launches"] - 1)
+
+    def test_a_gpus_kernel_is_tuned_whole(self):
+        if not self.backends()["omp-target"]["usable"]:
+            self.skipTest("this needs omp-target")
+        options = [*settings(n=3, steps=1), "--variant=omp-target/resident", *TUNED[2:], "--no-search"]
+        (case,) = self.results(EXAMPLES / "floyd_warshall.c", *options)["cases"]
+        self.assertEqual((case["status"], len(case["choices"])), ("ok", 1))
 
     def test_a_read_costs_a_barrier_only_where_the_next_loop_could_change_it(self):
         for first, barriers in (("k + 1", 8), ("k", 16)):

@@ -56,15 +56,14 @@ static void fetch_results(const kernel *k, const char *count) {
     ob_line(k->host, "ob_collect(ob_found, ob_results, sizeof ob_found);");
 }
 
-// `most` is the constant that `threads` stays within. With `apart`, each thread has its own copy of the
-// variables.
-static ob_emitter *open_kernel(kernel *k, const char *teams, const char *threads, const char *most,
-                               bool apart) {
+// `threads` is a constant, since Clang passes a variable in that clause to the kernel. With `apart`, each
+// thread has its own copy of the variables.
+static ob_emitter *open_kernel(kernel *k, const char *teams, const char *threads, bool apart) {
     ob_emitter *e = &k->own;
     const int teams_each = k->node->stage ? k->node->stage->teams_each : 0;
     if (ob_is_cuda(e)) {
         ob_line(e, "static __global__ void __launch_bounds__(%s) %s(%s) {",
-                teams_each ? ob_string("%s, %d", most, teams_each) : most, k->name,
+                teams_each ? ob_string("%s, %d", threads, teams_each) : threads, k->name,
                 k->parameters ? k->parameters : "");
     } else if (k->count > MOST_PARAMETERS) {
         ob_refuse(k->node->where,
@@ -72,9 +71,8 @@ static ob_emitter *open_kernel(kernel *k, const char *teams, const char *threads
                   "passes to a GPU's threads; put some in an array, or port it to cuda",
                   MOST_PARAMETERS);
     } else {
-        most = teams_each ? ob_string("%d * %s", teams_each, most) : most;
         ob_line(e, "#pragma omp target teams num_teams(%s) thread_limit(%s)%s", teams,
-                strcmp(threads, most) == 0 ? most : ob_string("OB_TEAMS_OF(%s, %s)", threads, most),
+                teams_each ? ob_string("OB_TEAMS_OF(%s, %d * %s)", threads, teams_each, threads) : threads,
                 k->pointers ? ob_string(" is_device_ptr(%s)", k->pointers) : "");
         ob_line(e, "#pragma omp parallel%s",
                 apart && k->copies ? ob_string(" firstprivate(%s)", k->copies) : "");
@@ -165,7 +163,7 @@ static void kernel_body(ob_emitter *e, const ob_node *node) {
     ob_for_totals(e, node, "$T $A = OB_$O_IDENTITY($T);");
     if (node->stage->team_copies)
         for_sections(e, node, true);
-    ob_line(e, flat ? "OB_EACH_ITEM(ob_x, ob_us, ob_count) {"
+    ob_line(e, flat ? "OB_EACH_ITERATION(ob_x, ob_us, ob_threads, ob_count) {"
                     : "OB_EACH_PLACE(ob_at, ob_us, ob_shape, ob_tiles) {");
     ob_emit_iteration(e, node, flat ? "ob_x" : "ob_at.x", "$A = OB_$O_OF($T, $A, $N);");
     ob_line(e, "}");
@@ -179,11 +177,11 @@ static void loop_kernel(kernel *k) {
     ob_emitter *e = k->host;
     const ob_node *node = k->node;
     const bool flat = node->stage->rank == 1;
-    const char *threads = flat ? "ob_threads" : "OB_TEAM";
     if (flat) {
         ob_line(e, "const int64_t ob_count = %s;", ob_assigned(e, node->kids[1]));
         ob_line(e, "const int ob_threads = ob_threads_for(ob_count);");
         pass(k, "int64_t", "ob_count");
+        pass(k, "int", "ob_threads");
     } else {
         ob_line(e, "ob_tiling ob_shape = {0};");
         ob_line(e, "const int ob_tiles = ob_cut_into_tiles(&ob_shape, %s);", ob_extents_text(e, node));
@@ -195,8 +193,8 @@ static void loop_kernel(kernel *k) {
         make_results(k, NULL, "ob_teams");
     if (!flat && !ob_is_cuda(e))
         ob_line(e, "OB_PACK_TILING(ob_shape);");
-    kernel_body(open_kernel(k, "ob_teams", threads, "OB_TEAM", false), node);
-    close_kernel(k, "ob_teams", threads);
+    kernel_body(open_kernel(k, "ob_teams", "OB_TEAM", false), node);
+    close_kernel(k, "ob_teams", "OB_TEAM");
     if (node->stage->totals)
         fetch_results(k, "ob_teams");
     ob_for_totals(e, node, "$T $A = OB_$O_IDENTITY($T);");
@@ -214,7 +212,7 @@ void ob_port_kernel(ob_emitter *e, const ob_node *node) {
     ob_variable **returned = ob_returned_by(e->routine, node);
     if (returned)
         make_results(&k, returned, "1");
-    ob_emitter *own = open_kernel(&k, "1", "1", "1", true);
+    ob_emitter *own = open_kernel(&k, "1", "1", true);
     own->context = IN_SERIAL;
     ob_statements(own, node->kids[0]);
     ob_assign_each(own, returned, "ob_results->", "");
@@ -231,7 +229,7 @@ void ob_port_resident_kernel(ob_emitter *e, const ob_node *loop) {
     pass(&k, "ob_slot *", "ob_slots");
     if (returned)
         make_results(&k, returned, "1");
-    ob_emitter *own = open_kernel(&k, "OB_MULTIPROCESSORS", "OB_RESIDENT_TEAM", "OB_RESIDENT_TEAM", true);
+    ob_emitter *own = open_kernel(&k, "OB_MULTIPROCESSORS", "OB_RESIDENT_TEAM", true);
     own->context = IN_RESIDENT;
     ob_line(own, "OB_JOIN(ob_self, ob_us, ob_slots);");
     ob_line(own, "if (ob_self->team.number < ob_self->team.count) {");

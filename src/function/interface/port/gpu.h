@@ -7,13 +7,20 @@
 #define OB_TEAM 256
 #define OB_REDUCING_TEAMS (24 * OB_MULTIPROCESSORS)
 
-// Few iterations may be long ones, so smaller teams spread them over all the multiprocessors.
+// Few iterations may be long ones, so fewer of a team's threads work, which spreads them over all the
+// multiprocessors.
 static inline int ob_threads_for(int64_t count) {
     int threads = OB_TEAM;
     while (threads > 32 && count <= (int64_t)threads * OB_MULTIPROCESSORS)
         threads /= 2;
     return threads;
 }
+
+// Goes through this thread's iterations, where the first `working` threads of each team take part.
+#define OB_EACH_ITERATION(item, team, working, iterations)                                                   \
+    OB_EACH_LANE(ob_lane, team, working)                                                                     \
+        for (int64_t item = (int64_t)(team).number * (working) + ob_lane;                                    \
+             ob_lane < (working) && item < (iterations); item += (int64_t)(team).count * (working))
 
 // The most teams whose threads have room for so many bytes each.
 static inline int64_t ob_teams_with_room(double bytes_each) {
