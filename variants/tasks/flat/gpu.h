@@ -5,22 +5,27 @@
 
 #include <offbench/launch_gpu.h>
 
+typedef struct flat_board {
+    tasks_counters counters[TASKS_COUNTERS];
+    tasks_solver finished;
+    uint32_t flattened; // edge ends that have a place
+} flat_board;
+
 // Both run->state and the kernels' arguments.
 typedef struct flat_gpu {
     tasks_memory memory;
     const tasks_node *nodes;
-    tasks_board *board;
-    uint32_t teams;
+    flat_board *board;
+    tasks_solver begun;
+    int64_t steps;
 } flat_gpu;
 
 static ob_status prepare(ob_run *run) {
-    const tasks_problem *p = (const tasks_problem *)run->problem;
     if (run->scenario == OB_EVERY_STEP)
         return ob_fail(OB_SKIPPED, "its whole loop is on the device, so the host has no part in a round");
     OB_TRY(tasks_allocate_state(run, sizeof(flat_gpu)));
     flat_gpu *f = (flat_gpu *)run->state;
     f->nodes = tasks_nodes_in(run->buffers[TASKS_GRAPH]);
-    f->teams = (uint32_t)ob_min(run->multiprocessors * TASKS_FLAT_TEAMS_EACH, ob_pieces(p->nodes, 8));
     OB_TRY(tasks_allocate(run, TASKS_FLAT, &f->memory));
     return ob_scratch(run, sizeof *f->board, (void **)&f->board);
 }
@@ -41,25 +46,30 @@ static ob_status flatten(ob_run *run) {
     return flatten_nodes(run, ((const tasks_problem *)run->problem)->nodes, *f);
 }
 
-OB_TEAM_KERNEL(solve_once, flat_gpu, tasks_team, TASKS_FLAT_TEAM,
-               TASKS_FLAT_TEAMS_EACH)(const flat_gpu *f, ob_team team, tasks_team *memory) {
+OB_RESIDENT_KERNEL(solve_steps, flat_gpu, tasks_team, TASKS_FLAT_TEAM,
+                   TASKS_FLAT_TEAMS_EACH)(const flat_gpu *f, ob_team team, tasks_team *memory) {
     const tasks_view g = f->memory.arrays;
-    tasks_team_solve(&g, memory, f->board, (uint32_t)team.thread, (uint32_t)team.threads);
+    for (int64_t step = 0; step < f->steps; step++) {
+        if (step > 0)
+            ob_teams_barrier(team);
+        tasks_team_solve(&g, &f->begun, memory, f->board->counters, team);
+    }
+    if (ob_team_first(team) == 0)
+        f->board->finished = memory->s;
 }
 
 static ob_status solve(ob_run *run, int64_t steps) {
-    const flat_gpu *f = (const flat_gpu *)run->state;
-    for (int64_t step = 0; step < steps; step++) {
-        tasks_board board = {
-            tasks_begin((const tasks_problem *)run->problem, TASKS_FLAT, f->memory.tasks, f->memory.next),
-            f->teams};
-        board.end_ticket = tasks_board_cut(&board);
-        OB_TRY(ob_upload(run, f->board, &board, sizeof board));
-        OB_TRY(solve_once(run, f->teams, *f));
-        OB_TRY(ob_download(run, &board.s, &f->board->s, sizeof board.s));
-        run->barriers += board.s.phases; // each is handed over across the teams
-        tasks_book(run, &board.s);
-    }
+    const tasks_problem *p = (const tasks_problem *)run->problem;
+    flat_gpu *f = (flat_gpu *)run->state;
+    f->begun = tasks_begin(p, TASKS_FLAT, f->memory.tasks, f->memory.next);
+    f->steps = steps;
+    OB_TRY(
+        solve_steps(run, ob_min(run->multiprocessors * TASKS_FLAT_TEAMS_EACH, ob_pieces(p->nodes, 8)), *f));
+    // Every step runs the same tasks, so the last one's counts stand for each.
+    tasks_solver finished;
+    OB_TRY(ob_gpu_read(run, &finished, &f->board->finished, sizeof finished));
+    for (int64_t step = 0; step < steps; step++)
+        tasks_book(run, &finished);
     return OB_OK;
 }
 

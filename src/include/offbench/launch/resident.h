@@ -108,4 +108,23 @@ OB_INLINE void ob_teams_barrier(ob_team team) {
     ob_team_barrier();
 }
 
+// The same where some teams wait long while others work from their first cache. Each acquiring load empties a
+// multiprocessor's, so this makes only one, after the wait, at the price of one more trip to memory.
+OB_INLINE void ob_teams_barrier_quietly(ob_team team) {
+    const uint32_t top = UINT32_C(1) << 31;
+    ob_team_barrier();
+    if (team.thread == 0) {
+        uint32_t *arrivals = &team.meeting->arrivals;
+        const uint32_t before =
+            ob_atomic_add_release(arrivals, team.number ? 1 : top - (uint32_t)team.count + 1);
+        *team.phase = before ^ top;
+        if (team.number == 0 && team.barriers)
+            ob_atomic_add64(team.barriers, 1);
+        while (!((ob_atomic_load(arrivals) ^ before) & top))
+            ob_give_way();
+        ob_atomic_load_acquire(arrivals);
+    }
+    ob_team_barrier();
+}
+
 #endif
