@@ -71,7 +71,7 @@ static const ob_point awkward[] = {
     {.settings = "height=19 width=8301 boundary=wrap" RAMP, OB_RESIDENT},
     {.settings = "height=130 width=2060 steps=13 boundary=wrap" RAMP, OB_RESIDENT | OB_ROUND_TRIP},
     {.settings = "height=421 width=1027 steps=11 boundary=clamp" RAMP, OB_RESIDENT},
-    {.settings = "height=1049 width=520 steps=8 boundary=zero values=extreme" RAMP, OB_RESIDENT},
+    {.settings = "height=1049 width=468 steps=11 boundary=zero values=extreme" RAMP, OB_RESIDENT},
     {.settings = "height=325 width=1022 steps=7 boundary=fixed" RAMP, OB_RESIDENT},
     // Large enough that a GPU takes them in strips.
     {.settings = "height=2101 width=2390 steps=5 boundary=clamp" RAMP, OB_RESIDENT},

@@ -19,9 +19,9 @@ typedef struct __attribute__((aligned(16))) fused_memory {
 static_assert(STENCIL_LINE_TEAM / 32 * STENCIL_STRIP_RING * STENCIL_STRIP_SLOT <= STENCIL_WINDOW_FLOATS,
               "the rings must fit");
 
-// `warps` is how many of a team's take strips. It and `shape` are constants.
+// `warps` is how many of a team's take strips. `unit` is as in strip.h. They and `shape` are constants.
 OB_INLINE void make_pass(const fused_work *a, int64_t pass, ob_team team, float *memory, stencil_shape shape,
-                         int warps) {
+                         int warps, int unit) {
     const stencil *s = &a->g.s;
     const stencil_plan *plan = &a->plan;
     const float *from = stencil_global(pass & 1 ? a->g.to : a->g.from);
@@ -39,31 +39,34 @@ OB_INLINE void make_pass(const fused_work *a, int64_t pass, ob_team team, float 
             stencil_line_strips(s, from, to, &plan->strips, first, apart, depth, lane, ring);
         else
             for (int number = first; number < plan->strips.count; number += apart)
-                stencil_diamond_strip(s, from, to, &plan->strips, number, depth, lane, ring);
+                stencil_diamond_strip(s, from, to, &plan->strips, number, depth, lane, ring, unit);
     }
 }
 
-#define FUSED_KERNEL(name, shape, threads, teams_each, warps)                                                \
+#define FUSED_KERNEL(name, shape, threads, teams_each, warps, unit)                                          \
     OB_RESIDENT_KERNEL(name, fused_work, fused_memory, threads, teams_each)                                  \
     (const fused_work *a, ob_team team, fused_memory *memory) {                                              \
         for (int64_t pass = 0; pass < a->plan.passes; pass++) {                                              \
             if (pass > 0)                                                                                    \
                 ob_teams_barrier(team);                                                                      \
-            make_pass(a, pass, team, memory->cells, shape, warps);                                           \
+            make_pass(a, pass, team, memory->cells, shape, warps, unit);                                     \
         }                                                                                                    \
     }
-FUSED_KERNEL(line_passes, STENCIL_LINE, STENCIL_LINE_TEAM, STENCIL_LINE_TEAMS, STENCIL_LINE_TEAM / 32)
-FUSED_KERNEL(window_passes, STENCIL_DIAMOND, STENCIL_WINDOW_TEAM, STENCIL_WINDOW_TEAMS, 0)
-FUSED_KERNEL(strip_passes, STENCIL_DIAMOND, STENCIL_STRIP_TEAM, STENCIL_STRIP_TEAMS, STENCIL_STRIP_TEAM / 32)
+FUSED_KERNEL(line_passes, STENCIL_LINE, STENCIL_LINE_TEAM, STENCIL_LINE_TEAMS, STENCIL_LINE_TEAM / 32, 1)
+FUSED_KERNEL(window_passes, STENCIL_DIAMOND, STENCIL_WINDOW_TEAM, STENCIL_WINDOW_TEAMS, 0, 1)
+FUSED_KERNEL(strip_passes, STENCIL_DIAMOND, STENCIL_STRIP_TEAM, STENCIL_STRIP_TEAMS, STENCIL_STRIP_TEAM / 32,
+             1)
+FUSED_KERNEL(quad_passes, STENCIL_DIAMOND, STENCIL_STRIP_TEAM, STENCIL_STRIP_TEAMS, STENCIL_STRIP_TEAM / 32,
+             4)
 
 // One pass needs no barrier, and so needn't wait for its teams to meet.
 OB_TEAM_KERNEL(line_pass, fused_work, fused_memory, STENCIL_LINE_TEAM, STENCIL_LINE_TEAMS)
 (const fused_work *a, ob_team team, fused_memory *memory) {
-    make_pass(a, 0, team, memory->cells, STENCIL_LINE, STENCIL_LINE_TEAM / 32);
+    make_pass(a, 0, team, memory->cells, STENCIL_LINE, STENCIL_LINE_TEAM / 32, 1);
 }
 OB_TEAM_KERNEL(window_pass, fused_work, fused_memory, STENCIL_WINDOW_TEAM, STENCIL_WINDOW_TEAMS)
 (const fused_work *a, ob_team team, fused_memory *memory) {
-    make_pass(a, 0, team, memory->cells, STENCIL_DIAMOND, 0);
+    make_pass(a, 0, team, memory->cells, STENCIL_DIAMOND, 0, 1);
 }
 
 // Planning takes longer than a small grid's steps, so the last plan is kept.
@@ -93,10 +96,11 @@ static ob_status fused(ob_run *run, int64_t steps) {
         f->steps = steps, f->plan = stencil_plan_steps(&g.s, steps, run->multiprocessors);
     const fused_work a = {g, f->plan};
     const bool line = g.s.shape == STENCIL_LINE, once = a.plan.passes == 1;
-    if (a.plan.strips.count > 0)
-        OB_TRY((line ? (once ? line_pass : line_passes) : strip_passes)(run, a.plan.teams, a));
+    if (!line && a.plan.strips.count > 0)
+        OB_TRY((stencil_moves_quads(&g.s, a.plan.depth) ? quad_passes : strip_passes)(run, a.plan.teams, a));
     else if (once)
-        OB_TRY((line ? line_pass : window_pass)(run, a.plan.wide.count, a));
+        OB_TRY((line ? line_pass
+                     : window_pass)(run, a.plan.strips.count > 0 ? a.plan.teams : a.plan.wide.count, a));
     else
         OB_TRY((line ? line_passes : window_passes)(run, a.plan.teams, a));
     stencil_passed(run, a.plan.passes);

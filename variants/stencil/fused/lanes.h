@@ -54,17 +54,20 @@ OB_INLINE int stencil_uniform(int value) {
 #endif
 }
 
-// stencil_fetch starts to copy a cell from a grid to team memory. From sm_80 on that takes no register, so
-// any number can be in flight. STENCIL_AWAIT(pending) closes a batch of this thread's copies, and waits for
-// all but the last `pending` batches. stencil_close_batch only closes one.
+// stencil_fetch starts to copy 1 or 4 aligned cells from a grid to team memory. From sm_80 on that takes no
+// register, so any number can be in flight. STENCIL_AWAIT(pending) closes a batch of this thread's copies,
+// and waits for all but the last `pending` batches. stencil_close_batch only closes one.
 #if defined(OB_IN_PTX) && __CUDA_ARCH__ >= 800
-OB_INLINE void stencil_fetch(float *place, const float *cell) {
+OB_INLINE void stencil_fetch(float *place, const float *cells, int count) {
 #ifdef OB_IN_CUDA
     const uint32_t address = (uint32_t)__cvta_generic_to_shared(place);
 #else
     const uint32_t address = (uint32_t)(uintptr_t)(__attribute__((address_space(3))) float *)place;
 #endif
-    __asm__ volatile("cp.async.ca.shared.global [%0], [%1], 4;" ::"r"(address), "l"(cell) : "memory");
+    if (count == 4)
+        __asm__ volatile("cp.async.cg.shared.global [%0], [%1], 16;" ::"r"(address), "l"(cells) : "memory");
+    else
+        __asm__ volatile("cp.async.ca.shared.global [%0], [%1], 4;" ::"r"(address), "l"(cells) : "memory");
 }
 OB_INLINE void stencil_close_batch(void) {
     __asm__ volatile("cp.async.commit_group;" ::: "memory");
@@ -72,8 +75,8 @@ OB_INLINE void stencil_close_batch(void) {
 #define STENCIL_AWAIT(pending)                                                                               \
     __asm__ volatile("cp.async.commit_group; cp.async.wait_group %0;" ::"n"(pending) : "memory")
 #else
-OB_INLINE void stencil_fetch(float *place, const float *cell) {
-    *place = *cell;
+OB_INLINE void stencil_fetch(float *place, const float *cells, int count) {
+    stencil_load(place, cells, count);
 }
 OB_INLINE void stencil_close_batch(void) {}
 #define STENCIL_AWAIT(pending) ((void)0)

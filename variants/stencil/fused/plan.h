@@ -51,7 +51,7 @@ static const double stencil_level_wait[] = {1000, 350};
 // For each cell: in and out of memory; into a window or strip and out again; and a step there.
 static const double stencil_memory_cycles = 0.6;
 static const double stencil_window_move = 0.35, stencil_window_step[] = {0.16, 0.12};
-static const double stencil_strip_move = 0.2, stencil_strip_step[] = {0.11, 0.035};
+static const double stencil_strip_move = 0.2, stencil_quad_move = 0.12, stencil_strip_step[] = {0.11, 0.035};
 
 typedef struct stencil_planner {
     const stencil *s;
@@ -118,6 +118,12 @@ static inline double stencil_windows_cycles(const stencil_planner *p, const sten
                (STENCIL_WINDOW_WAIT + p->depth * stencil_level_wait[p->s->shape]);
 }
 
+// Whether the diamond's strips move whole quads. That saves instructions, which only the deepest pass is
+// short of.
+static inline bool stencil_moves_quads(const stencil *s, int depth) {
+    return s->shape == STENCIL_DIAMOND && depth == STENCIL_STRIP_DEPTH && s->width % 4 == 0;
+}
+
 // These two fill in the division of a pass, and return its cycles; or infinity if there is no such division.
 static inline double stencil_plan_windows(const stencil_planner *p, stencil_plan *plan) {
     const stencil *s = p->s;
@@ -174,8 +180,9 @@ static inline double stencil_plan_strips(const stencil_planner *p, stencil_plan 
             stencil_cut(0, margin, s->width, margin, ob_min(share, stencil_most_columns(p, margin)), 2);
     plan->tall =
         stencil_cut(p->halo_rows / 2, rows, margin, ob_min(share, stencil_most_rows(p, margin)), margin, 2);
-    const double cell =
-        fmax(stencil_strip_move + p->depth * stencil_strip_step[s->shape], stencil_memory_cycles);
+    const double cell = fmax((stencil_moves_quads(s, p->depth) ? stencil_quad_move : stencil_strip_move) +
+                                 p->depth * stencil_strip_step[s->shape],
+                             stencil_memory_cycles);
     return (double)stretches * warps_each * STENCIL_STRIP_COLUMNS * cell +
            stencil_windows_cycles(p, plan, teams_each);
 }

@@ -13,7 +13,8 @@
 
 #include <offbench/launch/range.h>
 
-// The most steps of the diamond in a pass. Each holds four registers for each of a lane's columns.
+// The most steps of the diamond in a pass; even, so that its margins are whole quads. Each holds four
+// registers for each of a lane's columns.
 enum { STENCIL_STRIP_DEPTH = 6 };
 enum {
     STENCIL_STRIP_COLUMNS = 256,
@@ -46,10 +47,13 @@ OB_INLINE float *stencil_slot(float *ring, int stretch) {
     return ring + (unsigned)stretch % STENCIL_STRIP_RING * STENCIL_STRIP_SLOT;
 }
 
-OB_INLINE void stencil_fetch_stretch(float *slot, const float *cells, int lane) {
+// `unit` is how many cells a lane moves in one access to a grid: 1, or 4 if all stretches and margins are
+// aligned for that. It is a constant.
+OB_INLINE void stencil_fetch_stretch(float *slot, const float *cells, int lane, int unit) {
     STENCIL_UNROLL
-    for (int i = 0; i < STENCIL_STRIP_COLUMNS; i += OB_WARP)
-        stencil_fetch(slot + lane + stencil_slot_place(i), cells + lane + i);
+    for (int i = 0; i < STENCIL_STRIP_COLUMNS; i += unit * OB_WARP)
+        stencil_fetch(slot + stencil_slot_place(unit * lane) + stencil_slot_place(i), cells + unit * lane + i,
+                      unit);
 }
 
 // Waits for the oldest stretch in the ring, and reads the lane's cells of it.
@@ -62,24 +66,38 @@ OB_INLINE void stencil_take_stretch(const float *slot, float *own, int lane) {
                      4);
 }
 
-// Writes the lanes' cells but for the margins, if they are `valid`. Afterwards a lane may fetch into the
-// slot, since it fetches just the places that it has read here.
+// Writes the lanes' cells but for the margins, if they are `valid`. Afterwards the slot is free to fetch
+// into.
 OB_INLINE void stencil_give_stretch(float *slot, const float *own, float *cells, bool valid, int margin,
-                                    int lane) {
+                                    int lane, int unit) {
+    if (unit == 4) {
+        ob_warp_barrier();
+        STENCIL_UNROLL
+        for (int i = 0; i < STENCIL_LANE_COLUMNS; i += 4) {
+            const int column = lane * STENCIL_LANE_COLUMNS + i;
+            if (valid && column >= margin && column < STENCIL_STRIP_COLUMNS - margin)
+                stencil_store_quad(cells + column, own + i);
+        }
+        return;
+    }
     STENCIL_UNROLL
     for (int i = 0; i < STENCIL_LANE_COLUMNS; i += 4)
         stencil_put_quad(slot + stencil_slot_place(lane * STENCIL_LANE_COLUMNS) + stencil_slot_place(i),
                          own + i);
     ob_warp_barrier();
+    // A lane reads just the places that it fetches.
     float values[STENCIL_LANE_COLUMNS];
     STENCIL_UNROLL
     for (int i = 0; i < STENCIL_STRIP_COLUMNS; i += OB_WARP)
-        values[i / OB_WARP] = slot[lane + stencil_slot_place(i)];
+        values[i / OB_WARP] = slot[stencil_slot_place(lane) + stencil_slot_place(i)];
     STENCIL_UNROLL
-    for (int i = 0; i < STENCIL_STRIP_COLUMNS; i += OB_WARP)
-        if (valid && (i >= STENCIL_STRIP_MARGIN || lane + i >= margin) &&
-            (i < STENCIL_STRIP_COLUMNS - STENCIL_STRIP_MARGIN || lane + i < STENCIL_STRIP_COLUMNS - margin))
+    for (int i = 0; i < STENCIL_STRIP_COLUMNS; i += OB_WARP) {
+        const bool in_margin = (i < STENCIL_STRIP_MARGIN && lane + i < margin) ||
+                               (i + OB_WARP > STENCIL_STRIP_COLUMNS - STENCIL_STRIP_MARGIN &&
+                                lane + i >= STENCIL_STRIP_COLUMNS - margin);
+        if (valid && !in_margin)
             (cells + lane)[i] = values[i / OB_WARP];
+    }
 }
 
 // One step of the lane's cells. The diamond's results are those of two rows above.
@@ -102,7 +120,7 @@ OB_INLINE void stencil_lane_step(const stencil *s, stencil_shape shape, float *o
 
 OB_INLINE void stencil_diamond_strip(const stencil *s, const float *from, float *to,
                                      const stencil_strips *strips, int number, int depth, int lane,
-                                     float *ring) {
+                                     float *ring, int unit) {
     enum { AHEAD = STENCIL_STRIP_RING - 1 };
     int down = 0;
     const int64_t left = stencil_strip_left(s, strips, number, &down);
@@ -112,7 +130,7 @@ OB_INLINE void stencil_diamond_strip(const stencil *s, const float *from, float 
     float *out = to + (top - (int64_t)4 * depth) * s->width + left;
     stencil_sums sums[STENCIL_STRIP_DEPTH][STENCIL_LANE_COLUMNS] = {{{{0}}}};
     for (int row = 0; row < AHEAD; row++, in += s->width) {
-        stencil_fetch_stretch(stencil_slot(ring, row), in, lane);
+        stencil_fetch_stretch(stencil_slot(ring, row), in, lane, unit);
         stencil_close_batch();
     }
     // A step has its first input four rows after the step before, so each number of steps has a loop.
@@ -122,13 +140,14 @@ OB_INLINE void stencil_diamond_strip(const stencil *s, const float *from, float 
         STENCIL_UNROLL_BY(1)
         for (const int end = steps < depth ? 4 * steps : rows; row < end; row++, in += s->width) {
             if (row + AHEAD < rows)
-                stencil_fetch_stretch(stencil_slot(ring, row + AHEAD), in, lane);
+                stencil_fetch_stretch(stencil_slot(ring, row + AHEAD), in, lane, unit);
             float own[STENCIL_LANE_COLUMNS];
             stencil_take_stretch(stencil_slot(ring, row), own, lane);
             STENCIL_UNROLL
             for (int step = 0; step < steps; step++)
                 stencil_lane_step(s, STENCIL_DIAMOND, own, sums[step]);
-            stencil_give_stretch(stencil_slot(ring, row), own, out, row >= 4 * depth, strips->margin, lane);
+            stencil_give_stretch(stencil_slot(ring, row), own, out, row >= 4 * depth, strips->margin, lane,
+                                 unit);
             out += s->width;
         }
     }
@@ -149,7 +168,7 @@ OB_INLINE void stencil_line_strips(const stencil *s, const float *from, float *t
         const int number = first + turn * apart, coming = number + AHEAD * apart;
         if (coming < strips->count)
             stencil_fetch_stretch(stencil_slot(ring, turn + AHEAD),
-                                  from + stencil_stretch_start(s, strips, coming), lane);
+                                  from + stencil_stretch_start(s, strips, coming), lane, 1);
         if (turn < 0) {
             stencil_close_batch();
             continue;
@@ -159,7 +178,7 @@ OB_INLINE void stencil_line_strips(const stencil *s, const float *from, float *t
         for (int step = 0; step < depth; step++)
             stencil_lane_step(s, STENCIL_LINE, own, NULL);
         stencil_give_stretch(stencil_slot(ring, turn), own, to + stencil_stretch_start(s, strips, number),
-                             true, strips->margin, lane);
+                             true, strips->margin, lane, 1);
     }
 }
 

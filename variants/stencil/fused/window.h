@@ -106,10 +106,10 @@ OB_INLINE void stencil_window_copy(const stencil_window *w, ob_team team, int to
         int place = (top + row) * w->pitch + column;
         if (wraps) {
             for (; place < end; place += step, at += at + stride < all ? stride : stride - all)
-                stencil_fetch(&w->cells[place], w->from + at);
+                stencil_fetch(&w->cells[place], w->from + at, 1);
         } else if (loading) {
             for (const float *cell = w->from + at; place < end; place += step, cell += stride)
-                stencil_fetch(&w->cells[place], cell);
+                stencil_fetch(&w->cells[place], cell, 1);
         } else {
             STENCIL_UNROLL_BY(4)
             for (float *cell = to + at; place < end; place += step, cell += stride)

@@ -4,7 +4,7 @@
 
 #include "kernel.h"
 
-// Loads 4, 2 or no cells in one access, for which `cells` must be aligned. `count` is a constant.
+// Loads 4, 2, 1 or no cells in one access, for which `cells` must be aligned. `count` is a constant.
 OB_INLINE void stencil_load(float *values, const float *cells, int count) {
     if (count == 4) {
         const ob_vector4 v = *(const ob_vector4 *)cells;
@@ -12,6 +12,8 @@ OB_INLINE void stencil_load(float *values, const float *cells, int count) {
     } else if (count == 2) {
         const ob_vector2 v = *(const ob_vector2 *)cells;
         values[0] = v.x, values[1] = v.y;
+    } else if (count == 1) {
+        values[0] = cells[0];
     }
 }
 
