@@ -64,23 +64,16 @@ OB_INLINE uint64_t ob_atomic_exchange64(uint64_t *word, uint64_t value) {
 }
 
 // ob_atomic_add64 for a word outside team memory whose old value isn't wanted. A GPU has a cheaper
-// instruction for that, which only nvcc finds.
+// instruction for that, which Clang never finds, and nvcc not in a resident kernel.
 OB_INLINE void ob_atomic_accumulate64(uint64_t *word, uint64_t value) {
-#if defined(OB_IN_PTX) && !defined(OB_IN_CUDA)
+#if defined(OB_IN_CUDA)
+    __asm__ volatile("red.global.add.u64 [%0], %1;" : : "l"(__cvta_generic_to_global(word)), "l"(value));
+#elif defined(OB_IN_PTX)
     __asm__ volatile("{ .reg .u64 place; cvta.to.global.u64 place, %0; red.global.add.u64 [place], %1; }"
                      :
                      : "l"(word), "l"(value));
 #else
     ob_atomic_add64(word, value);
-#endif
-}
-
-// The same in a resident kernel, where nvcc doesn't find it either.
-OB_INLINE void ob_resident_accumulate64(uint64_t *word, uint64_t value) {
-#ifdef OB_IN_CUDA
-    __asm__ volatile("red.global.add.u64 [%0], %1;" : : "l"(__cvta_generic_to_global(word)), "l"(value));
-#else
-    ob_atomic_accumulate64(word, value);
 #endif
 }
 

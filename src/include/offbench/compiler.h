@@ -111,14 +111,6 @@ OB_INLINE int ob_afresh(int value) {
     return value;
 }
 
-// The same for a sum, which Clang then works out here instead of where it is next needed.
-OB_INLINE float ob_here(float value) {
-#if defined(OB_IN_PTX) && !defined(OB_IN_CUDA)
-    __asm__ volatile("" : "+f"(value));
-#endif
-    return value;
-}
-
 // The place of the lowest bit that is set; one must be.
 OB_INLINE int ob_lowest_bit(uint32_t bits) {
 #ifdef OB_IN_CUDA

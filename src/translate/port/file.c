@@ -322,8 +322,9 @@ const char *ob_emit_port(ob_program *program, const ob_port_order *order) {
             : "",
         ob_support_for(order, ob_string("%s%s", code, last)), heading("The port"), wrapped(code));
     if (cuda)
-        return ob_string("%s%s\n#pragma nv_diag_suppress declared_but_not_referenced\n\n%s%s",
-                         first_comment(program, order), includes, code, wrapped(last));
+        return ob_string(
+            "%s%s\n#pragma nv_diag_suppress declared_but_not_referenced, used_before_set\n\n%s%s",
+            first_comment(program, order), includes, code, wrapped(last));
     return ob_string("%s%.*s; // the port, which is at the end of this file\n\nstatic %s %s%s%s\n%s\n%s%s",
                      first_comment(program, order), (int)(end - order->text), order->text,
                      entry->result_spelling, original, parameters, end, includes, shielded(order, code),

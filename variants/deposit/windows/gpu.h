@@ -46,7 +46,7 @@ OB_INLINE void book_strays(const deposit_windows *all, deposit_window_memory *m,
     if (team.number == 0)
         all->books->strays[(step + 1) & 3] = 0;
     if (strays)
-        ob_resident_accumulate64(&all->books->strays[step & 3], strays);
+        ob_atomic_accumulate64(&all->books->strays[step & 3], strays);
 }
 
 // A launch of no steps makes the first sort. `moves` should be a constant.

@@ -80,7 +80,7 @@ OB_INLINE bool deposit_window_add(const deposit_window *w, ob_float2 at) {
         OB_UNROLL
         for (int i = 0; i < 4; i++)
             if (before[i] + cloud.weights[i] < before[i])
-                ob_resident_accumulate64(&w->charge[deposit_node(cloud.cell, i, w->nx)], UINT64_C(1) << 32);
+                ob_atomic_accumulate64(&w->charge[deposit_node(cloud.cell, i, w->nx)], UINT64_C(1) << 32);
     }
     return true;
 }
@@ -109,8 +109,8 @@ OB_INLINE void deposit_add_strays(const deposit_window *w, ob_float2 own, ob_tea
             continue;
         const deposit_cloud cloud = deposit_cloud_at(at);
         uint64_t *node = w->charge + deposit_node(cloud.cell, side, w->nx);
-        ob_resident_accumulate64(node, side ? cloud.weights[1] : cloud.weights[0]);
-        ob_resident_accumulate64(node + w->nx, side ? cloud.weights[3] : cloud.weights[2]);
+        ob_atomic_accumulate64(node, side ? cloud.weights[1] : cloud.weights[0]);
+        ob_atomic_accumulate64(node + w->nx, side ? cloud.weights[3] : cloud.weights[2]);
     }
 }
 
@@ -153,7 +153,7 @@ OB_INLINE void deposit_close_window(const deposit_window *w, uint32_t strays, ob
         if (units) {
             const uint32_t row = deposit_whole(floorf(((float)node + 0.5F) * inverse));
             const int x = w->cells.left + (int)(node - row * columns), y = w->cells.bottom + (int)row;
-            ob_resident_accumulate64(
+            ob_atomic_accumulate64(
                 &w->charge[(y < w->ny ? y : y - w->ny) * w->nx + (x < w->nx ? x : x - w->nx)], units);
         }
     }

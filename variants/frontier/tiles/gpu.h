@@ -103,7 +103,7 @@ OB_INLINE void visit_tiles(const tiles_job *j, frontier_kind kind, frontier_owne
                 frontier_pass_on(owners, &j->s, w, tile, visited, base, lane - FIRST_PASSING);
     }
     if (team.thread == 0)
-        ob_resident_accumulate64(&j->ledger->visits, visits);
+        ob_atomic_accumulate64(&j->ledger->visits, visits);
 }
 
 OB_INLINE void solve_steps(const tiles_job *j, frontier_kind kind, ob_team team, frontier_tile *tile) {

@@ -76,7 +76,7 @@ OB_INLINE void frontier_clear_offers(frontier_owners o, ob_team team) {
 // After that, for every seed.
 OB_INLINE void frontier_wake_seed(frontier_owners o, uint32_t tile) {
     if (ob_atomic_exchange64(frontier_offer_of(o, tile), 0) == FRONTIER_NO_OFFER)
-        ob_resident_accumulate64(&o.ledger->unfinished, 1);
+        ob_atomic_accumulate64(&o.ledger->unfinished, 1);
 }
 
 // Orders offers nearly as they are ordered, in one word with the slot: the leading bits of a float.
@@ -125,7 +125,7 @@ OB_INLINE bool frontier_take(frontier_owners o, const frontier_shape *s, ob_team
     }
     if (lane == 0) {
         const uint32_t slot = urgency & o.slot_bits;
-        ob_resident_accumulate64(&o.ledger->unfinished, FRONTIER_SHARES - 1);
+        ob_atomic_accumulate64(&o.ledger->unfinished, FRONTIER_SHARES - 1);
         frontier_locate(s, frontier_tile_in(o, (uint32_t)team.number, slot), visit);
         frontier_accept(s, frontier_collect(&offers[slot], FRONTIER_NO_OFFER), visit);
     }
@@ -149,7 +149,7 @@ OB_INLINE void frontier_pass_on(frontier_owners o, const frontier_shape *s, fron
                                                 base + offer) == FRONTIER_NO_OFFER;
     const uint64_t spare = ob_warp_count(!woke);
     if (number % OB_WARP == 0)
-        ob_resident_accumulate64(&o.ledger->unfinished, 0 - spare);
+        ob_atomic_accumulate64(&o.ledger->unfinished, 0 - spare);
 }
 
 #endif

@@ -85,7 +85,7 @@ OB_INLINE void ob_leave_meeting(ob_meeting *m, ob_team launched) {
 }
 
 // The first thread's part of a barrier across the teams.
-OB_INLINE void ob_await_teams(ob_team team) {
+OB_INLINE void ob_await_teams(ob_team team, bool quietly) {
     const uint32_t top = UINT32_C(1) << 31;
     if (team.thread != 0)
         return;
@@ -96,34 +96,25 @@ OB_INLINE void ob_await_teams(ob_team team) {
     *team.phase = before ^ top;
     if (team.number == 0 && team.barriers)
         ob_atomic_accumulate64(team.barriers, 1);
-    while (!((ob_atomic_load_acquire(arrivals) ^ before) & top))
+    while (!(((quietly ? ob_atomic_load(arrivals) : ob_atomic_load_acquire(arrivals)) ^ before) & top))
         ob_give_way();
+    if (quietly)
+        (void)ob_atomic_load_acquire(arrivals);
 }
 
 // In a resident kernel: waits for all threads of all teams. Each then sees what the others wrote before, so
 // long as it doesn't read that through a `restrict` pointer.
 OB_INLINE void ob_teams_barrier(ob_team team) {
     ob_team_barrier();
-    ob_await_teams(team);
+    ob_await_teams(team, false);
     ob_team_barrier();
 }
 
 // The same where some teams wait long while others work from their first cache. Each acquiring load empties a
 // multiprocessor's, so this makes only one, after the wait, at the price of one more trip to memory.
 OB_INLINE void ob_teams_barrier_quietly(ob_team team) {
-    const uint32_t top = UINT32_C(1) << 31;
     ob_team_barrier();
-    if (team.thread == 0) {
-        uint32_t *arrivals = &team.meeting->arrivals;
-        const uint32_t before =
-            ob_atomic_add_release(arrivals, team.number ? 1 : top - (uint32_t)team.count + 1);
-        *team.phase = before ^ top;
-        if (team.number == 0 && team.barriers)
-            ob_atomic_add64(team.barriers, 1);
-        while (!((ob_atomic_load(arrivals) ^ before) & top))
-            ob_give_way();
-        ob_atomic_load_acquire(arrivals);
-    }
+    ob_await_teams(team, true);
     ob_team_barrier();
 }
 

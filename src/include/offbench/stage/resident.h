@@ -122,7 +122,7 @@ OB_INLINE ob_index3 ob_place_after(ob_index3 at, ob_index3 step, int rank, int64
     } while (0)
 
 OB_INLINE void ob_exchange_offers(ob_resident *self) {
-    ob_await_teams(self->team);
+    ob_await_teams(self->team, false);
     ob_warp_barrier();
     self->has_read = false;
 }
