@@ -67,7 +67,7 @@ static void arithmetic_is_set_against_its_own_precision(void **state) {
 static void launches_and_barriers_add_up(void **state) {
     (void)state;
     expect_resident((ob_counts){.launches = 11, .waits = 1}, 80e-6, 0.625, "bound by launches");
-    expect_resident((ob_counts){.launches = 11, .waits = 1}, 125e-6, 0.4,
+    expect_resident((ob_counts){.launches = 11, .waits = 1, .flops = 1}, 125e-6, 0.4,
                     "at under half of every hardware limit");
     expect_resident((ob_counts){.launches = 1, .waits = 1, .barriers = 90}, 125e-6, 0.8, "bound by barriers");
 }

@@ -31,10 +31,11 @@ static const ob_variable *fastest_variable(const ob_node *place) {
     return NULL;
 }
 
-// The loop must reach the matrix by its two subscripts alone, and end at its end.
+// The loop must reach the matrix by its two subscripts alone, and end at its end. If each turn kept to its
+// own column, the copies would cost more than the loop.
 static bool gains(matrix *m, ob_node *loop) {
     const ob_variable *counter = ob_loop_variable(loop);
-    bool steps_through = false;
+    bool steps_through = false, visits_others = false;
     OB_EACH_NODE(node, loop)
         if (node->kind == ST_RETURN || node->kind == ST_GOTO || node->kind == ST_LABEL ||
             node->kind == ST_CASE || (node->kind == EX_CALL && node->routine->host_only) ||
@@ -55,9 +56,11 @@ static bool gains(matrix *m, ob_node *loop) {
             (!fastest || !ob_mentions(row->kids[1], fastest) || ob_mentions(column, fastest)))
             return false;
         steps_through |= fastest != counter && ob_is_variable(column, counter);
+        OB_EACH_OF(variable, ob_free_variables(column))
+            visits_others |= variable != counter && ob_declares(loop, variable);
         m->columns = row->kids[2];
     }
-    return steps_through && ob_is_invariant(m->columns, loop);
+    return steps_through && visits_others && ob_is_invariant(m->columns, loop);
 }
 
 static ob_node *element_at(ob_variable *pointer, ob_node *major, const ob_node *stride, ob_node *minor) {
