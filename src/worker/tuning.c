@@ -174,7 +174,7 @@ static ob_status screen(tuner *t, unsigned left[OB_FUNCTION_LOOPS]) {
 
 static ob_status try_all(tuner *t) {
     ob_case *c = t->c;
-    unsigned left[OB_FUNCTION_LOOPS];
+    unsigned left[OB_FUNCTION_LOOPS] = {0};
     OB_TRY(screen(t, left));
     for (;;) {
         bool any = false, is_plain = true;

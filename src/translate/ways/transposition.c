@@ -105,8 +105,9 @@ static ob_node *on_copy(const matrix *m, ob_node *loop) {
         const ob_node *row = row_of(m, node);
         if (row)
             ob_replace(node, element_at(m->copy, node->kids[0]->kids[1], m->rows, row->kids[1]));
-        if (node->stage)
-            node->stage = ob_copy_stage(node->stage);
+        if (!node->stage)
+            continue;
+        node->stage = ob_copy_stage(node->stage);
         if (node->kind == ST_SERIAL)
             node->stage->number = OB_MOST_LOOPS + m->program->serial_count++;
         if (node->kind == ST_STAGE)

@@ -16,7 +16,7 @@ typedef struct ob_draft {
 void ob_list_ways(ob_program *program);
 ob_draft ob_copy_draft(ob_draft draft);
 bool ob_is_total(const ob_node *stage, const ob_variable *variable);
-ob_stage *ob_copy_stage(const ob_stage *stage);
+ob_stage *ob_copy_stage(const ob_stage *stage) __attribute__((returns_nonnull));
 // Gives it a new innermost one.
 void ob_add_dimension(ob_node *stage, ob_variable *index, ob_node *count);
 // The size of a stage that the rewrites can take, or 0.
