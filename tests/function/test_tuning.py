@@ -179,9 +179,9 @@ class Resident(FunctionTest):
         self.assertEqual((case["status"], len(case["choices"])), ("ok", 1))
 
     def test_a_read_costs_a_barrier_only_where_the_next_loop_could_change_it(self):
-        for first, barriers in (("k + 1", 8), ("k", 16)):
+        for first, barriers in (("k + 1", 7), ("k", 14)):
             source = f"""void f(int n, int a[n][n]) {{
-    for (int k = 0; k < n; k++) {{
+    for (int k = 0; k < n - 1; k++) {{
         const int pivot = a[k][k];
 #pragma omp parallel for
         for (int i = {first}; i < n; i++) a[i][k] += pivot;
