@@ -30,6 +30,9 @@ bool ob_needs_scratch(const ob_node *declaration);
 // resident.c: which serial loops can be one launch.
 void ob_find_resident_loops(ob_program *program);
 
+// barriers.c: lets the stages of such a loop start without a barrier, where that is safe.
+void ob_spare_barriers(ob_node *loop);
+
 // flow.c: which arrays hold indices, and where a fused multiply-add makes a difference.
 void ob_trace_values(ob_program *program);
 

@@ -216,8 +216,7 @@ bool ob_make_blocks(ob_draft draft, ob_block_shape shape, ob_block_gains *gains)
         if (b.sides[i].lanes > 1)
             wholes[i] = cut_side(&b, &b.sides[i], draft, heads[i]);
     }
-    ob_node *whole = wholes[0] && wholes[1] ? ob_binary("&&", &ob_int, wholes[0], ob_clone(wholes[1]))
-                                            : ob_clone(wholes[!wholes[0]]);
+    ob_node *whole = ob_both(wholes[0], ob_clone(wholes[1]));
     ob_node *filling = shape.packs ? ob_plan_panels(&b, body, &b.gains.condition) : NULL;
     if (!filling && shape.packs && shape.on_gpu)
         return false;

@@ -33,6 +33,14 @@ bool ob_may_overlap(const ob_touch *a, const ob_touch *b) {
     return false;
 }
 
+bool ob_is_written(ob_touch *accesses, const ob_node *place) {
+    const ob_touch load = {NULL, ob_homes_of(place)};
+    OB_EACH_OF(access, accesses)
+        if (access.writes && ob_may_overlap(&access, &load))
+            return true;
+    return false;
+}
+
 bool ob_contains(ob_node *root, ob_node_kind kind) {
     OB_EACH_NODE(node, root)
         if (node->kind == kind)
@@ -65,13 +73,11 @@ bool ob_is_invariant(ob_node *value, ob_node *loop) {
             node->kind == EX_DEREF || (node->kind == EX_VARIABLE && node->variable->in_memory);
         if (!in_memory || ob_use_of(node) == USE_ADDRESS)
             continue;
-        const ob_touch read = {node, ob_homes_of(node)};
-        OB_EACH_OF(home, read.homes)
+        OB_EACH_OF(home, ob_homes_of(node))
             if (ob_declares(loop, home) || changes(loop, home))
                 return false;
-        OB_EACH_OF(access, ob_accesses_in(loop))
-            if (access.writes && ob_may_overlap(&access, &read))
-                return false;
+        if (ob_is_written(ob_accesses_in(loop), node))
+            return false;
     }
     return true;
 }

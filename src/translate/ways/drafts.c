@@ -46,6 +46,10 @@ ob_node *ob_macro_of(const char *name, const ob_type *type, ob_node *first, ob_n
     return node;
 }
 
+ob_node *ob_both(ob_node *first, ob_node *second) {
+    return first && second ? ob_binary("&&", &ob_int, first, second) : first ? first : second;
+}
+
 ob_node *ob_word(const char *text, ob_where where) {
     ob_node *node = ob_leaf(EX_WORD, &ob_int, where);
     node->text = text;

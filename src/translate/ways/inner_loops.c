@@ -182,7 +182,7 @@ static bool share(sharer *s, ob_node *loop) {
     if (!list_tests(s, loop, &axis, &tests))
         return false;
     OB_EACH_OF(test, tests)
-        passes = passes ? ob_binary("&&", &ob_int, passes, test) : test;
+        passes = ob_both(passes, test);
     ob_node *work = own_iterations(s, &axis);
     if (passes)
         work = ob_make(ST_IF, &ob_void, where, passes, work,

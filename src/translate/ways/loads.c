@@ -17,14 +17,6 @@ static ob_touch *accesses_of(const ob_node *statement) {
     return ob_accesses_in(ob_make(ST_BLOCK, &ob_void, statement->where, ob_clone(statement)));
 }
 
-static bool is_written(ob_touch *accesses, const ob_node *place) {
-    const ob_touch load = {NULL, ob_homes_of(place)};
-    OB_EACH_OF(access, accesses)
-        if (access.writes && ob_may_overlap(&access, &load))
-            return true;
-    return false;
-}
-
 static bool is_settled(const hoister *h, const ob_variable *variable) {
     bool at_start = !ob_declares(h->body, variable);
     for (ptrdiff_t i = 0; i < h->first; i++)
@@ -36,7 +28,7 @@ static bool is_settled(const hoister *h, const ob_variable *variable) {
 
 static bool can_move(const hoister *h, const ob_node *place) {
     if (place->kind != EX_DEREF || !ob_is_number(place->type) || arrlen(h->loads->kids) == MOST_LOADS ||
-        is_written(h->writes, place))
+        ob_is_written(h->writes, place))
         return false;
     OB_EACH_OF(home, ob_homes_of(place))
         if (ob_declares(h->draft.stage->kids[0], home) || ob_declares(h->body, home))
@@ -67,7 +59,7 @@ static void take_loads(hoister *h, ob_node *expression) {
         const ob_node *load = ob_clone(ob_find_unconditional(expression, is_movable_load, h));
         if (!load)
             return;
-        const bool everywhere = !is_written(accesses_of(h->body), load);
+        const bool everywhere = !ob_is_written(accesses_of(h->body), load);
         const ob_node *loaded = load_early(h, load),
                       *own = ob_find_unconditional(expression, is_movable_load, h);
         OB_EACH_NODE(node, h->body)

@@ -12,10 +12,6 @@ typedef struct planner {
     ob_panel *panels;
 } planner;
 
-static ob_node *both(ob_node *condition, ob_node *more) {
-    return condition ? ob_binary("&&", &ob_int, condition, more) : more;
-}
-
 // The loop's own variables are no longer declared in the body.
 static bool is_known(const planner *p, ob_node *value) {
     for (int i = 0; i < 2; i++)
@@ -57,11 +53,7 @@ static bool is_packable(const ob_node *node, const void *context) {
         if (variable != counter && variable != own &&
             (variable == p->b->sides[!side].counter || ob_declares(p->body, variable)))
             return false;
-    const ob_touch load = {NULL, ob_homes_of(node)};
-    OB_EACH_OF(access, ob_accesses_in(p->body))
-        if (access.writes && ob_may_overlap(&access, &load))
-            return false;
-    return true;
+    return !ob_is_written(ob_accesses_in(p->body), node);
 }
 
 static ob_node *place_in(const planner *p, const ob_panel *n) {
@@ -117,10 +109,10 @@ static void look_in(planner *p, ob_node *node, ob_node *loop, int loops, ob_node
         OB_EACH_OF(statement, node->kids)
             look_in(p, statement, loop, loops, reached);
     } else if (node->kind == ST_IF && is_known(p, node->kids[0])) {
-        look_in(p, node->kids[1], loop, loops, both(ob_clone(reached), ob_clone(node->kids[0])));
+        look_in(p, node->kids[1], loop, loops, ob_both(ob_clone(reached), ob_clone(node->kids[0])));
     } else if (has_known_range(p, node)) {
         ob_node *runs = ob_binary(">", &ob_int, ob_iterations_of(node), ob_integer(0, &ob_long, node->where));
-        look_in(p, node->kids[3], node, loops + 1, both(ob_clone(reached), runs));
+        look_in(p, node->kids[3], node, loops + 1, ob_both(ob_clone(reached), runs));
     } else if (loop && (loops > 1 || p->b->shape.rows > 1)) {
         arrput(p->panels, ((ob_panel){loop}));
         (void)ob_list_nodes(node); // gives each node its parent
@@ -128,7 +120,7 @@ static void look_in(planner *p, ob_node *node, ob_node *loop, int loops, ob_node
              arrlen(p->panels) <= MOST_PANELS && (load = ob_find_unconditional(node, is_packable, p));) {
             pack(p, load);
             p->condition =
-                ob_alike(p->condition, reached) ? p->condition : both(p->condition, ob_clone(reached));
+                ob_alike(p->condition, reached) ? p->condition : ob_both(p->condition, ob_clone(reached));
         }
         (void)arrpop(p->panels);
     }
@@ -146,12 +138,12 @@ ob_node *ob_plan_panels(ob_blocker *b, ob_node *body, ob_node **condition) {
     OB_EACH_OF(each, b->shape.on_gpu ? p.panels : NULL) {
         if (!ob_add(&unrolled, each.step))
             continue;
-        *condition = both(*condition, ob_binary("<=", &ob_int, ob_iterations_of(each.loop),
-                                                ob_integer(b->shape.depth, &ob_long, body->where)));
+        *condition = ob_both(*condition, ob_binary("<=", &ob_int, ob_iterations_of(each.loop),
+                                                   ob_integer(b->shape.depth, &ob_long, body->where)));
         ob_unroll_for_panel(b, each.loop, each.step);
     }
     if (!b->shape.on_gpu)
-        *condition = both(p.condition, ob_binary("<=", &ob_int, p.bytes,
-                                                 ob_integer(MOST_PANEL_BYTES, &ob_long, body->where)));
+        *condition = ob_both(p.condition, ob_binary("<=", &ob_int, p.bytes,
+                                                    ob_integer(MOST_PANEL_BYTES, &ob_long, body->where)));
     return p.filling;
 }

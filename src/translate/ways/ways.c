@@ -48,10 +48,7 @@ static ob_block_gains add_blocks(const lister *l, ob_block_shape shape) {
     ob_block_gains gains;
     if (!ob_make_blocks(draft, shape, &gains))
         return (ob_block_gains){0};
-    own.condition = gains.condition && l->condition
-                        ? ob_binary("&&", &ob_int, ob_clone(l->condition), gains.condition)
-                    : gains.condition ? gains.condition
-                                      : l->condition;
+    own.condition = ob_both(ob_clone(l->condition), gains.condition);
     add(&own, draft, words_for(shape, &gains));
     return gains;
 }

@@ -26,6 +26,8 @@ ob_node *ob_macro(const char *name, const ob_type *type, ob_where where);
 // The same with one or two arguments.
 ob_node *ob_macro_of(const char *name, const ob_type *type, ob_node *first, ob_node *second);
 ob_node *ob_word(const char *text, ob_where where);
+// Two conditions as one. Either may be NULL, for none.
+ob_node *ob_both(ob_node *first, ob_node *second);
 // for (variable = first; variable < end; variable += step) body, after the macro `hint`.
 ob_node *ob_counting_loop(ob_variable *variable, ob_node *first, ob_node *end, ob_node *step, ob_node *body,
                           const char *hint);
@@ -46,6 +48,8 @@ typedef struct ob_touch {
 } ob_touch;
 ob_touch *ob_accesses_in(ob_node *loop);
 bool ob_may_overlap(const ob_touch *a, const ob_touch *b);
+// Whether one of them may store to the place.
+bool ob_is_written(ob_touch *accesses, const ob_node *place);
 bool ob_contains(ob_node *root, ob_node_kind kind);
 // Whether it is `for (T v = a; v < b; v++)` or the like, with no way out and no effects hidden in helpers or
 // atomics.
