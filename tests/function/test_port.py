@@ -125,6 +125,12 @@ class Choosing(PortTest):
                 built = f"{compiler} -Wall -Werror -fopenmp {flags} port.c -o port"
                 self.assertEqual(self.shell(f"{built} && KMP_WARNINGS=0 ./port"), "56 6 56 14\n")
 
+    def test_an_openmp_port_keeps_a_gpus_square_roots_exact(self):
+        self.write("twice.c", "#include <math.h>\n" + TWICE.replace("lane(2)", "(int)sqrtf(4 + i / 9)"))
+        self.results("twice.c", *QUICKLY)
+        self.offbench("port", "twice.c", "run.json", "--out", "port.c")
+        self.assertIn("#define sqrtf(x) __nvvm_sqrt_rn_f(x)", (self.folder / "port.c").read_text())
+
     def test_the_original_runs_below_the_threshold_and_where_arrays_overlap(self):
         """The recorded run of a built-in workload, under this function's name, has a threshold to take."""
         run = load_results(RECORDED)

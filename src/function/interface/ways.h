@@ -6,14 +6,29 @@
 #include <offbench/launch/team.h>
 #include <offbench/stage/operators.h>
 
-// Before a loop.
-#ifdef OB_IN_PTX
-#define OB_IN_FOURS OB_PRAGMA(unroll 4)
-#define OB_UNROLL_ON_GPU OB_UNROLL
+#include <math.h>
+
+// 1 / sqrtf(x), to within two units in the last place. Clang refines AVX-512's estimate by a step of Newton's
+// method, which holds for normal numbers only.
+OB_INLINE float ob_reciprocal_root(float x) {
+#if defined(OB_IN_CUDA)
+    return rsqrtf(x);
+#elif defined(OB_IN_PTX)
+    return __nvvm_rsqrt_approx_f(x);
+#elif defined(__clang__) && defined(__AVX512F__)
+    const bool tiny = x < 0x1p-126F;
+    const float normal = tiny ? x * 0x1p24F : x;
+    float root;
+    {
+#pragma float_control(precise, off)
+        root = 1 / __builtin_sqrtf(normal);
+    }
+    root = tiny ? root * 0x1p12F : root;
+    return x == 0 ? copysignf(INFINITY, x) : x == INFINITY ? 0 : root;
 #else
-#define OB_IN_FOURS
-#define OB_UNROLL_ON_GPU
+    return 1 / sqrtf(x);
 #endif
+}
 
 // A crew is the threads that work together on some iterations: a warp, or OB_CREW neighbours in a team. On a
 // device that isn't a GPU each thread works alone, and only if it has work of its own.

@@ -52,6 +52,21 @@
 #define OB_UNROLL _Pragma("GCC unroll 32")
 #endif
 
+// The same on a GPU alone, and so many times.
+#ifdef OB_IN_PTX
+#define OB_UNROLL_ON_GPU OB_UNROLL
+#define OB_UNROLL_ON_GPU_BY(times) OB_PRAGMA(unroll times)
+#else
+#define OB_UNROLL_ON_GPU
+#define OB_UNROLL_ON_GPU_BY(times)
+#endif
+
+// Clang links a GPU's sqrtf to an approximation, where every other backend rounds it correctly.
+#if defined(OB_IN_PTX) && !defined(OB_NVCC)
+#include <math.h>
+#define sqrtf(x) __nvvm_sqrt_rn_f(x)
+#endif
+
 // For a target region's thread_limit: launches teams of `threads`, with so few registers a thread that a
 // multiprocessor holds `room` threads. OpenMP has no clause for registers, but a kernel that is compiled for
 // one team that large leaves the room. Both must be constants, and `room` is at most 1024.

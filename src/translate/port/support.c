@@ -149,7 +149,7 @@ static void list_definitions(paragraph *p) {
         depth += in_directive ? 0 : (*at == '(' || *at == '{') - (*at == ')' || *at == '}');
         const bool declared =
             !in_directive && (in_enum ? starts(after, " =") : depth == 0 && strchr("(;[", *after));
-        if (strncasecmp(name, "ob_", 3) == 0 && (follows_define || declared))
+        if (*name && (follows_define || (declared && strncasecmp(name, "ob_", 3) == 0)))
             arrput(p->defines, name);
         at = *name ? after : at + 1;
     }

@@ -141,7 +141,7 @@ static ob_node *own_iterations(const sharer *s, const ob_axis *axis) {
     const int at_once = loads <= 3 ? 8 : 4;
     if (!loads)
         return ob_counting_loop(number, ob_reference(s->lane, where), ob_clone(axis->count), threads, body,
-                                "OB_IN_FOURS");
+                                "OB_UNROLL_ON_GPU_BY(4)");
     ob_node *own = ob_binary("+", &ob_long, ob_reference(number, where),
                              ob_times(ob_convert(&ob_long, ob_reference(turn, where)), ob_clone(threads)));
     ob_node *exists = ob_binary("<", &ob_int, ob_clone(own), ob_clone(axis->count)),

@@ -1,6 +1,9 @@
 // Loops for which a GPU has ways that few random ones get. Whole numbers make every order of a sum agree.
+#include <math.h>
+
 long gpu_ways(int n, int m, const unsigned a[n][m], const unsigned b[m][n], unsigned product[n][n],
-              unsigned gram[m][m], unsigned c[n][m], unsigned least[m], int nearest[n], unsigned counts[7]) {
+              unsigned gram[m][m], unsigned c[n][m], unsigned least[m], int nearest[n], unsigned counts[7],
+              float root[m]) {
     long total = 0;
 #pragma omp parallel for reduction(+ : total)
     for (int i = n - 1; i >= 0; i--)
@@ -22,6 +25,7 @@ long gpu_ways(int n, int m, const unsigned a[n][m], const unsigned b[m][n], unsi
         for (int i = j % 3; i < n; i++)
             low = c[i][j] < low ? c[i][j] : low;
         least[j] = low;
+        root[j] = sqrtf(j + 0.37F); // must be rounded correctly
         for (int i = 0; i < n; i++) {
             c[i][j] -= low;
             total += c[i][j];

@@ -67,19 +67,19 @@ OB_INLINE void run_steps(const deposit_windows *all, ob_team team, deposit_windo
         if (m->sorts) {
             const uint32_t slots =
                 entering ? (uint32_t)d->particles : deposit_slots_before(all, &m->order, step);
-            deposit_sort(all, m, entering ? 0 : m->order.side, slots, step, deposit_afresh(team), moves);
+            deposit_sort(all, m, entering ? 0 : m->order.side, slots, step, ob_team_afresh(team), moves);
             if (entering)
                 return;
         }
         for (int share = team.number; share < all->shares; share += team.count)
-            deposit_push_share(all, m, share, step, deposit_afresh(team), moves);
+            deposit_push_share(all, m, share, step, ob_team_afresh(team), moves);
         if (moves && d->births)
-            deposit_bear_share(all, m, step, deposit_afresh(team));
+            deposit_bear_share(all, m, step, ob_team_afresh(team));
         ob_team_barrier(); // a team without particles has had none since it read `sorts`
         if (moves && team.thread == 0)
-            book_strays(all, m, step, deposit_afresh(team));
-        ob_teams_barrier(deposit_afresh(team));
-        yield_grid(&all->data, step, deposit_afresh(team));
+            book_strays(all, m, step, ob_team_afresh(team));
+        ob_teams_barrier(ob_team_afresh(team));
+        yield_grid(&all->data, step, ob_team_afresh(team));
     }
 }
 

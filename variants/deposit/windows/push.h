@@ -62,7 +62,7 @@ OB_INLINE void deposit_push_slots(const deposit_windows *all, deposit_window_mem
         if (first / OB_WARP * OB_WARP < end)
             strays += deposit_push_batch(&w, box, arrays, first, begin, end, team, moves);
     }
-    deposit_close_window(&w, strays, deposit_afresh(team));
+    deposit_close_window(&w, strays, ob_team_afresh(team));
 }
 
 OB_INLINE void deposit_take_share(const deposit_windows *all, deposit_window_memory *m, int number,
@@ -113,7 +113,7 @@ OB_INLINE void deposit_push_share(const deposit_windows *all, deposit_window_mem
             cells = deposit_round_bin(m, segment.left, segment.bottom, step, moves);
         }
         if (begin < end)
-            deposit_push_slots(all, m, cells, begin, end, step, backwards, deposit_afresh(team), moves);
+            deposit_push_slots(all, m, cells, begin, end, step, backwards, ob_team_afresh(team), moves);
     }
 }
 

@@ -101,14 +101,6 @@ OB_INLINE uint32_t deposit_part_begin(uint32_t count, int part, int parts) {
     return begin < count ? begin : count;
 }
 
-// Keeps Clang from working out before the steps all that follows from a thread's place.
-OB_INLINE ob_team deposit_afresh(ob_team team) {
-    team.thread = ob_afresh(team.thread);
-    team.number = ob_afresh(team.number);
-    team.count = ob_afresh(team.count);
-    return team;
-}
-
 // A window's cells along an axis of `nodes`.
 OB_INLINE int deposit_window_side(int bin_side, int margin, int nodes) {
     return bin_side + 2 * margin < nodes ? bin_side + 2 * margin : nodes;

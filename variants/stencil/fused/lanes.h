@@ -1,17 +1,9 @@
-// What strips and windows both do within a thread.
+// What strips and windows both do within a thread. Off a GPU a warp is one thread with all its lanes'
+// columns, whose loops stay loops.
 #ifndef STENCIL_LANES_H
 #define STENCIL_LANES_H
 
 #include "patch/quads.h"
-
-// Off a GPU a warp is one thread with all its lanes' columns, whose loops stay loops.
-#ifdef OB_IN_PTX
-#define STENCIL_UNROLL OB_UNROLL
-#define STENCIL_UNROLL_BY(times) OB_PRAGMA(unroll times)
-#else
-#define STENCIL_UNROLL
-#define STENCIL_UNROLL_BY(times)
-#endif
 
 // The unfinished sums of four rows in one column: of[0] has had one row of taps, of[3] four.
 typedef struct stencil_sums {

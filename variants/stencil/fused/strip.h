@@ -50,7 +50,7 @@ OB_INLINE float *stencil_slot(float *ring, int stretch) {
 // `unit` is how many cells a lane moves in one access to a grid: 1, or 4 if all stretches and margins are
 // aligned for that. It is a constant.
 OB_INLINE void stencil_fetch_stretch(float *slot, const float *cells, int lane, int unit) {
-    STENCIL_UNROLL
+    OB_UNROLL_ON_GPU
     for (int i = 0; i < STENCIL_STRIP_COLUMNS; i += unit * OB_WARP)
         stencil_fetch(slot + stencil_slot_place(unit * lane) + stencil_slot_place(i), cells + unit * lane + i,
                       unit);
@@ -60,7 +60,7 @@ OB_INLINE void stencil_fetch_stretch(float *slot, const float *cells, int lane, 
 OB_INLINE void stencil_take_stretch(const float *slot, float *own, int lane) {
     STENCIL_AWAIT(STENCIL_STRIP_RING - 1);
     ob_warp_barrier();
-    STENCIL_UNROLL
+    OB_UNROLL_ON_GPU
     for (int i = 0; i < STENCIL_LANE_COLUMNS; i += 4)
         stencil_load(own + i, slot + stencil_slot_place(lane * STENCIL_LANE_COLUMNS) + stencil_slot_place(i),
                      4);
@@ -72,7 +72,7 @@ OB_INLINE void stencil_give_stretch(float *slot, const float *own, float *cells,
                                     int lane, int unit) {
     if (unit == 4) {
         ob_warp_barrier();
-        STENCIL_UNROLL
+        OB_UNROLL_ON_GPU
         for (int i = 0; i < STENCIL_LANE_COLUMNS; i += 4) {
             const int column = lane * STENCIL_LANE_COLUMNS + i;
             if (valid && column >= margin && column < STENCIL_STRIP_COLUMNS - margin)
@@ -80,17 +80,17 @@ OB_INLINE void stencil_give_stretch(float *slot, const float *own, float *cells,
         }
         return;
     }
-    STENCIL_UNROLL
+    OB_UNROLL_ON_GPU
     for (int i = 0; i < STENCIL_LANE_COLUMNS; i += 4)
         stencil_put_quad(slot + stencil_slot_place(lane * STENCIL_LANE_COLUMNS) + stencil_slot_place(i),
                          own + i);
     ob_warp_barrier();
     // A lane reads just the places that it fetches.
     float values[STENCIL_LANE_COLUMNS];
-    STENCIL_UNROLL
+    OB_UNROLL_ON_GPU
     for (int i = 0; i < STENCIL_STRIP_COLUMNS; i += OB_WARP)
         values[i / OB_WARP] = slot[stencil_slot_place(lane) + stencil_slot_place(i)];
-    STENCIL_UNROLL
+    OB_UNROLL_ON_GPU
     for (int i = 0; i < STENCIL_STRIP_COLUMNS; i += OB_WARP) {
         const bool in_margin = (i < STENCIL_STRIP_MARGIN && lane + i < margin) ||
                                (i + OB_WARP > STENCIL_STRIP_COLUMNS - STENCIL_STRIP_MARGIN &&
@@ -109,10 +109,10 @@ OB_INLINE void stencil_lane_step(const stencil *s, stencil_shape shape, float *o
         row[1 - i] = stencil_from_lane(own[OWN - 1 - i], -1);
         row[2 + OWN + i] = stencil_from_lane(own[i], 1);
     }
-    STENCIL_UNROLL
+    OB_UNROLL_ON_GPU
     for (int i = 0; i < OWN; i++)
         row[2 + i] = own[i];
-    STENCIL_UNROLL
+    OB_UNROLL_ON_GPU
     for (int i = 0; i < OWN; i++)
         own[i] = shape == STENCIL_LINE ? stencil_line(s->weights, row + 2 + i)
                                        : stencil_feed(s->weights, &sums[i], row + 2 + i);
@@ -135,15 +135,15 @@ OB_INLINE void stencil_diamond_strip(const stencil *s, const float *from, float 
     }
     // A step has its first input four rows after the step before, so each number of steps has a loop.
     int row = 0;
-    STENCIL_UNROLL
+    OB_UNROLL_ON_GPU
     for (int steps = 1; steps <= STENCIL_STRIP_DEPTH; steps++) {
-        STENCIL_UNROLL_BY(1)
+        OB_UNROLL_ON_GPU_BY(1)
         for (const int end = steps < depth ? 4 * steps : rows; row < end; row++, in += s->width) {
             if (row + AHEAD < rows)
                 stencil_fetch_stretch(stencil_slot(ring, row + AHEAD), in, lane, unit);
             float own[STENCIL_LANE_COLUMNS];
             stencil_take_stretch(stencil_slot(ring, row), own, lane);
-            STENCIL_UNROLL
+            OB_UNROLL_ON_GPU
             for (int step = 0; step < steps; step++)
                 stencil_lane_step(s, STENCIL_DIAMOND, own, sums[step]);
             stencil_give_stretch(stencil_slot(ring, row), own, out, row >= 4 * depth, strips->margin, lane,

@@ -111,7 +111,7 @@ OB_INLINE void stencil_window_copy(const stencil_window *w, ob_team team, int to
             for (const float *cell = w->from + at; place < end; place += step, cell += stride)
                 stencil_fetch(&w->cells[place], cell, 1);
         } else {
-            STENCIL_UNROLL_BY(4)
+            OB_UNROLL_ON_GPU_BY(4)
             for (float *cell = to + at; place < end; place += step, cell += stride)
                 *cell = w->cells[place];
         }
@@ -139,7 +139,7 @@ OB_INLINE void stencil_mend_ends(const stencil_window *w, ob_team team, stencil_
         return;
     // Rows start from the last thread, so that a small window's rows and columns are done at the same time.
     const int thread = columns ? team.thread : team.threads - 1 - team.thread;
-    STENCIL_UNROLL_BY(1)
+    OB_UNROLL_ON_GPU_BY(1)
     for (int line = stencil_begin(&across, margin) + thread; line < stencil_end(&across, margin);
          line += team.threads) {
         float values[4] = {0};

@@ -30,6 +30,14 @@ OB_INLINE int64_t ob_team_stride(ob_team team) {
     return (int64_t)team.count * team.threads;
 }
 
+// The same place, as ob_afresh gives a value.
+OB_INLINE ob_team ob_team_afresh(ob_team team) {
+    team.thread = ob_afresh(team.thread);
+    team.number = ob_afresh(team.number);
+    team.count = ob_afresh(team.count);
+    return team;
+}
+
 // NOLINTBEGIN(bugprone-macro-parentheses): `item` and `lane` are declared here
 #define OB_EACH_ITEM(item, team, count)                                                                      \
     for (int64_t item = ob_team_first(team); item < (count); item += ob_team_stride(team))

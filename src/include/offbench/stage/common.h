@@ -96,11 +96,7 @@ OB_INLINE ob_copies ob_lay_out_copies(void *memory, int64_t bytes) {
 }
 
 // Before a loop that runs once in a kernel, and whose unrolling would cost the whole kernel registers.
-#ifdef OB_IN_PTX
-#define OB_AS_LOOP OB_PRAGMA(unroll 1)
-#else
-#define OB_AS_LOOP
-#endif
+#define OB_AS_LOOP OB_UNROLL_ON_GPU_BY(1)
 
 #define OB_COPY_OF(type, copies, number, offset)                                                             \
     ((type *)((copies).first + (number) * (copies).apart + (int)(offset)))
