@@ -6,8 +6,8 @@ int ob_noise_units(const ob_program *program, const ob_node *node) {
                        (node->kids[0]->fusable || node->kids[1]->fusable);
     if (node->type->kind != TY_FLOATING)
         return 0;
-    if (node->kind == EX_LIBRARY)
-        return node->library == LIB_ROUNDED ? OB_LIBRARY_UNITS : 0;
+    if (node->kind == EX_LIBRARY || node->estimated)
+        return node->estimated || node->library == LIB_ROUNDED ? OB_LIBRARY_UNITS : 0;
     return fuses || node->reordered || (node->kind == EX_ATOMIC && node->operation <= OP_PRODUCT)
                ? OB_ROUNDING_UNITS
                : 0;

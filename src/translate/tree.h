@@ -184,6 +184,7 @@ struct ob_node {
     bool if_resident; // a statement that only a resident launch runs
     bool contributes; // an EX_ATOMIC on a section of a reduction
     bool reordered;   // an update that OpenMP lets the compiler make in another order
+    bool estimated;   // a quotient that a way works out from a reciprocal square root
     bool fusable;     // a product that may go unrounded into the sum above it
 };
 

@@ -23,6 +23,7 @@ WARP, COLLAPSED, PROMOTED = "a warp for each iteration", "inner loops collapsed"
 class Ways(FunctionTest):
     def listed(self, body):
         source = (
+            "#include <math.h>\n"
             "void f(int n, int m, double a[n][m], const double b[n][m], double y[n], const int at[m], int *z) {\n"
             f"#pragma omp parallel for\nfor (int i = 0; i < n; i++) {{ {body} }}\n}}\n"
         )
@@ -112,6 +113,32 @@ void f(int n, const float x[n], const double y[n], float a[n], double b[n]) {
 """
         self.assertIn("in vectors", self.offbench("list", self.write("f.c", source)).stdout)
         self.passes("f.c", *settings(n=333), *TUNED, on=["pthreads"])
+
+    def test_a_division_by_a_root_is_estimated_only_if_no_decision_hangs_on_it(self):
+        start = "const float c = b[i][0] + 1, r = sqrtf(c);"
+        for body, estimated in (
+            (f"{start} y[i] = 1 / sqrtf(c);", True),
+            (f"{start} y[i] = 2 / (r * 3 * c);", True),
+            (f"{start} y[i] = 2 / (r + c);", False),
+            (f"{start} z[i] = 100 / r;", False),
+            ("float c = b[i][0], r = sqrtf(c); c += 1; y[i] = c / r;", False),
+        ):
+            with self.subTest(body):
+                self.assertEqual("reciprocal square roots" in self.listed(body), estimated)
+
+    def test_estimated_roots_hold_at_the_ends_of_the_range(self):
+        source = """#include <math.h>
+void f(int n, float a[n], float b[n], float c[n]) {
+#pragma omp parallel for
+    for (int i = 0; i < n; i++) {
+        const float x = 1 + a[i], r = sqrtf(x), odd = i % 4 == 0 ? 0 : i % 4 == 1 ? INFINITY : x * 0x1p-135f;
+        a[i] = 1 / (r * x * 3);
+        b[i] = 1 / sqrtf(odd);
+        c[i] = x / (r * r * r);
+    }
+}
+"""
+        self.passes(self.write("f.c", source), *settings(n=777), *TUNED, on=["pthreads"])
 
     def test_loops_are_fused_only_if_each_iteration_keeps_to_itself(self):
         each = "\n#pragma omp parallel for reduction(+ : s)\nfor (int i = 0; i < n; i++)"

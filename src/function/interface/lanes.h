@@ -40,6 +40,12 @@ OB_INLINE bool ob_any_lane(const int *mask, int lanes) {
 #endif
 }
 
+// Starts to load the row that comes so many after this one, which needn't exist.
+OB_INLINE void ob_fetch_later_row(const void *row, int64_t bytes, int64_t rows) {
+    for (int64_t done = 0; done < bytes; done += 64)
+        __builtin_prefetch((const void *)((uintptr_t)row + (uintptr_t)(rows * bytes + done)));
+}
+
 #define OB_CLEAR_PANEL(panel) memset(panel, 0, sizeof(panel))
 
 // Into how many groups the rows of blocks are cut, each of which packs its own panels: enough to give every

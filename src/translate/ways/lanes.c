@@ -76,7 +76,8 @@ static bool is_open(const ob_blocker *b, const ob_node *block) {
     return arrlen(block->kids) && arrlast(block->kids) == b->open.loop;
 }
 
-// A CPU works on lanes that don't take part too, so they start as zeros.
+// A CPU works on lanes that don't take part too, and so does a GPU's crew, so they start as zeros. A GPU's
+// assembler would also keep a register that isn't always set through all the loops round it.
 ob_variable *ob_declare_lanes(ob_blocker *b, const char *name, const ob_type *type, ob_node *block) {
     const ob_type *element = type->kind == TY_ARRAY ? type->element : type;
     b->refused |= element->kind == TY_ARRAY || !type->bytes || type->bytes > MOST_ELEMENTS * element->bytes ||
@@ -84,7 +85,7 @@ ob_variable *ob_declare_lanes(ob_blocker *b, const char *name, const ob_type *ty
     const int64_t count = b->refused ? 1 : type->bytes / element->bytes * lanes_of(b);
     ob_variable *array = ob_make_array(b->program, name, element, ob_integer(count, &ob_long, block->where));
     array->is_aligned = !b->shape.on_gpu;
-    const bool zeroed = b->shape.on_gpu ? b->shape.in_crews : b->mask || (b->partial && b->panels);
+    const bool zeroed = b->shape.on_gpu ? b->partial : b->mask || (b->partial && b->panels);
     const size_t at = arrlenu(block->kids) - is_open(b, block);
     arrins(block->kids, at, ob_declare(array, zeroed ? ob_leaf(EX_LIST, array->type, block->where) : NULL));
     return array;

@@ -35,6 +35,13 @@ static bool has_vector_work(ob_node *root) {
     return false;
 }
 
+// Each lane's contributions to one row of an array are better made together.
+static bool contributes_row(const ob_node *node) {
+    const ob_node *only = node->kind == ST_FOR ? body_of(node) : NULL;
+    only = only && only->kind == ST_BLOCK && arrlen(only->kids) == 1 ? only->kids[0] : only;
+    return only && only->contributes;
+}
+
 static handling handling_of(const ob_blocker *b, ob_node *node) {
     const bool loops = node->kind == ST_FOR || node->kind == ST_DO;
     if (node->kind == ST_BREAK || node->kind == ST_CONTINUE)
@@ -43,10 +50,7 @@ static handling handling_of(const ob_blocker *b, ob_node *node) {
         return SHARED;
     if (!jumps(node) && !ob_differs(b, node))
         return ONCE;
-    // Each lane's contributions to one row of an array are better made together.
-    const ob_node *only = loops ? body_of(node) : NULL;
-    only = only && only->kind == ST_BLOCK && arrlen(only->kids) == 1 ? only->kids[0] : only;
-    if (only && only->contributes && !b->shape.on_gpu)
+    if (contributes_row(node) && !b->shape.on_gpu)
         return BY_EACH;
     bool alike = node->kind == ST_IF || (node->kind == ST_FOR && !jumps(body_of(node)));
     for (ptrdiff_t i = 0; alike && i < first_statement(node); i++)
@@ -261,6 +265,9 @@ void ob_distribute(ob_blocker *b, ob_node *node, ob_node *block) {
     case SHARED: shared(b, node, block); break;
     case MASKED: (node->kind == ST_IF ? masked_choice : masked_loop)(b, node, block); break;
     case JUMP: leave(b, node, block); break;
-    default: ob_run_in_lanes(b, node, block);
+    default:
+        if (contributes_row(node) && !b->shape.on_gpu)
+            node->text = "OB_IN_VECTORS(4, 1)"; // a compiler's own choice leaves a short row scalar
+        ob_run_in_lanes(b, node, block);
     }
 }

@@ -69,6 +69,19 @@ static ob_node *place_in(const planner *p, const ob_panel *n) {
                                 ob_convert(&ob_long, ob_reference(p->b->sides[1].lane, where))));
 }
 
+// A block that packs its iterations' own rows loads them all at once and then none for long, so a processor
+// doesn't see the next coming.
+static ob_node *fetch_ahead(const planner *p, const ob_node *loop, const ob_node *load) {
+    const ob_where where = load->where;
+    ob_node *row = ob_make(ST_BLOCK, &ob_void, where, ob_clone(load->kids[0]));
+    ob_substitute(row, ob_loop_variable(loop), loop->kids[0]->kids[0]);
+    ob_node *call =
+        ob_macro_of("ob_fetch_later_row", &ob_void, row->kids[0],
+                    ob_times(ob_iterations_of(loop), ob_integer(load->type->bytes, &ob_long, where)));
+    arrput(call->kids, ob_integer(2 * (int64_t)p->b->shape.columns, &ob_long, where));
+    return call;
+}
+
 // The last of the panels is the one that is being looked for.
 static void pack(planner *p, ob_node *load) {
     const ob_where where = load->where;
@@ -98,6 +111,8 @@ static void pack(planner *p, ob_node *load) {
     copying->kids[3] = ob_assign(place_in(p, &made), ob_clone(load));
     if (on_gpu)
         ob_unroll_for_panel(p->b, copying, made.step);
+    else if (p->b->shape.rows == 1 && ob_moves_along(load, ob_loop_variable(loop)))
+        arrput(p->filling->kids, fetch_ahead(p, loop, load));
     arrput(p->filling->kids, copying);
     p->bytes = p->bytes ? ob_binary("+", &ob_long, p->bytes, bytes) : bytes;
     ob_replace(load, place_in(p, &made));

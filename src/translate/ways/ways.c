@@ -35,6 +35,19 @@ static const char *words_for(ob_block_shape shape, const ob_block_gains *gains) 
                      shape.streams ? ", with stores that bypass the cache" : "");
 }
 
+static void add_words(lister *l, const char *words) {
+    l->words = l->words ? ob_string("%s, %s", l->words, words) : words;
+}
+
+// Makes the base a copy, which uses such roots where it can. Returns whether it does.
+static bool estimate_roots(lister *l) {
+    l->base = ob_copy_draft(l->base);
+    const bool any = ob_estimate_roots(l->base);
+    if (any)
+        add_words(l, "reciprocal square roots");
+    return any;
+}
+
 // What blocks of that shape would gain, which is nothing if the body can't take them.
 static ob_block_gains gains_of(const lister *l, ob_block_shape shape) {
     ob_block_gains gains;
@@ -107,6 +120,9 @@ static void list_for_cpu(const lister *l) {
         if (gains.streams)
             (void)add_blocks(l, (ob_block_shape){1, gains.works_in_vectors ? 128 : 256, .streams = true});
     }
+    lister estimating = *l; // some CPUs divide faster than they refine an estimate
+    if (estimate_roots(&estimating))
+        (void)add_blocks(&estimating, (ob_block_shape){1, gains.shares_loop || gains.masks_loop ? 32 : 256});
 }
 
 // Each team reduces arrays in a copy of its own, if they fit in its memory.
@@ -122,8 +138,7 @@ static void add_team_copies(lister *l) {
     }
     l->condition = ob_binary("<=", &ob_int, bytes, ob_word("OB_STAGE_TEAM_BYTES", stage->where));
     l->base.stage->stage->team_copies = true;
-    l->words = ob_string("%s%sa copy of each reduced array for each team", l->words ? l->words : "",
-                         l->words ? ", " : "");
+    add_words(l, "a copy of each reduced array for each team");
 }
 
 static void add_crews(const lister *l, int threads, int abreast) {
@@ -156,7 +171,7 @@ static bool add_crew_tiles(const lister *l) {
 static void list_for_gpu(lister *l) {
     const bool flat = l->base.stage->stage->rank == 1, loops = ob_has_long_loop(l->base.stage->kids[0]);
     bool passed_store = false;
-    l->base = ob_copy_draft(l->base);
+    (void)estimate_roots(l);
     if (l->base.stage->stage->sections)
         add_team_copies(l);
     const int loads =

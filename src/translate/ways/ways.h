@@ -91,6 +91,10 @@ bool ob_collapse_loops(ob_draft draft);
 // forwarding.c: keeps what an iteration stores in a variable, for its later statements.
 void ob_forward_stores(ob_draft draft);
 
+// roots.c: multiplies by a reciprocal square root where the body divides by a square root of floats, and
+// makes the tolerance allow for that. Returns whether there was such a place.
+bool ob_estimate_roots(ob_draft draft);
+
 // loads.c: declares a variable for each load that an iteration is sure to make and that can come first, after
 // the `first` declarations of its body. Returns how many, and whether any came after a store.
 int ob_hoist_loads(ob_draft draft, ob_node *body, ptrdiff_t first, bool *passed_store);
