@@ -102,18 +102,27 @@ const char *ob_own_scratch(ob_emitter *e, const ob_node *declaration) {
                      ob_value(e, declaration->kids[1]));
 }
 
+// Whether each team costs memory, so that there may be fewer of them than tiles.
+static bool has_few_teams(const ob_node *node) {
+    OB_EACH_NODE(array, node->kids[0])
+        if (ob_needs_scratch(array))
+            return true;
+    return node->stage->team_copies || node->stage->totals;
+}
+
 // Declares ob_teams, and the memory for the threads' large arrays.
 static void count_teams(kernel *k, const char *tiles) {
     ob_emitter *e = k->host;
-    const ob_stage *stage = k->node->stage;
-    const char *most = stage->team_copies || stage->totals ? "OB_REDUCING_TEAMS" : "INT32_MAX";
     const char *bytes = NULL;
     OB_EACH_NODE(array, k->node->kids[0])
         if (ob_needs_scratch(array))
             bytes = ob_string("%s%s(double)%s * sizeof(%s)", bytes ? bytes : "", bytes ? " + " : "",
                               ob_value(e, array->kids[1]), ob_type_name(ob_flat(array->variable->type)));
-    ob_line(e, "const int ob_teams = (int)ob_clamp(%s, 1, %s);", tiles,
-            bytes ? ob_string("ob_teams_with_room(%s)", bytes) : most);
+    if (has_few_teams(k->node))
+        ob_line(e, "const int ob_teams = (int)ob_clamp(%s, 1, %s);", tiles,
+                bytes ? ob_string("ob_teams_with_room(%s)", bytes) : "OB_REDUCING_TEAMS");
+    else
+        ob_line(e, "const int ob_teams = ob_for_one_launch(ob_max(%s, 1));", tiles);
     OB_EACH_NODE(array, k->node->kids[0]) {
         if (!ob_needs_scratch(array))
             continue;
@@ -163,8 +172,10 @@ static void kernel_body(ob_emitter *e, const ob_node *node) {
     ob_for_totals(e, node, "$T $A = OB_$O_IDENTITY($T);");
     if (node->stage->team_copies)
         for_sections(e, node, true);
-    ob_line(e, flat ? "OB_EACH_ITERATION(ob_x, ob_us, ob_threads, ob_count) {"
-                    : "OB_EACH_PLACE(ob_at, ob_us, ob_shape, ob_tiles) {");
+    ob_line(e,
+            flat ? "OB_EACH_ITERATION(ob_x, ob_us, ob_threads, ob_count, %s) {"
+                 : "OB_EACH_PLACE(ob_at, ob_us, ob_shape, ob_tiles, %s) {",
+            has_few_teams(node) ? "true" : "false");
     ob_emit_iteration(e, node, flat ? "ob_x" : "ob_at.x", "$A = OB_$O_OF($T, $A, $N);");
     ob_line(e, "}");
     if (node->stage->team_copies)

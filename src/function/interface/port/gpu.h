@@ -16,11 +16,13 @@ static inline int ob_threads_for(int64_t count) {
     return threads;
 }
 
-// Goes through this thread's iterations, where the first `working` threads of each team take part.
-#define OB_EACH_ITERATION(item, team, working, iterations)                                                   \
+// Goes through this thread's iterations, where the first `working` threads of each team take part. Unless it
+// has `several`, no loop is left, before which a compiler would fill registers with the body's constants.
+#define OB_EACH_ITERATION(item, team, working, iterations, several)                                          \
     OB_EACH_LANE(ob_lane, team, working)                                                                     \
         for (int64_t item = (int64_t)(team).number * (working) + ob_lane;                                    \
-             ob_lane < (working) && item < (iterations); item += (int64_t)(team).count * (working))
+             ob_lane < (working) && item < (iterations);                                                     \
+             item = (several) ? item + (int64_t)(team).count * (working) : INT64_MAX)
 
 // The most teams whose threads have room for so many bytes each.
 static inline int64_t ob_teams_with_room(double bytes_each) {
@@ -81,18 +83,22 @@ OB_INLINE int ob_leave_kernel(void) {
     __builtin_memcpy(&tiling, ob_unpacked, sizeof tiling)
 #endif
 
-// Returns the number of tiles.
-static inline int ob_cut_into_tiles(ob_tiling *tiling, int64_t nx, int64_t ny, int64_t nz) {
-    const int64_t tiles = ob_cut_range(tiling, nx, ny, nz, OB_TEAM);
-    if (tiles > INT32_MAX)
+// A number of teams or tiles.
+static inline int ob_for_one_launch(int64_t count) {
+    if (count > INT32_MAX)
         ob_stop("a loop has too many iterations for one launch");
-    return (int)tiles;
+    return (int)count;
 }
 
-// Goes through this thread's places in the tiles of its team.
-#define OB_EACH_PLACE(at, team, tiling, tiles)                                                               \
+// Returns the number of tiles.
+static inline int ob_cut_into_tiles(ob_tiling *tiling, int64_t nx, int64_t ny, int64_t nz) {
+    return ob_for_one_launch(ob_cut_range(tiling, nx, ny, nz, OB_TEAM));
+}
+
+// Goes through this thread's places in the tiles of its team, which may have `several`.
+#define OB_EACH_PLACE(at, team, tiling, tiles, several)                                                      \
     for (uint32_t ob_tile = (uint32_t)(team).number; ob_tile < (uint32_t)(tiles);                            \
-         ob_tile += (uint32_t)(team).count)                                                                  \
+         ob_tile = (several) ? ob_tile + (uint32_t)(team).count : UINT32_MAX)                                \
         OB_EACH_LANE(ob_lane, team, OB_TEAM)                                                                 \
             for (ob_index3 at = ob_tiling_index(&(tiling), (int)ob_tile, ob_lane);                           \
                  at.x < (tiling).nx && at.y < (tiling).ny && at.z < (tiling).nz; at.x = (tiling).nx)
