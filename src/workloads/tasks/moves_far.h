@@ -25,9 +25,9 @@ OB_INLINE uint32_t move_kempe(const tasks_view *g, const tasks_turn *t) {
         const uint64_t pair = set_of(t->own) | set_of(set_lowest(left));
         uint32_t length = 1;
         for (uint32_t head = 0; head < length && length < shortest; head++)
-            TASKS_EACH_EDGE(e, g, chain[head], 16) {
-                const tasks_ref u = edge_target(g, e.at);
-                bool joins = set_has(pair, colour_of(g, u));
+            TASKS_EACH_NEIGHBOUR(near, g, chain[head], 16) {
+                const tasks_ref u = near.node[0];
+                bool joins = set_has(pair, near.colour[0]);
                 for (uint32_t i = 0; joins && i < length; i++)
                     joins = chain[i] != u;
                 if (joins)
@@ -96,9 +96,9 @@ OB_INLINE uint32_t move_breadth_first(const tasks_view *g, const tasks_turn *t) 
     uint32_t tail = 1;
     uint64_t left = t->options;
     for (uint32_t head = 0; head < tail && set_rest(left); head++)
-        TASKS_EACH_EDGE(e, g, queue[head], 4) {
-            const tasks_ref u = edge_target(g, e.at);
-            left = set_prefer(left, ~set_of(colour_of(g, u)));
+        TASKS_EACH_NEIGHBOUR(near, g, queue[head], 4) {
+            const tasks_ref u = near.node[0];
+            left = set_prefer(left, ~set_of(near.colour[0]));
             if (tail < 5 + t->reach && u != t->node)
                 queue[tail++] = u;
         }

@@ -65,9 +65,9 @@ OB_INLINE uint32_t move_least_conflict(const tasks_view *g, const tasks_turn *t)
     uint32_t best = set_lowest(t->options), least = UINT32_MAX;
     if (t->vacant)
         return best;
-    TASKS_EACH_EDGE(e, g, t->node, 24 + 8 * t->reach) {
-        const tasks_ref u = edge_target(g, e.at);
-        const uint32_t colour = colour_of(g, u);
+    TASKS_EACH_NEIGHBOUR(near, g, t->node, 24 + 8 * t->reach) {
+        const tasks_ref u = near.node[0];
+        const uint32_t colour = near.colour[0];
         if (set_has(t->options, colour) && degree_of(g, u) < least) {
             least = degree_of(g, u);
             best = colour;
@@ -80,8 +80,8 @@ OB_INLINE uint32_t move_least_conflict(const tasks_view *g, const tasks_turn *t)
 OB_INLINE uint32_t move_median(const tasks_view *g, const tasks_turn *t) {
     uint8_t sorted[11] = {0};
     uint32_t count = 0;
-    TASKS_EACH_EDGE(e, g, t->node, 5 + 2 * t->reach) {
-        const uint8_t colour = (uint8_t)colour_of(g, edge_target(g, e.at));
+    TASKS_EACH_NEIGHBOUR(u, g, t->node, 5 + 2 * t->reach) {
+        const uint8_t colour = (uint8_t)u.colour[0];
         uint32_t place = count++;
         for (; place > 0 && sorted[place - 1] > colour; place--)
             sorted[place] = sorted[place - 1];

@@ -9,8 +9,8 @@
 OB_INLINE uint32_t move_two_hop(const tasks_view *g, const tasks_turn *t) {
     uint64_t counts = 0;
     TASKS_EACH_EDGE(e, g, t->node, 3 + t->reach)
-        TASKS_EACH_EDGE(f, g, edge_target(g, e.at), 8) {
-            const uint32_t colour = colour_of(g, edge_target(g, f.at));
+        TASKS_EACH_NEIGHBOUR(far, g, edge_target(g, e.at), 8) {
+            const uint32_t colour = far.colour[0];
             const uint32_t place = set_size(t->options & (set_of(colour) - 1));
             if (set_has(t->options, colour) && place < 8)
                 counts += UINT64_C(1) << 8 * place;
@@ -47,9 +47,9 @@ OB_INLINE uint32_t move_saturation(const tasks_view *g, const tasks_turn *t) {
 // Takes the colour of a neighbour that has a free one to go to.
 OB_INLINE uint32_t move_evict(const tasks_view *g, const tasks_turn *t) {
     uint32_t asked = 0;
-    TASKS_EACH_EDGE(e, g, t->node, t->vacant ? 0U : 32U) {
-        const tasks_ref u = edge_target(g, e.at);
-        const uint32_t colour = colour_of(g, u);
+    TASKS_EACH_NEIGHBOUR(near, g, t->node, t->vacant ? 0U : 32U) {
+        const tasks_ref u = near.node[0];
+        const uint32_t colour = near.colour[0];
         if (!set_has(t->options, colour) || degree_of(g, u) > 32)
             continue;
         if (t->palette & ~colours_round(g, u, 32) & ~set_of(colour))
@@ -132,8 +132,9 @@ OB_INLINE uint32_t move_tournament(const tasks_view *g, tasks_turn *t) {
     uint64_t waiting = set_rest(t->options);
     for (uint32_t duel = 0; waiting && duel < 2 + t->reach; duel++, waiting = set_rest(waiting)) {
         const uint32_t challenger = set_lowest(waiting);
-        TASKS_EACH_EDGE(e, g, random_neighbour(g, t, t->node), 8) {
-            const uint32_t colour = colour_of(g, edge_target(g, e.at));
+        const tasks_ref judge = random_neighbour(g, t, t->node);
+        TASKS_EACH_NEIGHBOUR(u, g, judge, 8) {
+            const uint32_t colour = u.colour[0];
             if (colour == challenger || colour == champion) {
                 champion = colour;
                 break;

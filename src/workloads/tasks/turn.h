@@ -26,6 +26,53 @@ typedef struct tasks_capped {
     uint32_t left;
 } tasks_capped;
 
+// The first `cap` neighbours of a node, each as `scan.node[0]` with `scan.colour[0]`. On a GPU a phase lasts
+// as long as its slowest move, so the loads for several are under way at once.
+#define TASKS_EACH_NEIGHBOUR(scan, g, v, cap)                                                                \
+    for (tasks_scan scan = scan_on(g, edges_part(g, v, 0, 1), cap); (scan).held > 0;                         \
+         (scan) = scan_after(g, scan))
+
+enum { TASKS_SCANNED = TASKS_AHEAD > 1 ? 4 : 1 };
+
+typedef struct tasks_scan {
+    tasks_ref node[TASKS_SCANNED];
+    uint32_t colour[TASKS_SCANNED];
+    uint32_t held;     // how many of those are neighbours
+    tasks_capped rest; // the edges after them
+} tasks_scan;
+
+OB_INLINE tasks_scan scan_on(const tasks_view *g, tasks_cursor edge, uint32_t cap) {
+    tasks_scan scan = {{0}, {0}, 0, {edge, 0}};
+    if (cap == 0 || !edge_exists(edge))
+        return scan;
+    const tasks_cursor first = edge; // stands in for those that are missing
+    OB_UNROLL
+    for (uint32_t i = 0; i < TASKS_SCANNED; i++) {
+        const bool exists = i < cap && edge_exists(edge);
+        scan.node[i] = edge_target(g, exists ? edge : first);
+        scan.held += exists;
+        edge = edge_after(edge);
+    }
+    OB_UNROLL
+    for (int i = 0; i < TASKS_SCANNED; i++)
+        scan.colour[i] = colour_of(g, scan.node[i]);
+    scan.rest.at = edge;
+    scan.rest.left = cap - scan.held;
+    return scan;
+}
+
+// A run-time index would move the scan out of a GPU's registers, so the neighbours move up instead.
+OB_INLINE tasks_scan scan_after(const tasks_view *g, tasks_scan scan) {
+    if (--scan.held == 0)
+        return scan_on(g, scan.rest.at, scan.rest.left);
+    OB_UNROLL
+    for (int i = 1; i < TASKS_SCANNED; i++) {
+        scan.node[i - 1] = scan.node[i];
+        scan.colour[i - 1] = scan.colour[i];
+    }
+    return scan;
+}
+
 OB_INLINE uint32_t random_below(tasks_turn *t, uint32_t count) {
     t->random = t->random * UINT64_C(6364136223846793005) + UINT64_C(1442695040888963407);
     return tasks_scale(t->random, count);
@@ -74,16 +121,16 @@ OB_INLINE tasks_ref random_neighbour(const tasks_view *g, tasks_turn *t, tasks_r
 // The colours of the first `cap` neighbours.
 OB_INLINE uint64_t colours_round(const tasks_view *g, tasks_ref v, uint32_t cap) {
     uint64_t seen = 0;
-    TASKS_EACH_EDGE(e, g, v, cap)
-        seen |= set_of(colour_of(g, edge_target(g, e.at)));
+    TASKS_EACH_NEIGHBOUR(u, g, v, cap)
+        seen |= set_of(u.colour[0]);
     return seen;
 }
 
 // The first of `cap` neighbours that has this colour, or else `v` itself.
 OB_INLINE tasks_ref holder_of(const tasks_view *g, tasks_ref v, uint32_t colour, uint32_t cap) {
-    TASKS_EACH_EDGE(e, g, v, cap)
-        if (colour_of(g, edge_target(g, e.at)) == colour)
-            return edge_target(g, e.at);
+    TASKS_EACH_NEIGHBOUR(u, g, v, cap)
+        if (u.colour[0] == colour)
+            return u.node[0];
     return v;
 }
 
