@@ -124,6 +124,7 @@ static const struct {
     {OB_RUN, "cpu-watts", CPU_WATTS, "W", "--energy, assuming this power for the CPU where it can't be read"},
     {OB_RUN | OB_DOCTOR, "wait", WAIT, "POLICY", "how the host waits for the GPU: spin (default) or block"},
     {OB_SOLVE, "output", OUTPUT, "FILE", "where the answer goes"},
+    {OB_RUN, "output", OUTPUT, "FILE", "also write the fastest variant's result, as `solve` does"},
     {OB_PORT, "out", OUT, "FILE", "the port: a .c file, or a .cu file for cuda"},
     {OB_PORT, "backend", BACKEND, "NAME",
      "omp-target, cuda or omp (default: by the winner, and the name of --out)"},
@@ -358,7 +359,7 @@ ob_status ob_parse_options(const ob_command *command, ob_options *options, bool 
     const ob_workload **workloads = ob_known_workloads();
     int count = 0;
     for (int key = OWN; key < OWN + MOST_OWN && (key - OWN) / 2 < arrlen(workloads); key++)
-        if (own_option(key).name && command->bit & (unsigned)(key % 2 ? OB_SOLVE : (int)CASES))
+        if (own_option(key).name && command->bit & (unsigned)(key % 2 ? OB_SOLVE | OB_RUN : (int)CASES))
             offered[count++] =
                 (struct argp_option){own_option(key).name, key, "FILE", 0, own_option(key).help, 0};
     for (int i = 0; i < OPTIONS; i++)

@@ -3,6 +3,7 @@
 
 #include "answers/answer.h"
 #include "cli/output.h"
+#include "cli/solve.h"
 #include "cli/terminal.h"
 #include "codec/result_file.h"
 #include "function/function.h"
@@ -128,6 +129,25 @@ static ob_status measure(run *r) {
     return status == OB_OK ? OB_OK : ob_fail(status, "%s", cause);
 }
 
+// The worker still has the input, the reference and the tuner's choices, all of which `solve` would make
+// again.
+static ob_status write_output(run *r) {
+    const ob_parameter_point *point = &r->job.points->point;
+    const ob_case *fastest = NULL;
+    ob_scenario scenario = OB_RESIDENT;
+    OB_EACH_SCENARIO(each, r->job.points->scenarios) {
+        const ob_contest *contest = ob_find_contest(&r->study, point, each);
+        const ob_case *cases = contest ? contest->cases : NULL;
+        OB_EACH(c, cases) {
+            if (ob_is_finalist(contest, c) &&
+                (!fastest || c->summary.time.value < fastest->summary.time.value))
+                fastest = c, scenario = each;
+        }
+    }
+    return fastest ? ob_solve_case(&r->job, point, scenario, &fastest->candidate)
+                   : ob_fail(OB_BAD_INPUT, "no variant won, so %s was not written", r->options->output.main);
+}
+
 // Whoever brings a C file gets the whole answer from one command. The results stand without it.
 static void report_function(const run *r) {
     bool has_file = false;
@@ -155,8 +175,13 @@ static ob_status carry_out(run *r) {
         OB_TRY(read_earlier(options, &r->study));
     if (options->cases_from)
         OB_TRY(ob_read_repeated_run(options));
+    const bool solves = options->output.main || options->output.second;
+    if (solves)
+        OB_TRY(ob_check_solvable(options));
     OB_TRY(ob_job_open(&r->job, options, OB_FOR_RUN));
     OB_TRY(ob_check_outputs(options));
+    if (solves && arrlen(r->job.points) != 1)
+        return ob_fail(OB_BAD_INPUT, "--output takes a run of one point: fix it with --set, steps included");
     if (!options->out) {
         ob_text made;
         OB_TRY(name_new_file(&made));
@@ -169,6 +194,8 @@ static ob_status carry_out(run *r) {
     OB_TRY(ob_write_results(&r->queue));
     OB_TRY(measure(r));
     OB_TRY(conclude(r));
+    if (solves)
+        OB_TRY(write_output(r));
     report_function(r);
     return OB_OK;
 }

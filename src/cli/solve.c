@@ -1,9 +1,9 @@
 // offbench solve
-#include "cli/cli.h"
+#include "cli/solve.h"
 
+#include "cli/cli.h"
 #include "cli/output.h"
 #include "cli/terminal.h"
-#include "measure/job.h"
 #include "model/registry.h"
 
 // Narrows the job's variants to one: the only one selected, or by default the one that its file puts forward.
@@ -33,42 +33,56 @@ static void print_answer(const ob_options *options, const ob_parameter_point *po
         ob_print_line("Wrote %s", options->output.second);
 }
 
-static ob_status solve(const ob_options *options, ob_job *job, ob_reply *computed) {
+ob_status ob_check_solvable(const ob_options *options) {
     if (arrlen(options->selection.workloads) != 1 || !options->output.main)
-        return ob_fail(OB_BAD_INPUT, "`solve` takes one workload, and --output FILE");
+        return ob_fail(OB_BAD_INPUT, "a result is written for one workload, with --output FILE");
     const ob_workload *workload = NULL;
     OB_TRY(ob_workload_named(options->selection.workloads[0], &workload));
     OB_TRY(ob_check_outputs(options));
-    OB_TRY(workload->can_save(options->output));
-    OB_TRY(ob_job_open(job, options, OB_FOR_SOLVE));
-    OB_TRY(ob_check_outputs(options));
-    OB_TRY(keep_one(job));
+    return workload->can_save(options->output);
+}
 
-    const ob_parameter_point *point = &job->points->point;
-    ob_case *cases = ob_list_cases(job, job->points, OB_ROUND_TRIP);
-    ob_case c = cases[0];
-    arrfree(cases);
+static ob_status compute(ob_job *job, const ob_parameter_point *point, ob_scenario scenario, ob_case *c,
+                         ob_reply *computed) {
+    const ob_options *options = job->options;
     OB_TRY(ob_session_use_point(&job->session, point));
     const ob_status status = ob_session_call(
-        &job->session, (ob_request){OB_BEGIN, .scenario = OB_ROUND_TRIP, .candidate = c.candidate}, computed);
-    ob_case_set_status(&c, status);
-    if (ob_case_failed(&c)) {
-        ob_print_failure(options, point, OB_ROUND_TRIP, &c);
+        &job->session, (ob_request){OB_BEGIN, .scenario = scenario, .candidate = c->candidate}, computed);
+    ob_case_set_status(c, status);
+    if (ob_case_failed(c)) {
+        ob_print_failure(options, point, scenario, c);
         return ob_fail(OB_WRONG, "%s was not written", options->output.main);
     }
     OB_TRY(status);
     OB_TRY(ob_set_results_aside(options->output.main));
     OB_TRY(ob_set_results_aside(options->output.second));
     OB_TRY(ob_session_call(&job->session, (ob_request){OB_SAVE, .output = options->output}, NULL));
-    print_answer(options, point, &c, &computed->report.findings);
+    print_answer(options, point, c, &computed->report.findings);
     return OB_OK;
+}
+
+ob_status ob_solve_case(ob_job *job, const ob_parameter_point *point, ob_scenario scenario,
+                        const ob_candidate *candidate) {
+    ob_reply computed = {0};
+    const ob_status status = compute(job, point, scenario, &(ob_case){.candidate = *candidate}, &computed);
+    ob_reply_free(&computed);
+    return status;
+}
+
+static ob_status solve(const ob_options *options, ob_job *job) {
+    OB_TRY(ob_check_solvable(options));
+    OB_TRY(ob_job_open(job, options, OB_FOR_SOLVE));
+    OB_TRY(ob_check_outputs(options));
+    OB_TRY(keep_one(job));
+    ob_case *cases = ob_list_cases(job, job->points, OB_ROUND_TRIP);
+    const ob_candidate candidate = cases->candidate;
+    arrfree(cases);
+    return ob_solve_case(job, &job->points->point, OB_ROUND_TRIP, &candidate);
 }
 
 ob_status ob_solve_command(ob_options *options) {
     ob_job job = {0};
-    ob_reply computed = {0};
-    const ob_status status = solve(options, &job, &computed);
-    ob_reply_free(&computed);
+    const ob_status status = solve(options, &job);
     ob_job_close(&job);
     return status;
 }

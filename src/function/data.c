@@ -200,7 +200,7 @@ ob_status ob_function_fill(void *problem, uint64_t seed, void *const *input) {
         const ob_argument *a = &f->description->arguments[i];
         void *data = a->rank && p->bytes[i] ? input[f->buffers[i]] : NULL;
         if (data && p->loaded[i].values)
-            memcpy(data, p->loaded[i].values, p->bytes[i]);
+            ob_pool_copy(data, p->loaded[i].values, p->bytes[i]);
         else if (data && p->from_input)
             memset(data, 0, p->bytes[i]);
         else if (data)

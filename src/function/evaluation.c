@@ -31,13 +31,10 @@ static size_t round_up(size_t bytes, size_t unit) {
     return (bytes + unit - 1) / unit * unit;
 }
 
-static bool is_probe(const ob_evaluation *e) {
-    return ob_same(e->part, "probe");
-}
-
-// Probes share what the function only reads with their parent, since the others have already run fenced in.
+// Only those that look for faults have fences round what the function only reads. The others share that with
+// their parent.
 static bool has_copy(const ob_evaluation *e, const ob_argument *a) {
-    return a->rank && (a->written || !is_probe(e));
+    return a->rank && (a->written || ob_same(e->part, "reference") || ob_same(e->part, "watch"));
 }
 
 static ob_status map_memory(const ob_function_problem *p, ob_evaluation *e) {
@@ -282,7 +279,7 @@ ob_status ob_fill_by_user(const ob_function_problem *p, uint64_t seed, void *con
             true);
     for (int i = 0; status == OB_OK && i < f->description->argument_count; i++)
         if (f->buffers[i] >= 0 && p->bytes[i])
-            memcpy(input[f->buffers[i]], e.results[f->buffers[i]], p->bytes[i]);
+            ob_pool_copy(input[f->buffers[i]], e.results[f->buffers[i]], p->bytes[i]);
     ob_release_evaluation(&e);
     return status;
 }

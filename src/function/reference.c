@@ -288,8 +288,8 @@ static void keep_results(const study *s, const ob_evaluation *expected, char *re
     const ob_expectation *x = s->p->expectation;
     OB_EACH(b, x->bounds) {
         if (b->member == b->argument->members)
-            memcpy(reference + x->offsets[b->buffer], expected->results[b->buffer],
-                   b->count / b->member->count * b->argument->bytes);
+            ob_pool_copy(reference + x->offsets[b->buffer], expected->results[b->buffer],
+                         b->count / b->member->count * b->argument->bytes);
     }
 }
 

@@ -9,7 +9,7 @@
 #include <pthread.h>
 #include <string.h>
 
-enum { POOL_WORTH_NUMBERS = 1 << 15 };
+enum { POOL_WORTH_NUMBERS = 1 << 15, BLOCK_NUMBERS = 1024 };
 
 // The probes are a few samples of errors that are random, so a bound is some times their largest.
 static const double noise_factor = 8, integer_factor = 2, drift_factor = 4, stalled_factor = 32,
@@ -129,6 +129,19 @@ static void add_misses(ob_judgement *all, ob_judgement more) {
     all->misses += more.misses;
 }
 
+// Most results have the reference's very bits, which is quick to see. Returns the first number from `begin`
+// on whose block of numbers doesn't, or `end`.
+static size_t skip_equal(const pass *p, size_t begin, size_t end) {
+    for (size_t last; begin < end; begin = last + 1) {
+        last = (begin + BLOCK_NUMBERS < end ? begin + BLOCK_NUMBERS : end) - 1;
+        const char *first = place_of(p->bound, p->one, begin);
+        const size_t bytes = (size_t)(place_of(p->bound, p->one, last) - first) + p->bound->member->bytes;
+        if (memcmp(first, place_of(p->bound, p->other, begin), bytes) != 0)
+            break;
+    }
+    return begin;
+}
+
 static void compare_share(void *argument, int thread, int threads) {
     pass *all = argument;
     const ob_bound *b = all->bound;
@@ -137,6 +150,8 @@ static void compare_share(void *argument, int thread, int threads) {
     ob_judgement beyond = {0}, unequal = {0};
     double most[OB_CLASSES] = {0};
     for (size_t i = mine.begin; i < mine.end; i++) {
+        if ((i - mine.begin) % BLOCK_NUMBERS == 0 && (i = skip_equal(all, i, mine.end)) == mine.end)
+            break;
         const double distance = distance_at(b, all->one, all->other, i);
         if (distance == 0)
             continue;

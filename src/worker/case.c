@@ -7,6 +7,9 @@
 // Below this, waking the pool to reset a GPU case's host buffers takes longer than it saves.
 enum { POOL_WORTH_BYTES = 8 << 20 };
 
+// Likewise for staging a copy outside the clock.
+enum { STAGING_WORTH_BYTES = 32 << 20 };
+
 static ob_status add_block(ob_case *c, const char *name, ob_memory_kind kind, size_t bytes, void **data) {
     if (c->block_count == OB_MAX_BLOCKS)
         return ob_fail(OB_FAILED, "a case may have %d allocations at most", OB_MAX_BLOCKS);
@@ -86,6 +89,33 @@ ob_status ob_stream_rows(ob_run *run, const ob_rows *rows) {
     return ob_pipeline_run(&((ob_case *)run)->pipeline, rows);
 }
 
+static ob_status open_staging(ob_case *c, ob_staging *staging, size_t bytes, int threads) {
+    *staging = ob_staging_plan(c->offload, bytes, threads);
+    return add_block(c, "staging memory", OB_PINNED, (size_t)staging->threads * staging->chunk_bytes,
+                     (void **)&staging->pinned);
+}
+
+// It has one size, so that each case finds the last one's memory. Its cost is no part of the variant's
+// set-up.
+static ob_status open_untimed_staging(ob_case *c) {
+    const double pin_s = c->pin_s;
+    const ob_status status = ob_problem_bytes(c->problem, OB_HOSTED) < STAGING_WORTH_BYTES
+                                 ? OB_OK
+                                 : open_staging(c, &c->untimed_staging, STAGING_WORTH_BYTES, c->pool_threads);
+    c->pin_s = pin_s;
+    return status;
+}
+
+ob_status ob_case_copy_untimed(const ob_case *c, void *to, const void *from, size_t bytes,
+                               ob_direction direction) {
+    if (bytes < STAGING_WORTH_BYTES || c->untimed_staging.threads < 2)
+        return c->offload->copy(to, from, bytes, direction);
+    OB_TRY(c->offload->synchronise());
+    OB_TRY(c->backend->wake(c->pool_threads));
+    OB_TRY(ob_staged_copy(&c->untimed_staging, to, from, bytes, direction));
+    return ob_case_wake(c);
+}
+
 static ob_status allocate_buffers(ob_case *c) {
     const ob_problem *p = c->problem;
     c->device_bytes = c->variant->copies_itself ? 0 : ob_problem_bytes(p, OB_ANY_ROLE);
@@ -99,11 +129,10 @@ static ob_status allocate_buffers(ob_case *c) {
         if (c->offload && b->role != OB_SPARE)
             OB_TRY(add_block(c, b->name, c->host_memory, b->bytes, &c->run.host[i]));
     }
-    if (!c->staged || c->variant->copies_itself)
+    if (!ob_case_mirrors(c))
         return OB_OK;
-    c->staging = ob_staging_plan(c->offload, ob_problem_bytes(p, OB_HOSTED), c->run.threads);
-    return add_block(c, "staging memory", OB_PINNED, (size_t)c->staging.threads * c->staging.chunk_bytes,
-                     (void **)&c->staging.pinned);
+    OB_TRY(open_untimed_staging(c));
+    return c->staged ? open_staging(c, &c->staging, ob_problem_bytes(p, OB_HOSTED), c->run.threads) : OB_OK;
 }
 
 // Last of all, so that it takes no room from the variant. Without it, each reset crosses the link.
@@ -115,7 +144,7 @@ static ob_status keep_pristine(ob_case *c) {
         const double allocate_s = c->allocate_s;
         OB_TRY(add_block(c, b->name, OB_DEVICE, b->bytes, &c->pristine[i]));
         c->allocate_s = allocate_s;
-        OB_TRY(c->offload->copy(c->pristine[i], c->problem->input[i], b->bytes, OB_TO_DEVICE));
+        OB_TRY(ob_case_copy_untimed(c, c->pristine[i], c->problem->input[i], b->bytes, OB_TO_DEVICE));
     }
     return OB_OK;
 }
@@ -175,7 +204,7 @@ static ob_status reset_device(const ob_case *c) {
         else if (c->pristine[i])
             OB_TRY(c->offload->copy(c->run.buffers[i], c->pristine[i], b->bytes, OB_WITHIN_DEVICE));
         else if (needs_writing(c, b))
-            OB_TRY(c->offload->copy(c->run.buffers[i], c->problem->input[i], b->bytes, OB_TO_DEVICE));
+            OB_TRY(ob_case_copy_untimed(c, c->run.buffers[i], c->problem->input[i], b->bytes, OB_TO_DEVICE));
     }
     return c->offload->synchronise();
 }

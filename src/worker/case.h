@@ -46,7 +46,7 @@ typedef struct ob_case {
     ob_block blocks[OB_MAX_BLOCKS];
     int block_count;
     void *pristine[OB_MAX_BUFFERS]; // a resident case's initial state, on the device, where there is room
-    ob_staging staging;
+    ob_staging staging, untimed_staging; // for the copies within the clock, and for large ones outside it
     ob_pipeline pipeline;
     struct ob_tuning *tuning; // set by the `prepare` of a variant that has choices to make
     bool prepared, has_inputs;
@@ -75,6 +75,10 @@ ob_status ob_case_close(ob_case *c);
 
 // Readies the case's threads; backend->rest undoes it. Resetting and running come between the two.
 ob_status ob_case_wake(const ob_case *c);
+
+// A copy over the link outside the clock, in whichever way is quickest.
+ob_status ob_case_copy_untimed(const ob_case *c, void *to, const void *from, size_t bytes,
+                               ob_direction direction);
 
 // Restores the state and poisons all else. Every run needs it first.
 ob_status ob_case_reset(ob_case *c);

@@ -175,7 +175,11 @@ ob_status ob_case_collect(ob_case *c) {
         OB_TRY(convert(c, c->variant->leave));
     else
         left_behind &= ~buffers_with(c, OB_HOSTED, OB_OUT_AT_END);
-    return cross_link(c, left_behind, OB_TO_HOST);
+    for (int i = 0; ob_case_mirrors(c) && i < c->problem->buffers; i++)
+        if (left_behind >> i & 1)
+            OB_TRY(ob_case_copy_untimed(c, c->run.host[i], c->run.buffers[i],
+                                        c->problem->plan.buffers[i].bytes, OB_TO_HOST));
+    return OB_OK;
 }
 
 void *const *ob_case_result(const ob_case *c) {

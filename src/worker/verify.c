@@ -30,6 +30,25 @@ static void digest_share(void *argument, int thread, int threads) {
     atomic_fetch_add(&j->sum, sum);
 }
 
+typedef struct comparison {
+    const char *one, *other;
+    size_t bytes;
+    atomic_bool differs;
+} comparison;
+
+static void compare_share(void *argument, int thread, int threads) {
+    comparison *j = argument;
+    const ob_range mine = ob_share(j->bytes, thread, threads);
+    if (memcmp(j->one + mine.begin, j->other + mine.begin, mine.end - mine.begin) != 0)
+        atomic_store(&j->differs, true);
+}
+
+static bool differ(const void *one, const void *other, size_t bytes) {
+    comparison job = {one, other, bytes};
+    ob_pool_run(compare_share, &job);
+    return atomic_load(&job.differs);
+}
+
 // Of the buffers that the user gets back.
 static uint64_t digest(const ob_case *c) {
     digest_job job = {0};
@@ -49,8 +68,7 @@ static ob_status inspect(ob_case *c, int64_t steps) {
     for (int i = 0; i < c->block_count; i++)
         OB_TRY(ob_block_check_guards(&c->blocks[i]));
     for (int i = 0; i < p->buffers; i++)
-        if (p->plan.buffers[i].role == OB_INPUT &&
-            memcmp(result[i], p->input[i], p->plan.buffers[i].bytes) != 0)
+        if (p->plan.buffers[i].role == OB_INPUT && differ(result[i], p->input[i], p->plan.buffers[i].bytes))
             return ob_fail(OB_WRONG, "changed its input, the %s", p->plan.buffers[i].name);
     if (steps == p->steps) {
         const uint64_t bits = digest(c);

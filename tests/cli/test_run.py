@@ -40,6 +40,17 @@ def children(process):
 
 
 class Run(CommandTest):
+    def test_output_is_what_solve_writes(self):
+        """At this size a GPU case's copies outside the clock are staged."""
+        point = ["records", *settings(count=140001, fields=3, steps=2)]
+        backend = "omp-target" if self.backends()["omp-target"]["usable"] else "serial"
+        variants = [f"--variant={name}/plain" for name in (backend, "pthreads")]
+        run = self.results(*point, *variants, "--scenario=resident", "--threads=2", "--output=ran.bin")
+        self.assertEqual([case["status"] for case in run["cases"]], ["ok", "ok"])
+        self.offbench("solve", *point, "--variant=serial", "--output=solved.bin")
+        self.assertEqual(*((self.folder / name).read_bytes() for name in ("ran.bin", "solved.bin")))
+        self.refused("run", "records", "--output=ran.bin", saying="a run of one point")
+
     def test_without_offload_it_ranks_the_cpu_and_no_row_says_gpu(self):
         done = self.offbench("run", *SMALL, env={"OMP_TARGET_OFFLOAD": "disabled"})
         self.assertIn("No GPU was measured", done.stdout)
