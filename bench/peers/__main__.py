@@ -1,7 +1,7 @@
 """Races offbench against what one would use instead, on the same input, with the data resident.
 
 Every peer's answer is held to offbench's, and its fastest right form counts. One that is missing is skipped by name.
-Given the result file of a run on this machine, it races that file's workloads and adds the times under "peers", for the
+Given result files of runs on this machine, it races their workloads and adds the times under "peers", for the
 report. With --examples, it races the functions of examples/functions and prints each figure beside its target.
 """
 
@@ -21,7 +21,7 @@ import records
 import stencil
 import tasks
 from figures import Outcome, figures
-from race import Entry, hold, save
+from race import Entry, Race, hold, save
 
 import examples
 
@@ -36,20 +36,30 @@ def any_failed(entries: list[Entry]) -> bool:
 
 
 def race_workloads(program: str, options: argparse.Namespace) -> int:
-    run = json.loads(options.results.read_bytes())
-    run["peers"] = []
-    for workload in filter({case["workload"] for case in run["cases"]}.__contains__, WORKLOADS):
-        with tempfile.TemporaryDirectory() as folder:
-            for race in WORKLOADS[workload](Path(folder), options.small):
-                (raced,) = hold(program, [(race, Path(folder))])
-                if isinstance(raced, ValueError):
-                    raise raced
-                for key in ("cpu", "gpu", "commit"):
-                    if raced["context"][key] != run["context"][key]:
-                        raise ValueError(f"{options.results} is from another {key}")
-                run["peers"] += raced["peers"]
-                save(run, options.results)
-    return any_failed(run["peers"])
+    """The peers of all the files' races compile at once."""
+    runs = {path: {**json.loads(path.read_bytes()), "peers": []} for path in options.results}
+    wanted = [(path, name) for path in runs for name in WORKLOADS if name in runs[path]["context"]["axes"]]
+    with tempfile.TemporaryDirectory() as top:
+
+        def prepare(entry: tuple[Path, str]) -> list[tuple[Path, Race, Path]]:
+            folder = Path(tempfile.mkdtemp(dir=top))
+            return [(entry[0], race, folder) for race in WORKLOADS[entry[1]](folder, options.small)]
+
+        with ThreadPoolExecutor() as pool:
+            races = [each for prepared in pool.map(prepare, wanted) for each in prepared]
+        outcomes = hold(program, [(race, folder) for _, race, folder in races])
+    failed = False
+    for (path, race, _), raced in zip(races, outcomes):
+        if isinstance(raced, ValueError):
+            print(f"offbench: can't race {race.workload}: {raced}", file=sys.stderr, flush=True)
+            failed = True
+            continue
+        for key in ("cpu", "gpu", "commit"):
+            if raced["context"][key] != runs[path]["context"][key]:
+                raise ValueError(f"{path} is from another {key}")
+        runs[path]["peers"] += raced["peers"]
+        save(runs[path], path)
+    return failed or any(any_failed(run["peers"]) for run in runs.values())
 
 
 def race_together(program: str, entries: list[Sized], options: argparse.Namespace) -> dict[Sized, Entry]:
@@ -102,7 +112,7 @@ def size(text: str) -> str:
 def main() -> int:
     parser = argparse.ArgumentParser("python3 bench/peers", description=__doc__)
     what = parser.add_mutually_exclusive_group(required=True)
-    what.add_argument("results", nargs="?", type=Path, help="the result file to add to")
+    what.add_argument("results", nargs="*", default=[], type=Path, help="the result files to add to")
     what.add_argument("--examples", nargs="*", choices=examples.NAMES, metavar="NAME", help="default: all")
     parser.add_argument("--offbench", default="build/offbench")
     group = parser.add_argument_group("with a result file")

@@ -68,7 +68,7 @@ def races(folder: Path, small: bool) -> Iterator[Race]:
     yield Race(
         "frontier",
         f"{side}×{side}×{side}",
-        ["frontier", "--input=blobs.npy", "--seeds=seeds.npy"],
+        ["frontier", "--input=blobs.npy", "--seeds=seeds.npy", "--set=steps=1"],
         ["[!s]*/tiles", "serial/buckets"],
         ["--output", "labels.npy", "--distance", "expected.npy"],
         [],

@@ -33,9 +33,9 @@ class Peer:
 class Race:
     workload: str
     title: str
-    arguments: list[str]  # for `offbench run` and `offbench solve`, the workload first
+    arguments: list[str]  # for `offbench run`, the workload first
     variants: list[str]  # offbench's contenders
-    outputs: list[str]  # for `solve`; the last names the file that the peers are held to
+    outputs: list[str]  # more of them, of which the last names the file that the peers are held to
     arrays: list[Any]  # the arguments of each peer's function
     fault: Callable[[list[Any], Path, Entry], Optional[str]]  # of a peer's results, given that file and our best case
     peers: list[Peer]
@@ -57,21 +57,26 @@ def waited_s() -> float:
 
 
 def time_form(form: Form) -> tuple[Entry, Any]:
-    """As offbench times: wall time, from restored data. A sample is the mean of the runs that fit in 4 ms."""
+    """As offbench times: wall time, from restored data. A sample is the mean of the runs that fit in 4 ms, and of two
+    middle ones the faster counts. Gives the last run's results too."""
+    results = None
 
-    def once() -> tuple[float, Any]:
+    def once() -> float:
+        nonlocal results
+        results = None
         form.reset()
         start = time.perf_counter()
         results = form.run()
-        return time.perf_counter() - start, results
+        return time.perf_counter() - start
 
-    once_s = min(once()[0], once()[0])
-    runs, count = max(1, int(0.004 / once_s)), 15 if once_s < 0.05 else 6 if once_s < 1 else 2
     start, before_s = time.perf_counter(), waited_s()
-    samples = [statistics.mean(once()[0] for _ in range(runs)) for _ in range(count)]
+    samples = [once(), once()]  # which only warm a short run up
+    if (once_s := min(samples)) < 0.1:
+        runs, count = max(1, int(0.004 / once_s)), 15 if once_s < 0.01 else 5
+        samples = [statistics.mean(once() for _ in range(runs)) for _ in range(count)]
     flags = ["busy"] if waited_s() - before_s > 0.1 * (time.perf_counter() - start) else []
-    times = {"median_s": statistics.median(samples), "range_s": [min(samples), max(samples)], "samples": count}
-    return {**times, "flags": flags}, once()[1]
+    times = {"median_s": statistics.median_low(samples), "range_s": [min(samples), max(samples)]}
+    return {**times, "samples": len(samples), "flags": flags}, results
 
 
 def failure(error: Exception) -> Entry:
@@ -150,22 +155,15 @@ def peer_entry(peer: Peer, outcomes: list[Entry]) -> Entry:
 
 def run_offbench(program: str, race: Race, folder: Path) -> tuple[Entry, list[Entry]]:
     """The result file and its cases, the right ones first and by their times. The first leaves its answer behind."""
-
-    def offbench(command: str, *options: str) -> None:
-        """A run that wrote its file may have had a wrong case, which is then an entry like the rest."""
-        done = subprocess.run([program, command, *race.arguments, *options], cwd=folder, capture_output=True, text=True)
-        if done.returncode and not (command == "run" and done.returncode == 1 and path.exists()):
-            raise ValueError(f"`offbench {command}` ended with status {done.returncode}:\n{done.stdout}{done.stderr}")
-
     path, variants = folder / "ours.json", [f"--variant={glob}" for glob in race.variants]
     path.unlink(missing_ok=True)
-    offbench("run", *variants, "--scenario=resident", "--no-search", f"--out={path}")
+    options = [*race.arguments, *variants, "--scenario=resident", "--no-search", f"--out={path.name}", *race.outputs]
+    done = subprocess.run([program, "run", *options], cwd=folder, capture_output=True, text=True)
+    if done.returncode:
+        raise ValueError(f"`offbench run` ended with status {done.returncode}:\n{done.stdout}{done.stderr}")
     run = json.loads(path.read_bytes())
     cases = [case for case in run["cases"] if case["device"] != "host-offload"]
     cases.sort(key=lambda case: case["median_s"] if case["status"] == "ok" else math.inf)
-    if not cases or cases[0]["status"] != "ok":
-        raise ValueError(f"offbench has no right case: {'; '.join({case['reason'] for case in cases})}")
-    offbench("solve", f"--variant={cases[0]['variant']}", *race.outputs)
     return run, cases
 
 

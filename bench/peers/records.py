@@ -28,7 +28,7 @@ def races(folder: Path, small: bool) -> Iterator[Race]:
     yield Race(
         "records",
         f"{count:,} records, fields=all",
-        ["records", "--input=records.bin", "--set=fields=all", "--set=work=0"],
+        ["records", "--input=records.bin", "--set=fields=all", "--set=work=0", "--set=steps=1"],
         ["[!s]*/plain"],
         ["--output", "expected.bin"],
         [words],

@@ -139,7 +139,7 @@ def races(folder: Path, small: bool) -> Iterator[Race]:
             f"{side:,}×{side:,}, steps={steps}",
             ["stencil", "--input=grid.npy", "--set=weights=ramp", f"--set=steps={steps}"],
             ["[!s]*/fused"],
-            ["--output", "expected.npy"],
+            ["--output", f"expected-{steps}.npy"],
             [grid],
             partial(fault, steps),
             [Peer(name, library, partial(ways, side, steps)) for name, library, ways in peers],

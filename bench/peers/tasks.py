@@ -42,7 +42,7 @@ def races(folder: Path, small: bool) -> Iterator[Race]:
     yield Race(
         "tasks",
         f"{nodes:,} nodes",
-        ["tasks", "--input=edges.npy"],
+        ["tasks", "--input=edges.npy", "--set=steps=1"],
         ["[!s]*/flat"],
         ["--output", "colours.csv"],
         [starts, entries[:, 1].copy(), np.ones(len(entries), np.float32)],

@@ -20,8 +20,10 @@ NAMES = sorted(path.stem for path in Path(__file__).parent.glob("[!_]*.py"))
 # Small takes milliseconds on a few cores. Medium aims at 1 ms on an H200, and large at 30 ms, as far as a few gigabytes
 # and a reference of some seconds allow. One pass over memory gets no nearer to that, so it has no large size.
 SIZES = ("small", "medium", "large")
-# All but `plain` and `streamed`, and the file as it is.
+# All but `plain` and `streamed`, and the file as it is. That takes seconds at a large size, where the two threaded
+# backends, which share their loops, no longer differ either.
 VARIANTS = {"cpu": ["omp/plain", "omp/[!p]*", "pthreads/[!p]*"], "gpu": ["omp-target/[!ps]*", "cuda/[!ps]*"]}
+LARGE_VARIANTS = {**VARIANTS, "cpu": ["pthreads/[!p]*"]}
 
 WaysAt = Callable[..., Ways]
 
@@ -74,6 +76,8 @@ class Example:
 
     def race(self, n: int, folder: Path, side: Optional[str]) -> Race:
         quicker = ["--reference=omp", f"--tolerance={self.tolerance}"] if n > self.sizes[0] else []
+        variants = LARGE_VARIANTS if n > self.size("medium") else VARIANTS
+        options = [each.format(n=n) for each in ["--set=steps=1", *self.options]]
         arrays = self.make(n, np.random.default_rng(1))
         (folder / "input").mkdir()
         for name, array in arrays.items():
@@ -81,8 +85,8 @@ class Example:
         return Race(
             self.name,
             f"n={n}",
-            [str(SOURCES / f"{self.name}.c"), "--input=input", *quicker, *(each.format(n=n) for each in self.options)],
-            [glob for device, globs in VARIANTS.items() if side in (None, device) for glob in globs],
+            [str(SOURCES / f"{self.name}.c"), "--input=input", *quicker, *options],
+            [glob for device, globs in variants.items() if side in (None, device) for glob in globs],
             ["--output", "expected.npz"],
             [numbers(array) for array in arrays.values()],
             self.fault,

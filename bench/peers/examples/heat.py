@@ -11,7 +11,7 @@ TOL, RATE = 1e-4, 0.125
 
 example = Example(
     "heat",
-    (300, 600, 4500),
+    (300, 500, 3700),
     lambda n, random: {"u": random.random((n, n))},
     ("u", "result"),
     [f"--set=tol={TOL}"],

@@ -7,7 +7,7 @@ from libraries import CuPy, Jax, Library, Numba, NumbaCuda, Torch, Ways
 
 from . import Example
 
-example = Example("lu", (400, 550, 3500), lambda n, random: {"a": random.random((n, n)) + n * np.eye(n)}, ("a",))
+example = Example("lu", (400, 550, 2700), lambda n, random: {"a": random.random((n, n)) + n * np.eye(n)}, ("a",))
 
 
 @example.peer(Numba)

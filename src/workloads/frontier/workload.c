@@ -68,6 +68,7 @@ static const ob_point full[] = {
      OB_RESIDENT,
      "cuda/tiles omp-target/tiles omp/tiles pthreads/tiles */buckets"},
     {.settings = "nx=512 ny=512 nz=512", OB_RESIDENT, "cuda/* omp-target/tiles"},
+    {.settings = "nx=3000 ny=2000 nz=1", OB_RESIDENT, "[!s]*/tiles"},
     {0},
 };
 

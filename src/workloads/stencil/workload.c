@@ -88,6 +88,8 @@ static const ob_point quick[] = {
 };
 
 #define GENERAL " boundary=wrap" RAMP
+#define FUSED "pthreads/fused omp*/fused cuda/fused"
+#define ONE_STEP "omp/plain */patch " FUSED
 static const ob_point full[] = {
     {.settings = "height=300 width=300 steps=1" GENERAL},
     {.settings = "height=300 width=300 steps=1000" GENERAL, OB_RESIDENT | OB_ROUND_TRIP},
@@ -97,6 +99,13 @@ static const ob_point full[] = {
     {.settings = "height=16384 width=16384 steps=48" GENERAL,
      OB_RESIDENT,
      "pthreads/fused omp/* omp-target/plain omp-target/fused cuda/plain cuda/fused"},
+    {"height=4096 width=4096 steps=1", OB_RESIDENT, ONE_STEP},
+    {"height=7001 width=9973 steps=1", OB_RESIDENT, ONE_STEP},
+    {"height=7001 width=9973 steps=13", OB_RESIDENT, FUSED},
+    {"height=4096 width=4096 steps=12", OB_RESIDENT, FUSED},
+    {"height=400000 width=101 steps=12", OB_RESIDENT, FUSED},
+    {"height=1 width=5e7 shape=line steps=12", OB_RESIDENT, FUSED},
+    {"height=1000 width=1000 steps=100", OB_RESIDENT, FUSED},
     {0},
 };
 

@@ -61,14 +61,14 @@ static const ob_point quick[] = {
     {0},
 };
 
-// One thread that chases pointers takes seconds at 4e5 nodes and a minute at 4e6.
-#define CONTENDERS "cuda/plain omp-target/plain cuda/flat omp*/flat serial/flat"
+// One thread takes seconds at 4e6 nodes, or a minute if it chases pointers.
+#define CONTENDERS "cuda/plain omp-target/plain cuda/flat omp*/flat"
 static const ob_point full[] = {
     {.settings = "nodes=100000", OB_ROUND_TRIP},
     {.settings = "nodes=400000 kinds=1", OB_RESIDENT, "cuda/*"},
     {.settings = "nodes=400000 kinds=2", OB_RESIDENT, "cuda/*"},
     {.settings = "nodes=400000 kinds=8", OB_RESIDENT, "cuda/*"},
-    {.settings = "nodes=400000", OB_RESIDENT, "cuda/* omp-target/* omp/* pthreads/flat"},
+    {.settings = "nodes=400000", OB_RESIDENT, "cuda/* omp-target/* omp/* */flat"},
     {.settings = "nodes=400000 graph=power-law", OB_RESIDENT, "cuda/* omp-target/flat omp/*"},
     {.settings = "nodes=4000000", OB_RESIDENT, CONTENDERS},
     {.settings = "nodes=4000000 graph=power-law", OB_RESIDENT, CONTENDERS},
