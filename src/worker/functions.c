@@ -176,13 +176,11 @@ static void add_variant(const ob_function *f, const char *name) {
                                .copies_itself = takes_host_arrays || streams,
                                .uses_pool = streams,
                                .solves = ob_same(name, "omp/plain")};
-    const bool on_gpu = strncmp(name, "cuda/", strlen("cuda/")) == 0 ||
-                        strncmp(name, "omp-target/", strlen("omp-target/")) == 0;
-    if (on_gpu && !variants->copies_itself && f->result_buffer >= 0)
+    const char *backend = ob_intern(ob_format("%.*s", (int)(strategy - 1 - name), name).s);
+    if (ob_backend_named(backend)->for_gpu && !variants->copies_itself && f->result_buffer >= 0)
         variants->leave = store_result;
     variants[1] = (ob_variant){0};
-    ob_add_variant_file((ob_variant_file){
-        f->workload.name, ob_intern(ob_format("%.*s", (int)(strategy - 1 - name), name).s), variants});
+    ob_add_variant_file((ob_variant_file){f->workload.name, backend, variants});
 }
 
 void ob_add_function_variants(void) {

@@ -10,23 +10,24 @@
 #include <math.h>
 #include <stdio.h>
 
-// A short trial is repeated, since its first run also loads kernels and fills caches.
+// A trial is repeated unless it is long, since its first run also loads kernels and fills caches. A short one
+// is noisy too, and gets the most runs.
 enum { MOST_RUNS = 4 };
-static const double long_run_s = 0.1;
+static const double long_run_s = 0.1, short_run_s = 0.01;
 
 // A candidate must be this much faster to replace an earlier, simpler one.
 static const double least_gain = 1.02;
 
 // A way that takes so many times as long as another gets no trial, if that saves time worth having.
-static const double hopeless = 3, worth_saving_s = 0.05;
+static const double hopeless = 3, worth_saving_s = 0.01;
 
 typedef struct tuner {
     ob_case *c;
     int loops;
     ob_choices best;
     double best_s[OB_FUNCTION_LOOPS], way_s[OB_FUNCTION_LOOPS][OB_MOST_WAYS];
-    double serial_s; // the least that a run spent outside the loops
-    bool doubtful;   // the machine was disturbed, or a way failed the check
+    double untimed_s; // the least that a run spent outside the loops that were timed apart
+    bool doubtful;    // the machine was disturbed, or a way failed the check
 } tuner;
 
 static const char *way_words(const ob_case *c, int loop, int way) {
@@ -73,14 +74,14 @@ static void take_times(tuner *t, const ob_timing *timing, double least_s[OB_FUNC
         rest_s -= spent_s[loop];
         spent_s[loop] = 0;
     }
-    t->serial_s = isfinite(rest_s) ? fmin(t->serial_s, fmax(rest_s, 0)) : t->serial_s;
+    t->untimed_s = isfinite(rest_s) ? fmin(t->untimed_s, fmax(rest_s, 0)) : t->untimed_s;
 }
 
 static ob_status run_again(tuner *t, ob_timing timing, double least_s[OB_FUNCTION_LOOPS]) {
     ob_case *c = t->c;
     OB_TRY(ob_case_wake(c));
     ob_meters_start(c->entry);
-    for (int run = 1; run < MOST_RUNS && timing.total_s < long_run_s; run++) {
+    for (int run = 1; run < MOST_RUNS && timing.total_s < (run == 1 ? long_run_s : short_run_s); run++) {
         OB_TRY(ob_case_reset(c));
         OB_TRY(ob_case_run(c, c->problem->steps, &timing));
         take_times(t, &timing, least_s);
@@ -206,7 +207,7 @@ static ob_status choose_by_loop(tuner *t) {
     const ob_status status = try_all(t);
     t->c->tuning->timing = false;
     OB_TRY(status);
-    t->best.time_s = t->serial_s;
+    t->best.time_s = t->untimed_s;
     for (int loop = 0; loop < t->loops; loop++)
         t->best.time_s += t->best_s[loop];
     for (int loop = 0; loop < t->loops; loop++) {
@@ -223,9 +224,9 @@ static ob_status choose_by_loop(tuner *t) {
 static ob_status time_whole(tuner *t, const ob_choices *choices, bool must_pass, double *whole_s) {
     double least_s[OB_FUNCTION_LOOPS];
     memcpy(t->c->tuning->chosen, choices->of, sizeof choices->of);
-    t->serial_s = INFINITY; // no loop is timed apart, so this is all of it
+    t->untimed_s = INFINITY;
     const ob_status status = time_loops(t, least_s);
-    *whole_s = status == OB_OK ? t->serial_s : INFINITY;
+    *whole_s = status == OB_OK ? t->untimed_s : INFINITY;
     return !must_pass && is_left_out(t, status) ? OB_OK : status;
 }
 
@@ -248,6 +249,7 @@ static ob_status choose_for_kernel(tuner *t) {
 }
 
 // Those that were made before for the same point, backend and threads; or else new ones, from `*choices` on.
+// The CPU's backends run the same code, and so share theirs.
 static ob_status find_choices(ob_case *c, const char *kind, ob_status (*choose)(tuner *),
                               ob_choices *choices) {
     static ob_index *keys;
@@ -256,15 +258,16 @@ static ob_status find_choices(ob_case *c, const char *kind, ob_status (*choose)(
     const ob_text point = ob_params_text(&c->problem->params, " ");
     const ob_gpu *gpu = ob_backend_gpu(c->entry);
     const int threads = c->entry->for_gpu ? 0 : c->run.threads;
-    const ob_text key = ob_format("%s %s%s %s %d %s", f->workload.name, c->entry->name, kind,
-                                  gpu ? gpu->name : "", threads, point.s),
+    const ob_text key = ob_format("%s %s%s %s %d %s", f->workload.name,
+                                  c->entry->for_gpu ? c->entry->name : "cpu", kind, gpu ? gpu->name : "",
+                                  threads, point.s),
                   lasting = ob_format("%s %" PRIx64 " %s", c->tuning->build, ob_function_digest(f), key.s);
     const ptrdiff_t known = made ? ob_look_up(keys, key.s) : -1;
     if (known >= 0) {
         *choices = made[known];
         return OB_OK;
     }
-    tuner t = {c, f->description->loop_count, *choices, .serial_s = INFINITY};
+    tuner t = {c, f->description->loop_count, *choices, .untimed_s = INFINITY};
     // The values of an input file may decide what is fastest.
     const char *kept = ((const ob_function_problem *)c->run.problem)->from_input ? NULL : lasting.s;
     if (!ob_recall_choices(f, kept, choices)) {
