@@ -138,7 +138,10 @@ void f(int n, float a[n], float b[n], float c[n]) {
     }
 }
 """
-        self.passes(self.write("f.c", source), *settings(n=777), *TUNED, on=["pthreads"])
+        if not self.backends()["omp-target"]["usable"]:
+            self.skipTest("omp-target can't run")
+        self.write("f.c", source)
+        self.passes("f.c", *settings(n=777), "--variant=omp-target/tuned", *TUNED[2:], on=["omp-target"])
 
     def test_loops_are_fused_only_if_each_iteration_keeps_to_itself(self):
         each = "\n#pragma omp parallel for reduction(+ : s)\nfor (int i = 0; i < n; i++)"

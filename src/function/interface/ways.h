@@ -8,23 +8,12 @@
 
 #include <math.h>
 
-// 1 / sqrtf(x), to within two units in the last place. Clang refines AVX-512's estimate by a step of Newton's
-// method, which holds for normal numbers only.
+// 1 / sqrtf(x), to within two units in the last place.
 OB_INLINE float ob_reciprocal_root(float x) {
 #if defined(OB_IN_CUDA)
     return rsqrtf(x);
 #elif defined(OB_IN_PTX)
     return __nvvm_rsqrt_approx_f(x);
-#elif defined(__clang__) && defined(__AVX512F__)
-    const bool tiny = x < 0x1p-126F;
-    const float normal = tiny ? x * 0x1p24F : x;
-    float root;
-    {
-#pragma float_control(precise, off)
-        root = 1 / __builtin_sqrtf(normal);
-    }
-    root = tiny ? root * 0x1p12F : root;
-    return x == 0 ? copysignf(INFINITY, x) : x == INFINITY ? 0 : root;
 #else
     return 1 / sqrtf(x);
 #endif
@@ -76,17 +65,17 @@ OB_INLINE void ob_crew_barrier(int threads) {
 #endif
 }
 
-// Eight words for each warp of the team.
+// A word for each thread of the team.
 OB_INLINE uint64_t *ob_warps_words(void) {
 #ifdef OB_IN_PTX
-    OB_SHARED_ARRAY(uint64_t, words, 32 * 8);
+    OB_SHARED_ARRAY(uint64_t, words, 4 * OB_CREW);
     return (uint64_t *)words;
 #else
     return NULL;
 #endif
 }
 
-// A variable that a crew reduces, for `abreast` iterations at once, up to eight, among which its neighbouring
+// A variable that a crew reduces, for `abreast` iterations at once, up to 32, among which its neighbouring
 // threads take turns. The first thread's part starts from its value, and all end with the result.
 #define OB_START_PART(operator, place, lane)                                                                 \
     (void)((place) = (lane) ? OB_##operator##_IDENTITY(__typeof__(place)) : (place))
@@ -96,7 +85,7 @@ OB_INLINE uint64_t *ob_warps_words(void) {
         if (OB_TOGETHER(threads) < OB_CREW)                                                                  \
             break;                                                                                           \
         __typeof__(place) *ob_parts =                                                                        \
-            (__typeof__(place) *)(ob_warps_words() + ob_own_number() / OB_CREW * 64) +                       \
+            (__typeof__(place) *)(ob_warps_words() + ob_own_number() / OB_CREW * OB_CREW) +                  \
             ob_own_number() % (abreast);                                                                     \
         if (ob_own_number() % 32 < (abreast))                                                                \
             ob_parts[ob_own_number() % OB_CREW / 32 * (abreast)] = place;                                    \

@@ -60,7 +60,7 @@ static void fetch_results(const kernel *k, const char *count) {
 // thread has its own copy of the variables.
 static ob_emitter *open_kernel(kernel *k, const char *teams, const char *threads, bool apart) {
     ob_emitter *e = &k->own;
-    const int teams_each = k->node->stage ? k->node->stage->teams_each : 0;
+    const int teams_each = k->node->stage ? k->node->stage->teams_each : 1; // a resident kernel has no stage
     if (ob_is_cuda(e)) {
         ob_line(e, "static __global__ void __launch_bounds__(%s) %s(%s) {",
                 teams_each ? ob_string("%s, %d", threads, teams_each) : threads, k->name,

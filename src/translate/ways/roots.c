@@ -1,4 +1,4 @@
-// A division by a square root, as in a force or a normal, is two slow operations. A processor estimates the
+// A division by a square root, as in a force or a normal, is two slow operations. A GPU estimates the
 // reciprocal square root in one quick one, to within the last bits.
 #include "translate/ways/ways.h"
 

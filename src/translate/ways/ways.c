@@ -39,15 +39,6 @@ static void add_words(lister *l, const char *words) {
     l->words = l->words ? ob_string("%s, %s", l->words, words) : words;
 }
 
-// Makes the base a copy, which uses such roots where it can. Returns whether it does.
-static bool estimate_roots(lister *l) {
-    l->base = ob_copy_draft(l->base);
-    const bool any = ob_estimate_roots(l->base);
-    if (any)
-        add_words(l, "reciprocal square roots");
-    return any;
-}
-
 // What blocks of that shape would gain, which is nothing if the body can't take them.
 static ob_block_gains gains_of(const lister *l, ob_block_shape shape) {
     ob_block_gains gains;
@@ -120,9 +111,6 @@ static void list_for_cpu(const lister *l) {
         if (gains.streams)
             (void)add_blocks(l, (ob_block_shape){1, gains.works_in_vectors ? 128 : 256, .streams = true});
     }
-    lister estimating = *l; // some CPUs divide faster than they refine an estimate
-    if (estimate_roots(&estimating))
-        (void)add_blocks(&estimating, (ob_block_shape){1, gains.shares_loop || gains.masks_loop ? 32 : 256});
 }
 
 // Each team reduces arrays in a copy of its own, if they fit in its memory.
@@ -161,6 +149,17 @@ static bool walks_down_columns(const ob_node *stage) {
     return false;
 }
 
+// Whether all iterations of the parallel loop go through the same places in their inner loops, as in a sum
+// over all pairs.
+static bool walks_alike(const ob_node *stage) {
+    const ob_variable *outer = stage->kids[0]->kids[stage->stage->rank - 1]->variable;
+    OB_EACH_NODE(loop, stage->kids[0])
+        OB_EACH_OF(access, ob_is_counted(loop) && !ob_is_short(loop) ? ob_accesses_in(loop) : NULL)
+            if (ob_mentions(access.place, outer) && ob_mentions(access.place, ob_loop_variable(loop)))
+                return false;
+    return true;
+}
+
 // A thread of a crew has up to 64 registers of sums.
 static bool add_crew_tiles(const lister *l) {
     const int columns = 32 / element_bytes(l->base.stage->kids[0]);
@@ -171,7 +170,9 @@ static bool add_crew_tiles(const lister *l) {
 static void list_for_gpu(lister *l) {
     const bool flat = l->base.stage->stage->rank == 1, loops = ob_has_long_loop(l->base.stage->kids[0]);
     bool passed_store = false;
-    (void)estimate_roots(l);
+    l->base = ob_copy_draft(l->base);
+    if (ob_estimate_roots(l->base))
+        add_words(l, "reciprocal square roots");
     if (l->base.stage->stage->sections)
         add_team_copies(l);
     const int loads =
@@ -197,6 +198,8 @@ static void list_for_gpu(lister *l) {
         add_crews(l, 32, 8);
     if (by_columns)
         add_crews(l, 64, 4);
+    else if (shares_loop && walks_alike(l->base.stage))
+        add_crews(l, 8, 32);
     add_crews(l, 256, 1);
 }
 
