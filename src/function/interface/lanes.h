@@ -21,6 +21,13 @@
 #define OB_SUMS_IN_VECTORS
 #endif
 
+// The same where the last vector may be partly empty. Only AVX-512 masks any operation at no cost.
+#if defined(__clang__) && defined(__AVX512F__)
+#define OB_IN_MASKED_VECTORS(lanes) OB_IN_VECTORS(lanes, 1) OB_PRAGMA(clang loop vectorize_predicate(enable))
+#else
+#define OB_IN_MASKED_VECTORS(lanes) OB_IN_VECTORS(lanes, 1)
+#endif
+
 #define OB_ALIGNED __attribute__((aligned(64)))
 
 // Of a multiple of 16 lanes.

@@ -170,7 +170,9 @@ static ob_node *over_side(const ob_blocker *b, const ob_side *s, bool cut, ob_no
                                     small(1, where), body, "");
     return ob_counting_loop(s->lane, small(0, where),
                             cut && vectors ? lanes_there(s) : small(s->lanes, where), small(1, where), body,
-                            vectors ? ob_string("OB_IN_VECTORS(%d, %d)", width, at_once) : "OB_UNROLL");
+                            !vectors ? "OB_UNROLL"
+                            : cut    ? ob_string("OB_IN_MASKED_VECTORS(%d)", width)
+                                     : ob_string("OB_IN_VECTORS(%d, %d)", width, at_once));
 }
 
 // Whether it can run in the lanes that a block lacks, as a repeat of the last row: it changes only their own
