@@ -65,17 +65,17 @@ OB_INLINE void ob_crew_barrier(int threads) {
 #endif
 }
 
-// A word for each thread of the team.
+// Eight words for each warp of the team.
 OB_INLINE uint64_t *ob_warps_words(void) {
 #ifdef OB_IN_PTX
-    OB_SHARED_ARRAY(uint64_t, words, 4 * OB_CREW);
+    OB_SHARED_ARRAY(uint64_t, words, 32 * 8);
     return (uint64_t *)words;
 #else
     return NULL;
 #endif
 }
 
-// A variable that a crew reduces, for `abreast` iterations at once, up to 32, among which its neighbouring
+// A variable that a crew reduces, for `abreast` iterations at once, up to eight, among which its neighbouring
 // threads take turns. The first thread's part starts from its value, and all end with the result.
 #define OB_START_PART(operator, place, lane)                                                                 \
     (void)((place) = (lane) ? OB_##operator##_IDENTITY(__typeof__(place)) : (place))
@@ -85,7 +85,7 @@ OB_INLINE uint64_t *ob_warps_words(void) {
         if (OB_TOGETHER(threads) < OB_CREW)                                                                  \
             break;                                                                                           \
         __typeof__(place) *ob_parts =                                                                        \
-            (__typeof__(place) *)(ob_warps_words() + ob_own_number() / OB_CREW * OB_CREW) +                  \
+            (__typeof__(place) *)(ob_warps_words() + ob_own_number() / OB_CREW * 64) +                       \
             ob_own_number() % (abreast);                                                                     \
         if (ob_own_number() % 32 < (abreast))                                                                \
             ob_parts[ob_own_number() % OB_CREW / 32 * (abreast)] = place;                                    \

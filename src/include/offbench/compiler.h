@@ -172,14 +172,6 @@ OB_INLINE void ob_warp_barrier(void) {
 #endif
 }
 
-// After some loads: starts them all before any is waited for. An assembler that is short of registers would
-// otherwise take them in turns. Any threads of a warp may call it.
-OB_INLINE void ob_start_loads(void) {
-#ifdef OB_IN_PTX
-    __asm__ volatile("{ .reg .b32 here; activemask.b32 here; bar.warp.sync here; }" : : : "memory");
-#endif
-}
-
 // How many threads of this warp have `flag` set. The whole warp calls it.
 OB_INLINE uint32_t ob_warp_count(bool flag) {
 #if defined(OB_IN_CUDA)

@@ -149,17 +149,6 @@ static bool walks_down_columns(const ob_node *stage) {
     return false;
 }
 
-// Whether all iterations of the parallel loop go through the same places in their inner loops, as in a sum
-// over all pairs.
-static bool walks_alike(const ob_node *stage) {
-    const ob_variable *outer = stage->kids[0]->kids[stage->stage->rank - 1]->variable;
-    OB_EACH_NODE(loop, stage->kids[0])
-        OB_EACH_OF(access, ob_is_counted(loop) && !ob_is_short(loop) ? ob_accesses_in(loop) : NULL)
-            if (ob_mentions(access.place, outer) && ob_mentions(access.place, ob_loop_variable(loop)))
-                return false;
-    return true;
-}
-
 // A thread of a crew has up to 64 registers of sums.
 static bool add_crew_tiles(const lister *l) {
     const int columns = 32 / element_bytes(l->base.stage->kids[0]);
@@ -198,8 +187,6 @@ static void list_for_gpu(lister *l) {
         add_crews(l, 32, 8);
     if (by_columns)
         add_crews(l, 64, 4);
-    else if (shares_loop && walks_alike(l->base.stage))
-        add_crews(l, 8, 32);
     add_crews(l, 256, 1);
 }
 

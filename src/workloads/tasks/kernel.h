@@ -60,30 +60,28 @@ OB_INLINE void tasks_start(const tasks_view *g, const tasks_rules *r, uint32_t n
 }
 
 // The next few neighbours with their colours or proposals, all loads being under way before any is needed.
-// Past the last edge the value is TASKS_NONE. There is at least one edge.
+// Past the last edge the value is TASKS_NONE.
 typedef struct tasks_batch {
     tasks_ref node[TASKS_AHEAD];
     uint32_t value[TASKS_AHEAD];
     tasks_cursor next; // returned, since Clang 19's OpenMP optimiser can miss a store to a caller's cursor
 } tasks_batch;
 
-OB_INLINE tasks_batch tasks_fetch(const tasks_view *g, tasks_cursor edge, bool proposals) {
-    const tasks_cursor first = edge;
+OB_INLINE tasks_batch tasks_fetch(const tasks_view *g, tasks_ref v, tasks_cursor edge, bool proposals) {
     tasks_batch batch;
     bool exists[TASKS_AHEAD];
     OB_UNROLL
     for (int i = 0; i < TASKS_AHEAD; i++) {
         exists[i] = edge_exists(edge);
-        batch.node[i] = edge_target(g, exists[i] ? edge : first);
+        batch.node[i] = exists[i] ? edge_target(g, edge) : v;
         edge = edge_after(edge);
     }
     batch.next = edge;
-    if (TASKS_AHEAD > 1)
-        ob_start_loads();
     OB_UNROLL
     for (int i = 0; i < TASKS_AHEAD; i++)
-        batch.value[i] = (proposals ? proposal_of(g, batch.node[i]) : colour_of(g, batch.node[i])) |
-                         (exists[i] ? 0 : (uint32_t)TASKS_NONE);
+        batch.value[i] = !exists[i]  ? (uint32_t)TASKS_NONE
+                         : proposals ? proposal_of(g, batch.node[i])
+                                     : colour_of(g, batch.node[i]);
     return batch;
 }
 
@@ -92,10 +90,10 @@ OB_INLINE uint64_t tasks_window(uint32_t colour, uint32_t base) {
     return (uint64_t)(colour - base < 64) << colour % 64;
 }
 
-OB_INLINE uint64_t tasks_taken(const tasks_view *g, tasks_cursor edge, uint32_t base) {
+OB_INLINE uint64_t tasks_taken(const tasks_view *g, tasks_ref v, tasks_cursor edge, uint32_t base) {
     uint64_t taken = 0;
     while (edge_exists(edge)) {
-        const tasks_batch batch = tasks_fetch(g, edge, false);
+        const tasks_batch batch = tasks_fetch(g, v, edge, false);
         edge = batch.next;
         OB_UNROLL
         for (int i = 0; i < TASKS_AHEAD; i++)
@@ -123,12 +121,12 @@ OB_INLINE tasks_sight tasks_survey(const tasks_view *g, const tasks_rules *r, ta
     tasks_cursor edge = edges_part(g, v, part, parts);
     const uint32_t degree = degree_of(g, v);
     if (TASKS_DEGREES_APART && parts == 1 && degree < 4 * r->palette) {
-        sight.taken = tasks_taken(g, edge, 0);
+        sight.taken = tasks_taken(g, v, edge, 0);
         if (tasks_palette(r) & ~sight.taken)
             return sight;
     }
     while (edge_exists(edge)) {
-        const tasks_batch batch = tasks_fetch(g, edge, false);
+        const tasks_batch batch = tasks_fetch(g, v, edge, false);
         edge = batch.next;
         OB_UNROLL
         for (int i = 0; i < TASKS_AHEAD; i++)
@@ -151,7 +149,7 @@ OB_INLINE bool tasks_seek(const tasks_view *g, const tasks_rules *r, tasks_ref v
                           uint32_t colour, bool proposals, bool enlisting, tasks_list *list) {
     bool found = false;
     while (edge_exists(edge)) {
-        const tasks_batch batch = tasks_fetch(g, edge, proposals);
+        const tasks_batch batch = tasks_fetch(g, v, edge, proposals);
         edge = batch.next;
         uint32_t matches = 0;
         OB_UNROLL
@@ -234,7 +232,7 @@ OB_INLINE void tasks_decide(const tasks_view *g, const tasks_rules *r, tasks_tas
     const tasks_ref v = node_at(g, task->node);
     if (r->palette > TASKS_WIDEST) {
         for (uint32_t base = 0; !sight.found && !task->settles; base += 64) {
-            const uint64_t vacant = ~tasks_taken(g, edges_part(g, v, 0, 1), base);
+            const uint64_t vacant = ~tasks_taken(g, v, edges_part(g, v, 0, 1), base);
             task->settles = vacant != 0;
             task->colour = (uint16_t)(base + set_lowest(vacant | set_of(63)));
         }
