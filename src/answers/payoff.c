@@ -49,19 +49,35 @@ static ob_text stretch_text(const ob_axes *axes, const ob_break_even *e) {
     return text;
 }
 
-// "at n=320", or "anywhere measured, up to n=320 and steps=512"
+// Of the points that lie furthest along the axis, the largest; or NULL if they all lie at one place.
+static const ob_params *furthest_along(const ob_axis *axis, const ob_axis *size, const ob_judged *around) {
+    const ob_params *most = NULL;
+    bool varies = false;
+    OB_EACH(each, around) {
+        const ob_params *params = &each->contest->point.params;
+        const double beyond = most ? ob_place_on(axis, params) - ob_place_on(axis, most) : 0;
+        varies |= beyond != 0;
+        if (!most || beyond > 0 || (beyond == 0 && ob_place_on(size, params) > ob_place_on(size, most)))
+            most = params;
+    }
+    return varies ? most : NULL;
+}
+
+// "at n=320", or "anywhere measured, up to n=320 and, at n=20, steps=512"
 static ob_text range_text(const ob_axes *axes, ob_judged focus, const ob_judged *around) {
-    const ob_axis *all = axes ? axes->all : NULL;
+    const ob_axis *all = axes ? axes->all : NULL, *size = ob_find_axis(axes, "size");
+    const ob_params *largest = size ? furthest_along(size, size, around) : NULL;
     ob_text ends = {""};
     OB_EACH(axis, all) {
-        const ob_params *least = &focus.contest->point.params, *most = least;
-        OB_EACH(each, around) {
-            const ob_params *params = &each->contest->point.params;
-            least = ob_place_on(axis, params) < ob_place_on(axis, least) ? params : least;
-            most = ob_place_on(axis, params) > ob_place_on(axis, most) ? params : most;
-        }
-        if (least != most)
-            ob_append(&ends, " and ", "%s", ob_name_place(axis, ob_place_text(axis, most).s).s);
+        const ob_params *most = furthest_along(axis, size, around);
+        if (!most)
+            continue;
+        const ob_text end = ob_name_place(axis, ob_place_text(axis, most).s);
+        if (largest && ob_place_on(size, most) < ob_place_on(size, largest))
+            ob_append(&ends, " and, ", "at %s, %s", ob_name_place(size, ob_place_text(size, most).s).s,
+                      end.s);
+        else
+            ob_append(&ends, " and ", "%s", end.s);
     }
     return *ends.s ? ob_format("anywhere measured, up to %s", ends.s)
                    : ob_format("at %s", ob_point_name(axes, &focus.contest->point.params, NULL).s);

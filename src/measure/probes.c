@@ -47,6 +47,15 @@ static double longer_time_s(const turn *t, double at) {
     return ob_longer_time_s(t->line.marks, t->count, at);
 }
 
+// The smallest sizes are the cheapest to add steps to, and those at which steps never repay the GPU. So one
+// line at the workload's usual size mustn't wait for them.
+static bool may_find_first_win(const turn *t) {
+    const ob_search_state *s = t->search;
+    const ob_axis *size = ob_find_axis(&s->free_axes, "size");
+    return t->headline && t->count > 0 && t->line.marks[t->count - 1].winner != OB_GPU_SIDE &&
+           ob_place_on(size, &t->start.point.params) == ob_place_on(size, &s->base->point.params);
+}
+
 // The headline's lines count most, then resident's; and sizes more than steps. A crossing that has been found
 // is worth fixing before another line is begun.
 static double worth(const turn *t, ob_probe_kind kind) {
@@ -54,7 +63,8 @@ static double worth(const turn *t, ob_probe_kind kind) {
         return 0.3;
     const double setting = t->headline ? 1 : t->start.scenario == OB_RESIDENT ? 0.5 : 0.15;
     const double line = t->headline || ob_is_size(t->line.axis) ? setting : setting / 8;
-    return kind == OB_FULL_SCAN ? 10 * line : kind == OB_NEAR_CROSSING ? 1.5 * sqrt(line) : line;
+    const bool leads = kind == OB_FULL_SCAN || (kind == OB_CLIMB && may_find_first_win(t));
+    return leads ? 10 * line : kind == OB_NEAR_CROSSING ? 1.5 * sqrt(line) : line;
 }
 
 static double cases_in(ob_probe_kind kind) {

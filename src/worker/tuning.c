@@ -255,12 +255,14 @@ static ob_status find_choices(ob_case *c, const char *kind, ob_status (*choose)(
     static ob_index *keys;
     static ob_choices *made;
     const ob_function *f = c->tuning->function;
+    ob_params alike = c->problem->params; // from the second step on, the data is where the last one left it
+    (void)ob_params_set(&alike, "steps", ob_count_value(c->problem->steps > 1 ? 2 : 1));
     const ob_text point = ob_params_text(&c->problem->params, " ");
     const ob_gpu *gpu = ob_backend_gpu(c->entry);
     const int threads = c->entry->for_gpu ? 0 : c->run.threads;
     const ob_text key = ob_format("%s %s%s %s %d %s", f->workload.name,
                                   c->entry->for_gpu ? c->entry->name : "cpu", kind, gpu ? gpu->name : "",
-                                  threads, point.s),
+                                  threads, ob_params_text(&alike, " ").s),
                   lasting = ob_format("%s %" PRIx64 " %s", c->tuning->build, ob_function_digest(f), key.s);
     const ptrdiff_t known = made ? ob_look_up(keys, key.s) : -1;
     if (known >= 0) {
