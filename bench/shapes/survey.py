@@ -12,6 +12,7 @@ Every list starts with its worst point. Each workload's result is checked, as in
 import argparse
 import gzip
 import json
+import os
 import statistics
 import subprocess
 import sys
@@ -27,6 +28,7 @@ import points
 import samples
 
 Entry = dict[str, Any]
+SIDES = ("cpu", "gpu")
 GPU_BACKENDS = ("omp-target", "cuda")
 RATIO = "omp-target against cuda"
 
@@ -64,17 +66,37 @@ def in_words(point: points.Point) -> str:
     return " ".join(f"{key}={value}" for key, value in point.items())
 
 
+def by_side(cases: Sequence[Entry]) -> dict[str, list[Entry]]:
+    """Those that were right and timed."""
+    found = {side: [case for case in cases if (case["device"], case["status"]) == (side, "ok")] for side in SIDES}
+    return {side: cases for side, cases in found.items() if cases}
+
+
+def rank(found: dict[str, list[Entry]], point: points.Point) -> Iterator[Finding]:
+    for side, cases in found.items():
+        best = fastest(cases)
+        leader = f"{best['variant']}, {best['nearest_ceiling']}, {1e9 / best['items_per_s']:.3g} ns a {best['item']}"
+        yield Finding(side, best["ceiling_share"], best["median_s"], leader, in_words(point))
+    rivals = [[c for c in found.get("gpu", []) if c["variant"].startswith(f"{b}/")] for b in GPU_BACKENDS]
+    if all(rivals):
+        openmp, cuda = map(fastest, rivals)
+        leaders = f"{openmp['variant']}, {cuda['variant']}"
+        yield Finding(RATIO, cuda["median_s"] / openmp["median_s"], openmp["median_s"], leaders, in_words(point))
+
+
 class Survey:
     def __init__(self, options: argparse.Namespace, folder: Path) -> None:
         self.offbench, self.probe = options.build / "offbench", options.build / "offbench-shapes"
-        self.scale, self.folder = options.scale, folder
+        self.scale, self.folder, self.kept = options.scale, folder, options.out or folder
+        self.limits = [f"--budget={options.budget}"] if options.budget else []
         listed = json.loads(output_of(self.offbench, "list", "--json"))["workloads"]
+        self.variants = {entry["name"]: [v for v in entry["variants"] if v["available"]] for entry in listed}
         self.contenders = {
             entry["name"]: options.variant
             or [
                 variant["name"]
                 for variant in entry["variants"]
-                if variant["device"] in ("cpu", "gpu")
+                if variant["device"] in ([options.side] if options.side else SIDES)
                 and variant["available"]
                 and variant["name"].split("/")[1] not in points.OUTCLASSED[entry["name"]]
             ]
@@ -83,31 +105,35 @@ class Survey:
         }
 
     def run(self, workload: str, point: points.Point, *options: str) -> dict[str, list[Entry]]:
-        """The cases that were right and timed, by side."""
         # A sweep of one value goes round the defaults, so the suite's own points play no part.
         settings = [f"--{'sweep' if key == 'steps' else 'set'}={key}={value}" for key, value in point.items()]
         variants = [f"--variant={name}" for name in self.contenders[workload]]
         out = self.folder / "run.json"
         output_of(self.offbench, "run", workload, *settings, *variants, *options, "--out", out)
-        cases = [case for case in json.loads(out.read_bytes())["cases"] if case["status"] == "ok"]
+        cases = json.loads(out.read_bytes())["cases"]
         out.unlink()
-        found = {side: [case for case in cases if case["device"] == side] for side in ("cpu", "gpu")}
-        return {side: cases for side, cases in found.items() if cases}
+        return by_side(cases)
 
-    def workload(self, name: str, chance: Random) -> Iterator[Finding]:
-        point = points.DRAWS[name](chance, self.scale)
-        found = self.run(name, point, "--scenario=resident")
-        for side, cases in found.items():
-            best = fastest(cases)
-            leader = (
-                f"{best['variant']}, {best['nearest_ceiling']}, {1e9 / best['items_per_s']:.3g} ns a {best['item']}"
-            )
-            yield Finding(side, best["ceiling_share"], best["median_s"], leader, in_words(point))
-        rivals = [[c for c in found.get("gpu", []) if c["variant"].startswith(f"{b}/")] for b in GPU_BACKENDS]
-        if all(rivals):
-            openmp, cuda = map(fastest, rivals)
-            leaders = f"{openmp['variant']}, {cuda['variant']}"
-            yield Finding(RATIO, cuda["median_s"] / openmp["median_s"], openmp["median_s"], leaders, in_words(point))
+    def workload(self, name: str, chances: Sequence[Random]) -> Iterator[Finding]:
+        """All the points go in one run, which starts the GPU and measures each ceiling only once."""
+        drawn = [points.DRAWS[name](chance, self.scale) for chance in chances]
+        threads = len(os.sched_getaffinity(0))
+        setting = {"workload": name, "scenario": "resident", "host_memory": "pageable"}
+        times = {"status": "ok", "median_s": 1, "ci95_s": [1, 1]}  # which only `compare` would look at
+        cases = [
+            {**setting, **times, "name": f"{number} {v['name']}", "variant": v["name"], "device": v["device"]}
+            | {"params": {**point, "threads": threads if v["name"].split("/")[0] in ("pthreads", "omp") else 1}}
+            for number, point in enumerate(drawn)
+            for v in self.variants[name]
+        ]
+        empty: Entry = {key: [] for key in ("benchmarks", "verdicts", "ratios")}
+        plan, out = self.folder / "points.json", self.kept / f"{name}-shapes.json"
+        plan.write_text(json.dumps({"schema_version": 1, "context": {"threads": threads}, "cases": cases, **empty}))
+        variants = [f"--variant={variant}" for variant in self.contenders[name]]
+        output_of(self.offbench, "run", f"--cases-from={plan}", *variants, *self.limits, "--out", out)
+        measured = json.loads(out.read_bytes())["cases"]
+        for point in drawn:
+            yield from rank(by_side([case for case in measured if point.items() <= case["params"].items()]), point)
 
     def for_each(self, chance: Random) -> Iterator[Finding]:
         point = {**points.records(chance, self.scale), "steps": 1}
@@ -176,6 +202,9 @@ def main() -> None:
     parser.add_argument("--points", type=int, default=40, help="for each subject")
     parser.add_argument("--scale", type=float, default=1, help="of the largest sizes, which suit 16 cores and a GPU")
     parser.add_argument("--variant", action="append", metavar="GLOB", help="only these, as for `offbench run`")
+    parser.add_argument("--side", choices=SIDES, help="only this side's variants")
+    parser.add_argument("--budget", type=float, metavar="SECONDS", help="for each workload; later points are left out")
+    parser.add_argument("--out", type=Path, metavar="FOLDER", help="keeps each workload's result file there")
     options = parser.parse_args()
     if set(options.subjects) - set(subjects):
         parser.error(f"the subjects are {', '.join(subjects)}")
@@ -184,12 +213,11 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         survey = Survey(options, Path(folder))
         for subject in options.subjects or subjects:
-            findings: list[Finding] = []
-            for number in range(options.points):
-                chance = Random(f"{options.seed} {subject} {number}")
-                findings += (
-                    survey.workload(subject, chance) if subject in points.DRAWS else getattr(survey, subject)(chance)
-                )
+            chances = [Random(f"{options.seed} {subject} {number}") for number in range(options.points)]
+            if subject in points.DRAWS:
+                findings = list(survey.workload(subject, chances))
+            else:
+                findings = [finding for chance in chances for finding in getattr(survey, subject)(chance)]
             print_lists(subject, findings)
 
 

@@ -5,7 +5,6 @@ import io
 import subprocess
 import sys
 import unittest
-from random import Random
 
 from support import BUILD, SOURCE, CommandTest
 
@@ -25,22 +24,15 @@ def timed_case(variant, seconds, share):
     }
 
 
-class MadeUpSurvey(survey.Survey):
-    """omp-target's best takes the given times, one for each point, and cuda's best takes 1 s."""
-
-    def __init__(self, times):
-        self.scale, self.times = 1, iter(times)
-
-    def run(self, workload, point, *options):
-        seconds = next(self.times)
-        on_gpu = [("cuda/plain", 3, 0.3), ("cuda/fused", 1, 0.9), ("omp-target/fused", seconds, 0.9 / seconds)]
-        return {"gpu": [timed_case(*case) for case in [*on_gpu, ("omp-target/plain", 50, 0.01)]]}
+def made_up_findings(seconds):
+    """omp-target's best takes that long, and cuda's best takes 1 s."""
+    on_gpu = [("cuda/plain", 3, 0.3), ("cuda/fused", 1, 0.9), ("omp-target/fused", seconds, 0.9 / seconds)]
+    return survey.rank({"gpu": [timed_case(*case) for case in [*on_gpu, ("omp-target/plain", 50, 0.01)]]}, {})
 
 
 class Shapes(CommandTest):
     def test_omp_target_is_set_against_cuda_best_against_best(self):
-        made_up = MadeUpSurvey([2, 8, 0.5])
-        findings = [finding for seed in range(3) for finding in made_up.workload("stencil", Random(seed))]
+        findings = [finding for seconds in (2, 8, 0.5) for finding in made_up_findings(seconds)]
         with contextlib.redirect_stdout(io.StringIO()) as out:
             survey.print_lists("stencil", findings)
         heading, *rows = out.getvalue().split("stencil, omp-target against cuda: ")[1].splitlines()

@@ -12,7 +12,7 @@ COURANT_32, TWO, SIX = (np.float32(x) for x in (COURANT, 2, 6))
 
 example = Example(
     "wave",
-    (160, 290, 600),
+    (160, 290, 540),
     lambda n, random: {name: random.random((n, n, n), np.float32) for name in ("speed", "before", "now")},
     ("before", "now"),
     [f"--set=steps={STEPS}"],
