@@ -139,13 +139,13 @@ static ob_status write_output(run *r) {
         const ob_contest *contest = ob_find_contest(&r->study, point, each);
         const ob_case *cases = contest ? contest->cases : NULL;
         OB_EACH(c, cases) {
-            if (ob_is_finalist(contest, c) &&
-                (!fastest || c->summary.time.value < fastest->summary.time.value))
+            if (ob_case_ranked(c) && (!fastest || c->summary.time.value < fastest->summary.time.value))
                 fastest = c, scenario = each;
         }
     }
     return fastest ? ob_solve_case(&r->job, point, scenario, &fastest->candidate)
-                   : ob_fail(OB_BAD_INPUT, "no variant won, so %s was not written", r->options->output.main);
+                   : ob_fail(OB_BAD_INPUT, "no variant was timed, so %s was not written",
+                             r->options->output.main);
 }
 
 // Whoever brings a C file gets the whole answer from one command. The results stand without it.
