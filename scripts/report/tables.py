@@ -1,6 +1,6 @@
-"""Writes the docs' tables from the recorded GPU run, or with --check fails if any differs.
+"""Writes the docs' tables from the records in results/, or with --check fails if any differs.
 
-Usage: python3 scripts/report/tables.py OFFBENCH [--check]
+Usage: python3 scripts/report/tables.py OFFBENCH [--check] [PAGE.md...]
 
 A table stands between `<!-- table KIND ARGUMENTS | HEADING: KEY=VALUE ... | ... -->` and `<!-- end -->`. The keys
 pick cases by their parameters, scenario or host memory, and `show` names a metric instead of the time.
@@ -21,6 +21,9 @@ from study import SETTINGS, Entry, Study, list_studies, point_of, setting_text
 from words import factor_text, nearest_ceiling, needs, seconds_text, time_text
 
 ROOT = Path(__file__).resolve().parents[2]
+RESULTS = ROOT / "results"
+WORKLOADS = ["stencil", "deposit", "frontier", "records", "tasks"]
+EXAMPLES = sorted(path.stem for path in ROOT.glob("examples/functions/*.c"))
 HEADLINE = SETTINGS[0]
 Picks = list[tuple[str, dict[str, str]]]
 Rows = Iterator[list[str]]
@@ -159,15 +162,25 @@ def make_table(studies: dict[str, Study], recipe: str) -> str:
     return "\n".join([f"<!-- table{recipe}-->", lines[0], "|---" * len(head) + "|", *lines[1:], "<!-- end -->"])
 
 
+def read_studies(program: str, names: list[str]) -> dict[str, Study]:
+    """Of two records of a workload, the later name counts."""
+    studies = {}
+    for name in names:
+        # Merging it with nothing has the program work its answers out.
+        with tempfile.TemporaryDirectory() as folder:
+            command = [program, "merge", str(RESULTS / f"{name}.json.gz"), "--out", f"{folder}/run.json"]
+            subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+            run = json.loads(Path(folder, "run.json").read_bytes())
+        studies |= {study.workload: study for study in list_studies(run)}
+    return studies
+
+
 def main() -> int:
-    # Merging it with nothing has the program work its thresholds out.
-    with tempfile.TemporaryDirectory() as folder:
-        command = [sys.argv[1], "merge", str(ROOT / "results" / "gpu.json.gz"), "--out", f"{folder}/run.json"]
-        subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
-        run = json.loads(Path(folder, "run.json").read_bytes())
-    studies = {study.workload: study for study in list_studies(run)}
+    alone = [name for name in EXAMPLES if (RESULTS / f"{name}.json.gz").exists()]
+    studies = read_studies(sys.argv[1], [*WORKLOADS, "examples", *alone])
+    named = [Path(word).resolve() for word in sys.argv[2:] if word != "--check"]
     stale = []
-    for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]:
+    for path in named or [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]:
         old = path.read_text(encoding="utf-8")
         new = re.sub(r"(?ms)^<!-- table(.*?)-->.*?<!-- end -->", lambda found: make_table(studies, found[1]), old)
         if new != old and "--check" in sys.argv:
