@@ -59,8 +59,7 @@ static ob_status merge(const ob_options *options, ob_study *whole, ob_claim *cla
         cases += arrlenu((*contest)->cases);
     }
     ob_end_line();
-    ob_print_line("Results: %s, with %zu cases from %zu files", options->out, cases,
-                  arrlenu(options->arguments));
+    ob_print_line("Results: %s, with %zu cases", options->out, cases);
     return missing ? ob_fail(OB_FAILED, "%s is incomplete: %s", options->out, missing) : OB_OK;
 }
 

@@ -181,7 +181,8 @@ static ob_status carry_out(run *r) {
     OB_TRY(ob_job_open(&r->job, options, OB_FOR_RUN));
     OB_TRY(ob_check_outputs(options));
     if (solves && arrlen(r->job.points) != 1)
-        return ob_fail(OB_BAD_INPUT, "--output takes a run of one point: fix it with --set, steps included");
+        return ob_fail(OB_BAD_INPUT,
+                       "--output takes a run of one point: name it with --set, without --sweep or --suite");
     if (!options->out) {
         ob_text made;
         OB_TRY(name_new_file(&made));

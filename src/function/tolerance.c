@@ -150,7 +150,9 @@ static void compare_share(void *argument, int thread, int threads) {
     ob_judgement beyond = {0}, unequal = {0};
     double most[OB_CLASSES] = {0};
     for (size_t i = mine.begin; i < mine.end; i++) {
-        if ((i - mine.begin) % BLOCK_NUMBERS == 0 && (i = skip_equal(all, i, mine.end)) == mine.end)
+        if ((i - mine.begin) % BLOCK_NUMBERS == 0)
+            i = skip_equal(all, i, mine.end);
+        if (i == mine.end)
             break;
         const double distance = distance_at(b, all->one, all->other, i);
         if (distance == 0)
