@@ -35,7 +35,7 @@ class Trial(NamedTuple):
 
 
 def read_records(paths: Iterable[Path]) -> Entry:
-    """As one run, with the first file's machine and only the headline's cases."""
+    """As one run, with the first file's machine and only the headline's cases. A workload's last file counts."""
     runs = [json.loads((gzip.decompress if path.suffix == ".gz" else bytes)(path.read_bytes())) for path in paths]
     if len({(run["context"]["gpu"] or {}).get("name") for run in runs}) != 1 or not runs[0]["context"]["gpu"]:
         raise SystemExit("the files must all be of one GPU")
@@ -43,8 +43,9 @@ def read_records(paths: Iterable[Path]) -> Entry:
     if "measured" in context["ceilings"]:  # each run has only the ceilings that it needed
         measured = [each for run in runs for each in run["context"]["ceilings"].get("measured", [])]
         context["ceilings"] = {"measured": measured}
+    last = {case["workload"]: run for run in runs for case in run["cases"]}
     lists = {
-        key: [entry for run in runs for entry in run[key] if HEADLINE.items() <= entry.items()]
+        key: [e for run in runs for e in run[key] if HEADLINE.items() <= e.items() and last[e["workload"]] is run]
         for key in ("cases", "verdicts")
     }
     return {"schema_version": 1, "context": context, "benchmarks": [], "ratios": [], **lists}

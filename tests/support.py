@@ -17,7 +17,7 @@ OFFBENCH = BUILD / "offbench"
 BROKEN = BUILD / "tests" / "offbench-broken"
 SOURCE = Path(__file__).resolve().parents[1]
 RELEASED = SOURCE / "tests" / "cli" / "released-0.1.0.json.gz"  # a GPU run of stencil, as that release wrote it
-RECORDED = SOURCE / "results" / "gpu.json.gz"
+RECORDED = {path.name.removesuffix(".json.gz"): path for path in sorted(SOURCE.glob("results/*.json.gz"))}
 TYPECODES = {"<f4": "f", "<f8": "d", "<i2": "h", "<u2": "H", "<i4": "i", "<i8": "q", "|u1": "B"}
 
 
@@ -97,6 +97,11 @@ class CommandTest(unittest.TestCase):
         """The result file of `offbench run`."""
         self.offbench("run", *arguments, "--out", "run.json", code=code, env=env)
         return load_results(self.folder / "run.json")
+
+    def merged(self, *records):
+        """The name of a file that holds these of the recorded runs."""
+        self.offbench("merge", *(RECORDED[name] for name in records), "--out", "merged.json")
+        return self.folder / "merged.json"
 
     def save(self, name, run):
         (self.folder / name).write_text(json.dumps(run))

@@ -1,5 +1,5 @@
 # How near <offbench/loop.h> comes to the memory's bandwidth. The target is 85% of it for both
-# loops on both GPU backends, and docs/loops.md has the figures:
+# loops on both GPU backends:
 #
 #   cmake -S bench/loops -B build/loops && cmake --build build/loops -j
 #   build/loops/loops run --require-gpu --set n=2^26 --set steps=1 --scenario resident --out loops.json

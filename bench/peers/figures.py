@@ -1,12 +1,17 @@
-"""What the examples' races come to: a table for each side, and each figure that they give beside its target."""
+"""What the examples' races come to: a table for each side, and each figure that they give beside its target.
 
+As a program, it prints the leads of the races whose result files it is given.
+"""
+
+import json
 import statistics
+import sys
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Optional
+from pathlib import Path
+from typing import Any, Optional
 
-from race import Entry
-
+Entry = dict[str, Any]
 Pick = Callable[[Entry], bool]
 Ratios = dict[str, float]  # by race
 CG_UNKNOWNS = 32768
@@ -122,3 +127,23 @@ def figures(outcomes: list[Outcome]) -> Iterator[str]:
             yield line(what, 1e6 * best["median_s"] / best["returned"], 10, cg.title, at_most=True)
         else:
             yield f"| {what} | not measured | | |"
+
+
+def leads(outcomes: list[Outcome]) -> Iterator[str]:
+    columns = {
+        "over the best GPU peer": speeds(outcomes, ours("gpu"), gpu_peer),
+        "over Numba on the CPU": speeds(outcomes, ours("cpu"), numba),
+        "omp-target against cuda": speeds(outcomes, named("omp-target/"), named("cuda/")),
+    }
+    yield f"| race | offbench's GPU time | {' | '.join(columns)} |\n{'|---' * (len(columns) + 2)}|"
+    for outcome in outcomes:
+        best = outcome.best(ours("gpu"))
+        cells = [f"{ratios[outcome.title]:.2f}×" if outcome.title in ratios else "" for ratios in columns.values()]
+        time = f"{1e3 * best['median_s']:.3g} ms" if best else ""
+        yield f"| {outcome.title} | {time} | {' | '.join(cells)} |"
+    means = [f"{geometric_mean(ratios):.2f}×" if ratios else "" for ratios in columns.values()]
+    yield f"| geometric mean | | {' | '.join(means)} |"
+
+
+if __name__ == "__main__":
+    print(*leads([Outcome(json.loads(Path(name).read_bytes())) for name in sys.argv[1:]]), sep="\n")

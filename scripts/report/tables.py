@@ -3,11 +3,13 @@
 Usage: python3 scripts/report/tables.py OFFBENCH [--check] [PAGE.md...]
 
 A table stands between `<!-- table KIND ARGUMENTS | HEADING: KEY=VALUE ... | ... -->` and `<!-- end -->`. The keys
-pick cases by their parameters, scenario or host memory, and `show` names a metric instead of the time.
+pick cases by their parameters, scenario or host memory, and `show` names a metric instead of the time. After
+`<!-- output COMMAND -->` stands what that command prints, in which OFFBENCH is the program.
 """
 
 import json
 import re
+import shlex
 import statistics
 import subprocess
 import sys
@@ -15,10 +17,11 @@ import tempfile
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from fnmatch import fnmatch
+from operator import itemgetter
 from pathlib import Path
 
-from study import SETTINGS, Entry, Study, list_studies, point_of, setting_text
-from words import factor_text, nearest_ceiling, needs, seconds_text, time_text
+from study import SETTINGS, Entry, Study, list_studies, point_of
+from words import factor_text, nearest_ceiling, seconds_text, time_text
 
 ROOT = Path(__file__).resolve().parents[2]
 RESULTS = ROOT / "results"
@@ -73,21 +76,6 @@ def times(studies: dict[str, Study], arguments: list[str], picks: Picks) -> Rows
             yield [f"`{variant}`", *cells]
 
 
-def break_even(studies: dict[str, Study], arguments: list[str], _: Picks) -> Rows:
-    """Arguments: the workload and an axis."""
-    study, axis = studies[arguments[0]], arguments[1]
-    yield [f"{axis} that the GPU needs", *map(setting_text, study.settings())]
-    for size, cells in needs(study)[axis].items():
-        yield [size, *cells]
-
-
-def sizes(studies: dict[str, Study], arguments: list[str], _: Picks) -> Rows:
-    study = studies[arguments[0]]
-    yield ["one step", "from what size the GPU wins"]
-    for setting in study.settings():
-        yield from ([setting_text(setting), line["reason"]] for line in study.lines(setting, "size"))
-
-
 def sweeps(studies: dict[str, Study], arguments: list[str], picks: Picks) -> Rows:
     """The median time of frontier's sweeps, by their active share. Arguments: the variants."""
     cases = {case["variant"]: case["metrics"] for case in pick_cases(studies["frontier"], picks[0][1])}
@@ -103,17 +91,44 @@ def sweeps(studies: dict[str, Study], arguments: list[str], picks: Picks) -> Row
         yield row
 
 
+def target_shares(study: Study) -> list[float]:
+    """The best omp-target variant's speed as a share of the best cuda variant's, at each point that has both."""
+    points: dict[str, list[Entry]] = defaultdict(list)
+    for case in sorted(study.timed, key=lambda case: case["median_s"]):
+        points[point_of(case)].append(case)
+    pairs = ([*best_of(cases, "cuda"), *best_of(cases, "omp-target")] for cases in points.values())
+    return [pair[0]["median_s"] / pair[1]["median_s"] for pair in pairs if len(pair) == 2]
+
+
 def headline(studies: dict[str, Study], _: list[str], picks: Picks) -> Rows:
-    """Each pick is the point at which a workload's two GPU backends are compared."""
-    yield ["workload", "the GPU starts to win", "at best", "omp-target against cuda"]
-    for workload, wanted in picks:
+    """A heading is a workload, a comma, and what it computes."""
+    yield ["workload", "the GPU pays", "its best lead", "OpenMP target's share of CUDA's speed"]
+    for heading, _wanted in picks:
+        workload, _comma, subject = heading.partition(", ")
         study = studies[workload]
         yield [
-            f"[{workload}](docs/workloads/{workload}.md)",
+            f"[{workload}](docs/workloads/{workload}.md): {subject}",
             study.answer["pays"],
             factor_text(max(verdict["speedup"] for verdict in study.contests_in(HEADLINE))),
-            target_share(pick_cases(study, wanted)),
+            f"{statistics.geometric_mean(target_shares(studies[f'{workload}-shapes'])):.0%}",
         ]
+
+
+def shapes(studies: dict[str, Study], _: list[str], __: Picks) -> Rows:
+    yield ["workload", "points", "geometric mean", "worst"]
+    for workload in WORKLOADS:
+        shares = target_shares(studies[f"{workload}-shapes"])
+        yield [workload, str(len(shares)), f"{statistics.geometric_mean(shares):.0%}", f"{min(shares):.0%}"]
+
+
+def examples(studies: dict[str, Study], _: list[str], __: Picks) -> Rows:
+    yield ["function", "the GPU pays", "its best lead", "at"]
+    answers = {name: studies[name].answer for name in EXAMPLES}
+    bests = {name: max(answer, answer["best"], key=itemgetter("speedup")) for name, answer in answers.items()}
+    for name, best in sorted(bests.items(), key=lambda item: -item[1]["speedup"]):
+        pays = re.sub(r" \(.*?\)", "", answers[name]["pays"])
+        pays = pays if pays.startswith("from") else f"no clear win up to {answers[name]['at']}"
+        yield [f"[{name}](examples/functions/{name}.c)", pays, factor_text(best["speedup"]), best["at"]]
 
 
 def kernels(studies: dict[str, Study], _: list[str], picks: Picks) -> Rows:
@@ -148,7 +163,7 @@ def peers(studies: dict[str, Study], _: list[str], __: Picks) -> Rows:
 
 
 KINDS: dict[str, Callable[[dict[str, Study], list[str], Picks], Rows]] = {
-    make.__name__: make for make in (times, break_even, sizes, sweeps, headline, kernels, peers)
+    make.__name__: make for make in (times, sweeps, headline, shapes, examples, kernels, peers)
 }
 
 
@@ -162,9 +177,16 @@ def make_table(studies: dict[str, Study], recipe: str) -> str:
     return "\n".join([f"<!-- table{recipe}-->", lines[0], "|---" * len(head) + "|", *lines[1:], "<!-- end -->"])
 
 
+def show_output(program: str, recipe: str) -> str:
+    """What a command prints. Unless that is a table, it is set as code."""
+    shell = ["bash", "-c", recipe.replace("OFFBENCH", shlex.quote(str(Path(program).resolve())))]
+    text = subprocess.run(shell, cwd=ROOT, check=True, stdout=subprocess.PIPE, encoding="utf-8").stdout.strip("\n")
+    return "\n".join([f"<!-- output{recipe}-->", text if text.startswith("|") else f"```\n{text}\n```", "<!-- end -->"])
+
+
 def read_studies(program: str, names: list[str]) -> dict[str, Study]:
     """Of two records of a workload, the later name counts."""
-    studies = {}
+    studies: dict[str, Study] = {}
     for name in names:
         # Merging it with nothing has the program work its answers out.
         with tempfile.TemporaryDirectory() as folder:
@@ -178,11 +200,13 @@ def read_studies(program: str, names: list[str]) -> dict[str, Study]:
 def main() -> int:
     alone = [name for name in EXAMPLES if (RESULTS / f"{name}.json.gz").exists()]
     studies = read_studies(sys.argv[1], [*WORKLOADS, "examples", *alone])
+    studies |= {f"{name}-shapes": read_studies(sys.argv[1], [f"{name}-shapes"])[name] for name in WORKLOADS}
     named = [Path(word).resolve() for word in sys.argv[2:] if word != "--check"]
     stale = []
     for path in named or [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]:
         old = path.read_text(encoding="utf-8")
         new = re.sub(r"(?ms)^<!-- table(.*?)-->.*?<!-- end -->", lambda found: make_table(studies, found[1]), old)
+        new = re.sub(r"(?ms)^<!-- output(.*?)-->.*?<!-- end -->", lambda found: show_output(sys.argv[1], found[1]), new)
         if new != old and "--check" in sys.argv:
             stale.append(str(path.relative_to(ROOT)))
         elif new != old:

@@ -47,7 +47,8 @@ class Advise(CommandTest):
         self.assertEqual((advice["winner"], advice["gpu"]), ("cpu", None))
 
     def test_the_file_alone_gives_each_workloads_answer_in_few_short_lines(self):
-        printed = self.offbench("advise", RECORDED, "--price=cpu=1,gpu=4").stdout
+        record = self.merged("stencil", "deposit", "frontier", "records", "tasks")
+        printed = self.offbench("advise", record, "--price=cpu=1,gpu=4").stdout
         answers = printed.strip().split("\n\n")
         self.assertGreaterEqual(len(answers), 5)
         for answer in answers:
@@ -55,11 +56,20 @@ class Advise(CommandTest):
             self.assertLess(len(answer.splitlines()), 20)
         self.assertLessEqual(max(map(len, printed.splitlines())), 120)
 
+    def test_where_the_gpu_never_pays_it_names_the_size_at_which_steps_were_tried(self):
+        answers = json.loads(self.offbench("advise", RECORDED["examples"], "--json").stdout)["answers"]
+        (answer,) = [each for each in answers if each["workload"] == "histogram"]
+        verdicts = load_results(RECORDED["examples"])["verdicts"]
+        points = [v["params"] for v in verdicts if (v["workload"], v["scenario"]) == ("histogram", "round-trip")]
+        largest, (steps, n) = max(p["n"] for p in points), max((p["steps"], p["n"]) for p in points)
+        self.assertIn(f"up to n={largest:,} and, at n={n:,}, steps={steps}.", answer["lines"][0]["text"])
+
     def test_answers_are_ranked_and_quote_their_verdicts(self):
-        answers = json.loads(self.offbench("advise", RECORDED, "--json").stdout)["answers"]
+        record = self.merged("stencil", "frontier", "tasks")
+        answers = json.loads(self.offbench("advise", record, "--json").stdout)["answers"]
         speedups = [answer["speedup"] for answer in answers]
         self.assertEqual(speedups, sorted(speedups, reverse=True))
-        verdicts = {verdict["gpu_case"]: verdict for verdict in load_results(RECORDED)["verdicts"]}
+        verdicts = {verdict["gpu_case"]: verdict for verdict in load_results(record)["verdicts"]}
         for answer in answers:
             for key in ("params", "scenario", "host_memory", "winner", "speedup"):
                 self.assertEqual(answer[key], verdicts[answer["gpu"]["case"]][key])

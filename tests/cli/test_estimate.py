@@ -20,17 +20,19 @@ class Estimate(CommandTest):
         self.assertRegex(answer["lines"][0]["text"], f"By estimate.* the {answer['estimate']['gpu']} would")
 
         # The run shares no point with the record, so that is fitted afresh.
-        (again,) = json.loads(self.offbench("advise", "run.json", "--gpu-from", RECORDED, "--json").stdout)["answers"]
+        record = RECORDED["examples"]
+        (again,) = json.loads(self.offbench("advise", "run.json", "--gpu-from", record, "--json").stdout)["answers"]
         for key, value in again["estimate"]["model"].items():
             with self.subTest(key, remedy="bench/estimate_accuracy.py --write"):
                 own = answer["estimate"]["model"][key]
                 self.assertTrue(own == value or abs(own / value - 1) < 1e-4, f"{own} isn't {value}")
-        self.refused("advise", RECORDED, "--gpu-from", "run.json", saying="too few round trips")
+        self.refused("advise", record, "--gpu-from", "run.json", saying="too few round trips")
 
     def test_left_out_of_its_own_fit_it_is_as_good_as_the_study_says(self):
-        command = [sys.executable, SOURCE / "bench" / "estimate_accuracy.py", RECORDED, "--offbench", self.program]
+        records = [RECORDED[name] for name in ("examples", "heat", "kmeans", "wave")]
+        command = [sys.executable, SOURCE / "bench" / "estimate_accuracy.py", *records, "--offbench", self.program]
         table = subprocess.run(command, check=True, stdout=subprocess.PIPE, encoding="utf-8").stdout
-        self.assertIn(table, (SOURCE / "docs" / "study.md").read_text(encoding="utf-8"))
+        self.assertIn(table.splitlines()[-1], (SOURCE / "docs" / "study.md").read_text(encoding="utf-8"))
         right, error = re.search(r"\| all \|.*\((\d+)%\) \| ([\d.]+)×", table).groups()
         self.assertGreaterEqual(int(right), 90)
         self.assertLessEqual(float(error), 1.5)

@@ -39,9 +39,9 @@ onload = () => {
 LABEL = "<script>alert(1)</script>"
 
 
-def recorded(wanted):
-    """The recorded GPU run, with only some of its entries."""
-    run = load_results(RECORDED)
+def recorded(path, wanted=bool):
+    """A recorded GPU run, with only some of its entries."""
+    run = load_results(path)
     for key in ("cases", "verdicts", "ratios", "peers", "break_evens"):
         run[key] = list(filter(wanted, run[key]))
     run["benchmarks"] = []
@@ -90,7 +90,7 @@ class Report(CommandTest):
         return len(re.findall(rb"/Type /Page\b", (self.folder / "page.pdf").read_bytes()))
 
     def test_one_workload_opens_with_its_answer_and_names_stay_text(self):
-        run = recorded(lambda entry: entry["workload"] == "frontier")
+        run = recorded(RECORDED["frontier"])
         run["context"]["label"] = LABEL
         for entry in run["cases"] + run["verdicts"] + run["ratios"]:
             entry["params"]["input"] = "$\\frac{<i>$.png"
@@ -120,10 +120,10 @@ class Report(CommandTest):
 
     def test_several_workloads_open_with_their_ranking(self):
         def wanted(entry):
-            setting = entry.get("scenario"), entry.get("host_memory"), entry.get("searched"), entry["workload"]
-            return setting[:3] == ("round-trip", "pageable", "scan") and setting[3] in ("stencil", "tasks")
+            setting = entry.get("scenario"), entry.get("host_memory"), entry.get("searched")
+            return setting == ("round-trip", "pageable", "scan")
 
-        name = self.save("run.json", recorded(wanted))
+        name = self.save("run.json", recorded(self.merged("stencil", "tasks"), wanted))
         page, answers = self.report(name), self.answers(name)
         self.assertEqual(re.findall('<a href="#part.">(.*?)</a>', first_page(page)), ["tasks", "stencil"])
         self.assertEqual(titles(first_page(page)), ["What a port would gain"])
@@ -138,11 +138,11 @@ class Report(CommandTest):
         self.assertEqual(self.sheets(), 1)
 
     def test_times_that_say_nothing_are_not_drawn(self):
-        run = recorded(lambda entry: entry["workload"] == "stencil" and entry.get("searched") == "threads")
-        vague = [case["params"]["threads"] for case in run["cases"] if case["ci95_s"][1] > 1000 * case["ci95_s"][0]]
-        sharp = {case["params"]["threads"] for case in run["cases"]} - {*vague}
-        self.assertEqual((len(vague), len(sharp)), (2, 1))
-        self.assertEqual(titles(self.report(self.save("run.json", run))), ["The result"])
+        run = recorded(RECORDED["deposit"], lambda entry: entry.get("searched") == "threads")
+        self.assertIn("Scaling with threads", titles(self.report(self.save("sharp.json", run))))
+        for case in run["cases"][1:]:
+            case["ci95_s"] = [1e-4, 500]
+        self.assertNotIn("Scaling with threads", titles(self.report(self.save("vague.json", run))))
 
     def test_an_estimate_is_called_one_and_so_is_assumed_energy(self):
         point = settings(height=30, width=50, count=100)

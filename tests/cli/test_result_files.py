@@ -14,12 +14,13 @@ COMPARE_PY = Path("/usr/share/benchmark/compare.py")
 
 class ResultFiles(CommandTest):
     def test_a_released_file_opens_whole(self):
-        for path in (RELEASED, RECORDED):
+        for path in (RELEASED, RECORDED["heat"], RECORDED["stencil"]):
             self.offbench("merge", path, "--out", "new.json")
             old, new = load_results(path), load_results(self.folder / "new.json")
             for key in ("cases", "benchmarks", "verdicts", "ratios", "peers"):
                 self.assertEqual(sorted(map(json.dumps, new[key])), sorted(map(json.dumps, old.get(key, []))))
-            self.assertEqual({key: new["context"][key] for key in old["context"]}, old["context"])
+            context = {**new["context"]["parts"][0], **new["context"]}
+            self.assertEqual({key: context[key] for key in old["context"]}, old["context"])
             self.assertEqual(new["pictures"], old.get("pictures", {}))
         crossings = [crossing for line in new["break_evens"] for crossing in line["crossings"]]
         self.assertEqual(len(crossings), sum(len(line["crossings"]) for line in old["break_evens"]))

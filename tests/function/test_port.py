@@ -133,7 +133,7 @@ class Choosing(PortTest):
 
     def test_the_original_runs_below_the_threshold_and_where_arrays_overlap(self):
         """The recorded run of a built-in workload, under this function's name, has a threshold to take."""
-        run = load_results(RECORDED)
+        run = load_results(RECORDED["tasks"])
         usual = {"graph": "uniform", "degree": 16, "kinds": 24}
         for key in ("cases", "verdicts"):
             run[key] = [each for each in run[key] if usual.items() <= each["params"].items()]
@@ -184,7 +184,7 @@ class Choosing(PortTest):
         self.refused(*port, "port.txt", saying="ends in .c")
         self.refused(*port, "port.c", "--backend=metal", saying="backend")
         self.refused("port", "twice.c", "run.json", saying="--out FILE")
-        self.refused("port", "twice.c", RECORDED, "--out=port.c", saying="isn't among the functions")
+        self.refused("port", "twice.c", RECORDED["tasks"], "--out=port.c", saying="isn't among the functions")
         made_up = self.save("other.json", with_variant(self.run_, "twice", "omp/tuned", ["twice.c:6: by magic"]))
         self.refused("port", "twice.c", made_up, "--out=port.c", "--backend=omp", saying="run it again")
         self.write("twice.c", TWICE.replace("lane(2)", "3"))
