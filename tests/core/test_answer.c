@@ -172,12 +172,12 @@ static void an_estimate_says_how_sure_it_is(void **state) {
     const ob_workload_answer *a = answer_of(ob_format("%s1..4096", cpu_alone).s);
     assert_says(
         a, "verdict",
-        "would probably pay from 64×64 and steps=64 (not at 8×64 and steps=64; at the latest from 256×64");
+        "would probably pay from 32×64 and steps=64 (not at 4×64 and steps=64; at the latest from 128×64");
     assert_says(a, "measure", "bundle");
     assert_int_equal(arrlen(a->estimate.points), 13);
     assert_true(a->winner == OB_NO_GPU_MEASURED && a->estimate.own.winner == OB_GPU_WINS);
-    assert_says(answer_of(ob_format("%s1..64", cpu_alone).s), "verdict", "at worst not at all");
-    assert_says(answer_of(ob_format("%s32", cpu_alone).s), "verdict", "would probably not pay at 32×64");
+    assert_says(answer_of(ob_format("%s1..32", cpu_alone).s), "verdict", "at worst not at all");
+    assert_says(answer_of(ob_format("%s16", cpu_alone).s), "verdict", "would probably not pay at 16×64");
     assert_says(answer_of(ob_format("%s1,2", cpu_alone).s), "verdict", "would not pay at the largest size");
     assert_null(answer_of(ONE_CONTEST)->estimate.model.gpu);
 }
