@@ -78,10 +78,12 @@ OB_INLINE tasks_batch tasks_fetch(const tasks_view *g, tasks_ref v, tasks_cursor
     }
     batch.next = edge;
     OB_UNROLL
-    for (int i = 0; i < TASKS_AHEAD; i++)
-        batch.value[i] = !exists[i]  ? (uint32_t)TASKS_NONE
-                         : proposals ? proposal_of(g, batch.node[i])
-                                     : colour_of(g, batch.node[i]);
+    for (int i = 0; i < TASKS_AHEAD; i++) {
+        // Under the same condition as the first load, Clang would put this one right behind it, to wait
+        // there.
+        const uint32_t value = proposals ? proposal_of(g, batch.node[i]) : colour_of(g, batch.node[i]);
+        batch.value[i] = exists[i] ? value : (uint32_t)TASKS_NONE;
+    }
     return batch;
 }
 
