@@ -4,11 +4,11 @@
 
 ob_status stencil_launch_plain(ob_run *run, stencil_grids grids) {
     const int64_t height = grids.s.height, width = grids.s.width;
-    OB_PACK(grids);
+    OB_PACK(grids, 16);
 #pragma omp target teams distribute parallel for collapse(2) device(run->device)
     for (int64_t y = 0; y < height; y++)
         for (int64_t x = 0; x < width; x++) {
-            OB_UNPACK(stencil_grids, g);
+            OB_UNPACK(stencil_grids, g, 16);
             g.to[y * width + x] = stencil_cell(&g.s, g.from, y, x);
         }
     return ob_launched(run);
