@@ -2,6 +2,7 @@
 
 import contextlib
 import ctypes
+import itertools
 import os
 import shutil
 import subprocess
@@ -13,6 +14,7 @@ from typing import Any, Union
 
 import numpy as np
 
+PAGE_BYTES = 4096
 Function = Callable[..., Any]
 # The ways to use one library: a name, and a function from the race's arrays to a tuple of results.
 Ways = Iterator[tuple[str, Function]]
@@ -36,11 +38,13 @@ class Library:
 
     name, device = "NumPy", "cpu"
     xp: Any = np  # the module with the array functions
+    staggers = itertools.count(640, 1280)
 
     def put(self, array: Any) -> Any:
-        """A copy in the library's memory. This one starts on a cache line, as offbench's arrays do."""
-        spare = np.empty(array.nbytes + 64, np.uint8)
-        held = spare[-spare.ctypes.data % 64 :][: array.nbytes].view(array.dtype).reshape(array.shape)
+        """A copy in the library's memory. These start at different lines of their pages, as offbench's arrays do."""
+        spare = np.empty(array.nbytes + PAGE_BYTES, np.uint8)
+        start = (next(self.staggers) - spare.ctypes.data) % PAGE_BYTES
+        held = spare[start:][: array.nbytes].view(array.dtype).reshape(array.shape)
         held[...] = array
         return held
 

@@ -7,6 +7,10 @@
 // Blocks end this far apart, so that a pointer just past one is in no other.
 enum { GAP_BYTES = 64, FILL_ALIGNMENT = 16, POISON = 0xFB };
 
+// A processor takes a load for one that depends on an earlier store if they have the same place in their
+// pages. So the host's blocks start at odd multiples of this, and a case's arguments at even ones.
+enum { STAGGER_BYTES = 640, PAGE_BYTES = 4096 };
+
 _Noreturn static void fail(ob_call *call, ob_status status) {
     longjmp(call->memory->escape, (int)status);
 }
@@ -49,11 +53,13 @@ static ob_held_block *add_block(ob_call *call, size_t bytes, const char *name) {
     size_t unit = GAP_BYTES;
     while (unit < bytes / 16)
         unit *= 2;
+    const size_t front = m->offload ? 0 : (2 * arrlenu(m->blocks) + 1) * STAGGER_BYTES % PAGE_BYTES;
     const size_t capacity_bytes = ob_size_mul(bytes / unit + 1, unit),
-                 whole = ob_size_add(capacity_bytes, GAP_BYTES);
-    void *data = NULL;
-    insist(call, m->offload ? m->offload->allocate(whole, &data) : ob_host_allocate(whole, name, &data));
-    arrput(m->blocks, ((ob_held_block){data, .capacity_bytes = capacity_bytes}));
+                 whole = ob_size_add(capacity_bytes, front + GAP_BYTES);
+    void *base = NULL;
+    insist(call, m->offload ? m->offload->allocate(whole, &base) : ob_host_allocate(whole, name, &base));
+    arrput(m->blocks,
+           ((ob_held_block){(char *)base + front, .capacity_bytes = capacity_bytes, .base = base}));
     return &arrlast(m->blocks);
 }
 
@@ -142,9 +148,9 @@ ob_status ob_free_memory(ob_memory *memory) {
     ob_status status = OB_OK;
     OB_EACH(block, memory->blocks) {
         if (block->capacity_bytes && !memory->offload)
-            free(block->data);
+            free(block->base);
         else if (block->capacity_bytes && status == OB_OK)
-            status = memory->offload->release(block->data);
+            status = memory->offload->release(block->base);
     }
     arrfree(memory->blocks);
     return status;

@@ -16,6 +16,7 @@ typedef struct ob_held_block {
     bool in_use;
     int slot;     // of a local variable or a table, or -1
     void *shadow; // the watch's
+    void *base;   // of its allocation
 } ob_held_block;
 
 typedef struct ob_memory {

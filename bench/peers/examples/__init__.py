@@ -75,7 +75,7 @@ class Example:
         return self.sizes[min(SIZES.index(word), len(self.sizes) - 1)] if word in SIZES else int(word)
 
     def race(self, n: int, folder: Path, side: Optional[str]) -> Race:
-        quicker = ["--reference=omp", f"--tolerance={self.tolerance}"] if n > self.sizes[0] else []
+        quicker = ["--reference=omp", f"--tolerance={self.tolerance}", "--timeout=120"] if n > self.sizes[0] else []
         variants = LARGE_VARIANTS if n > self.size("medium") else VARIANTS
         options = [each.format(n=n) for each in ["--set=steps=1", *self.options]]
         arrays = self.make(n, np.random.default_rng(1))
