@@ -42,7 +42,7 @@ static ob_status name_new_file(ob_text *path) {
     return OB_OK;
 }
 
-// With no selection of its own, a resumed run takes the file's. Without a file yet, it just starts.
+// With no selection or shard of its own, a resumed run takes the file's. Without a file yet, it just starts.
 static ob_status read_earlier(ob_options *options, ob_study *study) {
     if (!options->out)
         return ob_fail(OB_BAD_INPUT, "--resume needs the file to complete: give it with --out");
@@ -52,6 +52,8 @@ static ob_status read_earlier(ob_options *options, ob_study *study) {
     study->context.source = OB_FROM_RESUMED_RUN;
     if (ob_selections_equal(&options->selection, &(ob_selection){0}))
         options->selection = ob_selection_copy(&study->context.selection);
+    if (!options->shard.count)
+        options->shard = study->context.shard;
     if (options->selection.cases_from && !options->cases_from)
         return ob_fail(OB_BAD_INPUT, "to resume %s, give --cases-from again", options->out);
     return OB_OK;
@@ -83,6 +85,7 @@ static ob_status conclude(const run *r) {
     const ob_study *study = &r->study;
     ob_conclusions conclusions = ob_conclude(study);
     ob_print_conclusions(study, &conclusions, r->options->verbose);
+    const bool answered = arrlen(conclusions.answers) > 0;
     ob_conclusions_free(&conclusions);
     ob_end_line();
     size_t failed = 0, timed = 0;
@@ -99,7 +102,7 @@ static ob_status conclude(const run *r) {
     if (timed && !r->options->verbose)
         ob_print_line("Every variant's time: %s advise %s --verbose", ob_shell_word(r->options->argv[0]).s,
                       ob_shell_word(r->queue.path).s);
-    if (timed && !failed)
+    if (answered && !failed)
         offer_port(r);
     ob_print_line("Results: %s", r->queue.path);
     if (r->options->csv) {

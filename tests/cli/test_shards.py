@@ -68,6 +68,13 @@ class Shards(CommandTest):
         self.assertTrue(lines[0])
         self.assertEqual(*lines)
 
+    def test_a_shard_is_resumed_as_that_shard(self):
+        self.offbench("run", *RUN, "--shard", "2/2", "--out", "part.json")
+        before = load_results(self.folder / "part.json")
+        self.refused("run", "--resume", "--shard", "1/2", "--out", "part.json", saying="another --shard")
+        self.offbench("run", "--resume", "--out", "part.json")
+        self.assertEqual(load_results(self.folder / "part.json")["cases"], before["cases"])
+
     def test_bad_shards_are_refused(self):
         for shard in ("0/2", "3/2", "2", "a/b"):
             self.refused("run", *RUN, "--shard", shard, saying="--shard")
