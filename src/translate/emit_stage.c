@@ -95,7 +95,7 @@ static void describe(ob_emitter *e, const launch *l) {
     if (l->stage->team_copies)
         ob_line(e, "#define OB_STAGE_TEAM_COPIES");
     if (l->stage->teams_each)
-        ob_line(e, "#define OB_STAGE_TEAMS_EACH %d", l->stage->teams_each);
+        ob_line(e, "#define OB_STAGE_TEAMS_EACH %s", l->stage->teams_each);
     ob_line(e, "#include <offbench/stage.h>");
 }
 

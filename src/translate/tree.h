@@ -148,17 +148,17 @@ typedef struct ob_stage {
     int number, rank;
     ob_variable *indices[3]; // each from 0; the outermost first
     ob_total *totals;
-    ob_operator *sections; // one for each array that is reduced
-    bool team_copies;      // on a GPU, each team reduces into copies of those
-    bool team_panels;      // on a GPU, each team keeps panels in its memory
-    int teams_each;        // that a multiprocessor is to hold at once, or 0
-    const char *fuses;     // where the loops are that this one stands for in `tuned`, or NULL
-    bool is_absorbed;      // `tuned` runs it only as a part of such a loop, or as below
-    bool is_transposed;    // `tuned` runs a copy of it instead, on a transposed matrix
-    const char *purpose;   // of such a copy, and of the loops that transpose; or NULL
-    bool streams;          // on a CPU, it has stores that bypass the cache
-    ob_way *ways[2];       // for a CPU, and for a GPU
-    int way;               // which of another stage's this is, from 1; or 0
+    ob_operator *sections;  // one for each array that is reduced
+    bool team_copies;       // on a GPU, each team reduces into copies of those
+    bool team_panels;       // on a GPU, each team keeps panels in its memory
+    const char *teams_each; // that a multiprocessor is to hold at once, or NULL
+    const char *fuses;      // where the loops are that this one stands for in `tuned`, or NULL
+    bool is_absorbed;       // `tuned` runs it only as a part of such a loop, or as below
+    bool is_transposed;     // `tuned` runs a copy of it instead, on a transposed matrix
+    const char *purpose;    // of such a copy, and of the loops that transpose; or NULL
+    bool streams;           // on a CPU, it has stores that bypass the cache
+    ob_way *ways[2];        // for a CPU, and for a GPU
+    int way;                // which of another stage's this is, from 1; or 0
 } ob_stage;
 
 struct ob_node {

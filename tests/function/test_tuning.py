@@ -70,6 +70,32 @@ class Ways(FunctionTest):
             for sizes in (settings(n=131, m=35), settings(n=40, m=7)):
                 self.passes(source, *sizes, "--variant=omp-target/tuned", *TUNED[2:], on=["omp-target"])
 
+    def test_a_store_is_left_out_only_if_it_changes_no_bit(self):
+        for body, spared in (
+            ("y[i] = y[i] < b[i][0] ? y[i] : b[i][0];", True),
+            ("y[i] = fmax(b[i][0], y[i]);", True),
+            ("y[i] = y[i] < b[i][0] ? 1 : b[i][0];", False),
+            ("y[i] = b[i][0] > 0 ? y[i] : (y[i] = 2) + 1;", False),
+        ):
+            with self.subTest(body):
+                self.assertEqual("stores only what changes" in self.listed(body), spared)
+        source = """#include <math.h>
+void f(int n, float a[n], int signs[n]) {
+#pragma omp parallel for
+    for (int i = 0; i < n; i++) {
+        a[i] = i % 3 ? a[i] : 0;
+        a[i] = i % 2 ? a[i] : -0.0f;
+    }
+#pragma omp parallel for
+    for (int i = 0; i < n; i++) a[n - 1 - i] = i % 5 ? a[n - 1 - i] : 0;
+#pragma omp parallel for
+    for (int i = 0; i < n; i++) signs[i] = !signbit(a[i]);
+}
+"""
+        if self.backends()["omp-target"]["usable"]:
+            self.write("f.c", source)
+            self.passes("f.c", *settings(n=333), "--variant=omp-target/tuned", *TUNED[2:], on=["omp-target"])
+
     def test_iterations_go_abreast_only_if_they_reach_their_barriers_alike(self):
         column = "{ double s = 0; for (int j = 0; j < m; j++) s += b[j % n][i % m]; y[i] += s; }"
         self.assertIn("abreast", self.listed(f"if (m > 2) {column}"))

@@ -16,9 +16,11 @@
 #define OB_IN_VECTORS(lanes, vectors)                                                                        \
     OB_PRAGMA(clang loop vectorize_width(lanes) interleave_count(vectors) unroll(disable))
 #define OB_SUMS_IN_VECTORS OB_PRAGMA(clang loop vectorize(enable))
+#define OB_IN_TURN OB_PRAGMA(unroll 8)
 #else
 #define OB_IN_VECTORS(lanes, vectors)
 #define OB_SUMS_IN_VECTORS
+#define OB_IN_TURN
 #endif
 
 // The same where the last vector may be partly empty. Only AVX-512 masks any operation at no cost.
@@ -30,19 +32,20 @@
 
 #define OB_ALIGNED __attribute__((aligned(64)))
 
-// Of a multiple of 16 lanes.
-#define OB_ANY_LANE(mask) ob_any_lane(mask, sizeof(mask) / sizeof *(mask))
-OB_INLINE bool ob_any_lane(const int *mask, int lanes) {
+// Of a multiple of 16 lanes, each 0 or 1.
+#define OB_ANY_LANE(mask) ob_some_lane_is_not(0, mask, sizeof(mask) / sizeof *(mask))
+#define OB_ALL_LANES(mask) (!ob_some_lane_is_not(1, mask, sizeof(mask) / sizeof *(mask)))
+OB_INLINE bool ob_some_lane_is_not(int value, const int *mask, int lanes) {
 #ifdef __clang__
     typedef int __attribute__((vector_size(64), may_alias)) ob_flags;
     ob_flags any = {0};
     for (int lane = 0; lane < lanes; lane += 16)
-        any |= *(const ob_flags *)&mask[lane];
+        any |= *(const ob_flags *)&mask[lane] ^ value;
     return __builtin_reduce_or(any);
 #else
     int any = 0;
     for (int lane = 0; lane < lanes; lane++)
-        any |= mask[lane];
+        any |= mask[lane] ^ value;
     return any;
 #endif
 }

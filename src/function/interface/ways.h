@@ -3,6 +3,7 @@
 #define OB_FUNCTION_WAYS_H
 
 #include <offbench/kernel.h>
+#include <offbench/launch/fetch.h>
 #include <offbench/launch/team.h>
 #include <offbench/stage/operators.h>
 
@@ -120,10 +121,6 @@ OB_INLINE int ob_crew_row(int64_t number) {
 // A thread's columns lie 16 apart. In a panel they lie in fours, so that one load fetches those.
 OB_INLINE int ob_panel_column(int column) {
     return (column & ~63) + column % 16 * 4 + column / 16 % 4;
-}
-
-OB_INLINE int ob_least(int a, int b) {
-    return a < b ? a : b;
 }
 
 // The places that a loop touches through one expression, all in bytes.

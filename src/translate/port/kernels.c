@@ -60,10 +60,11 @@ static void fetch_results(const kernel *k, const char *count) {
 // thread has its own copy of the variables.
 static ob_emitter *open_kernel(kernel *k, const char *teams, const char *threads, bool apart) {
     ob_emitter *e = &k->own;
-    const int teams_each = k->node->stage ? k->node->stage->teams_each : 1; // a resident kernel has no stage
+    const char *teams_each =
+        k->node->stage ? k->node->stage->teams_each : "1"; // a resident kernel has no stage
     if (ob_is_cuda(e)) {
         ob_line(e, "static __global__ void __launch_bounds__(%s) %s(%s) {",
-                teams_each ? ob_string("%s, %d", threads, teams_each) : threads, k->name,
+                teams_each ? ob_string("%s, %s", threads, teams_each) : threads, k->name,
                 k->parameters ? k->parameters : "");
     } else if (k->count > MOST_PARAMETERS) {
         ob_refuse(k->node->where,
@@ -72,7 +73,7 @@ static ob_emitter *open_kernel(kernel *k, const char *teams, const char *threads
                   MOST_PARAMETERS);
     } else {
         ob_line(e, "#pragma omp target teams num_teams(%s) thread_limit(%s)%s", teams,
-                teams_each ? ob_string("OB_TEAMS_OF(%s, %d * %s)", threads, teams_each, threads) : threads,
+                teams_each ? ob_string("OB_TEAMS_OF(%s, %s * %s)", threads, teams_each, threads) : threads,
                 k->pointers ? ob_string(" is_device_ptr(%s)", k->pointers) : "");
         ob_line(e, "#pragma omp parallel%s",
                 apart && k->copies ? ob_string(" firstprivate(%s)", k->copies) : "");

@@ -175,12 +175,12 @@ const char *ob_support_for(const ob_port_order *order, const char *code) {
         "include/offbench/compiler.h",        "include/offbench/kernel.h",
         "include/offbench/stage/operators.h", "include/offbench/atomic.h",
         "include/offbench/launch/team.h",     "include/offbench/launch/range.h",
-        "include/offbench/launch/resident.h", "function/interface/port/common.h",
-        "function/interface/port/cpu.h",      "include/offbench/stage/common.h",
-        "include/offbench/stage/resident.h",  "function/interface/translated.h",
-        "function/interface/ways.h",          "function/interface/lanes.h",
-        "function/interface/port/memory.h",   "function/interface/port/gpu.h",
-        "function/interface/port/resident.h",
+        "include/offbench/launch/resident.h", "include/offbench/launch/fetch.h",
+        "function/interface/port/common.h",   "function/interface/port/cpu.h",
+        "include/offbench/stage/common.h",    "include/offbench/stage/resident.h",
+        "function/interface/translated.h",    "function/interface/ways.h",
+        "function/interface/lanes.h",         "function/interface/port/memory.h",
+        "function/interface/port/gpu.h",      "function/interface/port/resident.h",
     };
     reader r = {order->backend};
     for (size_t i = 0; i < sizeof headers / sizeof *headers; i++)

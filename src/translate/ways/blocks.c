@@ -197,7 +197,7 @@ static void gather_crew(const ob_blocker *b, ob_node *head) {
                                work, NULL));
     ob_add_dimension(b->stage, b->position, number((int64_t)OB_CREW_SIDE * OB_CREW_SIDE, where));
     b->stage->stage->team_panels = true;
-    b->stage->stage->teams_each = 2;
+    b->stage->stage->teams_each = "2";
 }
 
 bool ob_make_blocks(ob_draft draft, ob_block_shape shape, ob_block_gains *gains) {
@@ -225,14 +225,18 @@ bool ob_make_blocks(ob_draft draft, ob_block_shape shape, ob_block_gains *gains)
     ob_variable **totals = give_lanes_totals(&b, body);
     ob_mark_varying(&b, body);
     arrput(heads[0]->kids, both_versions(&b, whole, body, totals));
+    if (b.gains.works_in_vectors && !ob_has_long_loop(body))
+        ob_fetch_later_lanes(&b, body, arrlast(heads[0]->kids)->kids[1]);
     arrput(heads[1]->kids,
            filling && shape.rows > 1 && !shape.on_gpu ? loop_over_rows(&b, draft, heads[0]) : heads[0]);
     draft.stage->kids[0] = heads[1];
     if (shape.in_crews)
         gather_crew(&b, heads[1]);
+    else if (shape.on_gpu && filling) // Clang would take half as many registers again as nvcc
+        draft.stage->stage->teams_each = shape.depth > 8 ? "OB_UNDER_CLANG(2)" : "OB_UNDER_CLANG(3)";
     else if (shape.on_gpu && shape.rows > 1 && !b.gains.shares_loop)
         draft.stage->stage->teams_each =
-            4; // with no bound, nvcc saves registers by making the loads in turns
+            "4"; // with no bound, nvcc saves registers by making the loads in turns
     draft.stage->stage->streams = b.gains.streams;
     *gains = b.gains;
     return !b.refused;

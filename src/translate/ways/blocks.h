@@ -68,6 +68,9 @@ ob_variable *ob_declare_lanes(ob_blocker *b, const char *name, const ob_type *ty
 ob_node *ob_lane_place(const ob_blocker *b, ob_variable *array, ob_node *index, ob_where where);
 // How many of the block's columns exist.
 ob_node *ob_columns_there(const ob_blocker *b, ob_where where);
+// Prepends what starts to load a later block's part of the arrays that the body reads in order. A processor's
+// own prefetching rests while a block works on what it has.
+void ob_fetch_later_lanes(const ob_blocker *b, ob_node *body, ob_node *block);
 // Runs a statement for each lane that exists and takes part.
 void ob_for_each_lane(ob_blocker *b, ob_node *statement, ob_node *block);
 // The same for a declaration or any other statement of the user's.

@@ -1,6 +1,6 @@
 // Within one iteration, a value that has just been stored needn't be loaded again, and one that is
-// overwritten before anything could load it needn't be stored. A compiler can't tell that much of plain
-// pointers.
+// overwritten before anything could load it needn't be stored. Nor need one that the place holds already. A
+// compiler can't tell that much of plain pointers.
 #include "translate/ways/ways.h"
 
 static bool is_store(ob_node *statement) {
@@ -55,4 +55,44 @@ void ob_forward_stores(ob_draft draft) {
     for (ptrdiff_t i = 0; i < arrlen(body->kids); i++)
         if (is_store(body->kids[i]))
             forward(draft.program, body, i);
+}
+
+// As in `x = y < x ? y : x` and `x = fmin(x, y)`.
+static bool may_keep_value(ob_node *store) {
+    ob_node *value = ob_uncast(store->kids[1]);
+    bool keeps = false;
+    if (value->kind == EX_CONDITIONAL || ob_is(value, EX_LIBRARY, "fmin fminf fmax fmaxf"))
+        for (ptrdiff_t i = value->kind == EX_CONDITIONAL; i < arrlen(value->kids); i++)
+            keeps |= ob_alike(ob_uncast(value->kids[i]), store->kids[0]);
+    return keeps && !ob_has_effects(value);
+}
+
+// Zeros that are equal may differ in their signs.
+static ob_node *may_differ(const ob_node *value, const ob_node *old) {
+    ob_node *differs = ob_binary("!=", &ob_int, ob_clone(value), ob_clone(old));
+    ob_node *zero = ob_convert(value->type, ob_integer(0, &ob_int, value->where));
+    return ob_is_integer(value->type)
+               ? differs
+               : ob_binary("||", &ob_int, differs, ob_binary("==", &ob_int, ob_clone(value), zero));
+}
+
+bool ob_store_changes_only(ob_draft draft) {
+    ob_node *body = draft.stage->kids[0];
+    bool found = false;
+    OB_EACH_NODE(store, body) {
+        if (!is_store(store) || store->parent != body || !may_keep_value(store) ||
+            ob_declares(body, ob_root_of(store->kids[0])))
+            continue;
+        ob_node *block = ob_leaf(ST_BLOCK, &ob_void, store->where), *place = store->kids[0];
+        const ob_node *old = ob_keep(draft.program, block, "old", ob_clone(place));
+        OB_EACH_NODE(node, store->kids[1])
+            if (ob_alike(node, place))
+                ob_replace(node, ob_clone(old));
+        ob_node *value = ob_keep(draft.program, block, "value", ob_convert(place->type, store->kids[1]));
+        arrput(block->kids,
+               ob_make(ST_IF, &ob_void, store->where, may_differ(value, old), ob_assign(place, value), NULL));
+        ob_replace(store, block);
+        found = true;
+    }
+    return found;
 }

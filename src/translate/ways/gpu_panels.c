@@ -4,7 +4,7 @@
 //
 // Or a crew of 16 × 16 threads takes a tile of blocks, and shares a panel for the tile's rows and one for its
 // columns in the team's memory, as a matrix product does. The loop goes through those so many steps at a
-// time.
+// time. Each panel has two halves, and one is filled while the other is read.
 #include "translate/ways/blocks.h"
 
 // The padding spreads a panel's steps over the memory's banks.
@@ -32,7 +32,8 @@ static int pitch_of(const ob_blocker *b, const ob_panel *panel) {
 }
 
 ob_node *ob_gpu_panel_size(const ob_blocker *b, const ob_panel *panel) {
-    return ob_integer((int64_t)b->shape.depth * pitch_of(b, panel), &ob_long, panel->load->where);
+    return ob_integer((int64_t)(b->position ? 2 : 1) * b->shape.depth * pitch_of(b, panel), &ob_long,
+                      panel->load->where);
 }
 
 static ob_node *place_at(const ob_blocker *b, const ob_panel *panel, ob_node *step, ob_node *entry) {
@@ -72,9 +73,17 @@ void ob_unroll_for_panel(const ob_blocker *b, ob_node *loop, ob_variable *step) 
                                 ob_make(ST_IF, &ob_void, where, exists, body, NULL), "OB_UNROLL_ON_GPU"));
 }
 
-// Neighbouring threads load neighbouring elements. Beyond the range's edge or the loop's end, they repeat the
-// last.
-static ob_node *fill(const ob_blocker *b, const ob_panel *panel, const ob_node *done, const ob_node *left) {
+// A pointer from outside the stage leads to the GPU's main memory, which a table of constants needn't lie in.
+static ob_node *copy_into(ob_node *place, const ob_node *load) {
+    if (ob_root_of(load)->type->kind != TY_POINTER || load->type->bytes < ob_int.bytes)
+        return ob_assign(place, ob_clone(load));
+    return ob_macro_of("OB_START_FETCH", &ob_void, place->kids[0], ob_clone(load->kids[0]));
+}
+
+// Fills the rows of a panel from `row` on with `steps` iterations of the loop, from the one numbered `first`.
+// Neighbouring threads load neighbouring elements. Beyond the range's edge, they repeat the last.
+static ob_node *fill(const ob_blocker *b, const ob_panel *panel, const ob_node *row, const ob_node *first,
+                     const ob_node *steps) {
     const ob_where where = panel->load->where;
     const ob_side *s = &b->sides[panel->side];
     const int width = width_of(b, panel), depth = b->shape.depth;
@@ -91,34 +100,66 @@ static ob_node *fill(const ob_blocker *b, const ob_panel *panel, const ob_node *
                 ob_convert(&ob_int, by(by_step ? "%" : "/", ob_clone(item), by_step ? depth : width)));
     ob_node *entry = ob_keep(b->program, body, "entry",
                              ob_convert(&ob_int, by(by_step ? "/" : "%", item, by_step ? depth : width)));
-    ob_node *copy = ob_assign(
-        place_at(b, panel, step, panel->side ? ob_macro_of("ob_panel_column", &ob_int, entry, NULL) : entry),
-        ob_clone(panel->load));
+    ob_node *copy =
+        copy_into(place_at(b, panel, with("+", ob_clone(row), ob_clone(step)),
+                           panel->side ? ob_macro_of("ob_panel_column", &ob_int, entry, NULL) : entry),
+                  panel->load);
     ob_node *counter = ob_clone(s->declaration);
     ob_substitute(counter, b->stage->stage->indices[s->dimension],
                   ob_macro_of("ob_min", &ob_long, with("+", ob_clone(s->tile_first), ob_clone(entry)),
                               by("-", ob_clone(s->iterations), 1)));
     arrput(body->kids, counter);
+    copy = ob_make(ST_BLOCK, &ob_void, where,
+                   ob_declare(ob_loop_variable(panel->loop),
+                              counter_after(panel->loop, with("+", ob_clone(first), ob_clone(step)))),
+                   copy);
     arrput(body->kids,
-           ob_declare(ob_loop_variable(panel->loop),
-                      counter_after(panel->loop, with("+", ob_clone(done),
-                                                      ob_macro_of("ob_least", &ob_int, ob_clone(step),
-                                                                  by("-", ob_clone(left), 1))))));
-    arrput(body->kids, copy);
+           steps ? ob_make(ST_IF, &ob_void, where, with("<", step, ob_clone(steps)), copy, NULL) : copy);
     return over_steps(turn, with("/", number((int64_t)width * depth, where), threads), body,
                       "OB_UNROLL_ON_GPU");
 }
 
-bool ob_share_panels(ob_blocker *b, const ob_panel *panels) {
-    ob_node *loop = panels->loop, *count = ob_iterations_of(loop);
+// How many of the loop's iterations from the one numbered `first` go into a panel.
+static ob_node *steps_from(const ob_blocker *b, const ob_node *loop, const ob_node *first) {
+    return ob_convert(&ob_int,
+                      ob_macro_of("ob_min", &ob_long, with("-", ob_iterations_of(loop), ob_clone(first)),
+                                  ob_integer(b->shape.depth, &ob_long, loop->where)));
+}
+
+// The half of a panel that holds the iterations from `first` on starts at this row.
+static ob_node *row_for(const ob_blocker *b, const ob_node *first) {
+    return ob_convert(&ob_int, by("&", ob_clone(first), b->shape.depth));
+}
+
+// The loop's body for the iterations from `first` on, which a half of the panels holds.
+static ob_node *use_panels(const ob_blocker *b, const ob_panel *panel, const ob_node *first) {
+    const ob_node *loop = panel->loop;
     const ob_where where = loop->where;
-    ob_variable *done = ob_make_variable(b->program, "done", &ob_long, where);
-    ob_node *turn = ob_leaf(ST_BLOCK, &ob_void, where), *depth = number(b->shape.depth, where);
-    ob_node *left = ob_macro_of("ob_min", &ob_long, with("-", ob_clone(count), ob_reference(done, where)),
-                                ob_convert(&ob_long, ob_clone(depth)));
-    left = ob_keep(b->program, turn, "left", ob_convert(&ob_int, left));
-    ob_node *meet = ob_macro_of("ob_crew_barrier", &ob_void, number(CREW, where), NULL);
-    b->crew_filling = ob_make(ST_BLOCK, &ob_void, where, meet);
+    ob_variable *step = ob_make_variable(b->program, "step", &ob_int, where);
+    ob_node *block = ob_leaf(ST_BLOCK, &ob_void, where), *depth = number(b->shape.depth, where);
+    ob_node *steps = ob_keep(b->program, block, "steps", steps_from(b, loop, first));
+    ob_node *counter = counter_after(loop, with("+", ob_clone(first), ob_reference(step, where)));
+    ob_node *body = ob_make(ST_BLOCK, &ob_void, where, ob_declare(ob_loop_variable(loop), counter),
+                            ob_declare(panel->step, with("+", row_for(b, first), ob_reference(step, where))),
+                            loop->kids[3]);
+    arrput(block->kids, ob_make(ST_IF, &ob_void, where, with("<", ob_clone(steps), ob_clone(depth)),
+                                over_steps(step, steps, ob_clone(body), ""),
+                                over_steps(step, depth, body, "OB_UNROLL_ON_GPU")));
+    return block;
+}
+
+// Each turn waits for the half that the last one filled, starts to fill the other, and works on the first.
+bool ob_share_panels(ob_blocker *b, const ob_panel *panels) {
+    ob_node *loop = panels->loop;
+    const ob_where where = loop->where;
+    const int depth = b->shape.depth;
+    ob_variable *fetched = ob_make_variable(b->program, "fetched", &ob_long, where);
+    const ob_node *next = ob_reference(fetched, where);
+    b->crew_filling =
+        ob_make(ST_BLOCK, &ob_void, where, ob_macro_of("OB_AWAIT_FETCHES", &ob_void, number(0, where), NULL),
+                ob_macro_of("ob_crew_barrier", &ob_void, number(CREW, where), NULL));
+    ob_node *coming = ob_keep(b->program, b->crew_filling, "coming", steps_from(b, loop, next));
+    ob_node *all = ob_leaf(ST_BLOCK, &ob_void, where), *some = ob_leaf(ST_BLOCK, &ob_void, where);
     int64_t bytes = 0;
     unsigned sides = 0;
     for (const ob_panel *panel = panels; panel < panels + arrlen(panels); panel++) {
@@ -126,18 +167,16 @@ bool ob_share_panels(ob_blocker *b, const ob_panel *panels) {
         sides |= 1U << panel->side;
         if (panel->loop != loop)
             return false;
-        arrput(b->crew_filling->kids, fill(b, panel, ob_reference(done, where), left));
+        arrput(all->kids, fill(b, panel, row_for(b, next), next, NULL));
+        arrput(some->kids, fill(b, panel, row_for(b, next), next, coming));
     }
-    arrput(b->crew_filling->kids, ob_clone(meet));
-    ob_node *counter =
-        counter_after(loop, with("+", ob_reference(done, where), ob_reference(panels->step, where)));
-    ob_node *body =
-        ob_make(ST_BLOCK, &ob_void, where, ob_declare(ob_loop_variable(loop), counter), loop->kids[3]);
-    arrput(turn->kids, ob_word(OB_CREW_FILLS_HERE, where));
-    arrput(turn->kids, ob_make(ST_IF, &ob_void, where, with("<", ob_clone(left), ob_clone(depth)),
-                               over_steps(panels->step, ob_clone(left), ob_clone(body), ""),
-                               over_steps(panels->step, ob_clone(depth), body, "OB_UNROLL_ON_GPU")));
-    ob_replace(loop, ob_counting_loop(done, ob_integer(0, &ob_long, where), count,
-                                      ob_convert(&ob_long, depth), turn, ""));
+    arrput(b->crew_filling->kids,
+           ob_make(ST_IF, &ob_void, where, by("<", ob_clone(coming), depth), some, all));
+    ob_node *work = ob_make(ST_IF, &ob_void, where, with("<", ob_integer(0, &ob_long, where), ob_clone(next)),
+                            use_panels(b, panels, by("-", ob_clone(next), depth)), NULL);
+    ob_replace(loop, ob_counting_loop(
+                         fetched, ob_integer(0, &ob_long, where), by("+", ob_iterations_of(loop), depth),
+                         ob_integer(depth, &ob_long, where),
+                         ob_make(ST_BLOCK, &ob_void, where, ob_word(OB_CREW_FILLS_HERE, where), work), ""));
     return sides == 3 && bytes <= MOST_SHARED_BYTES;
 }

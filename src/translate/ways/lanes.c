@@ -6,6 +6,7 @@
 #include <offbench/kernel.h>
 
 enum { MOST_ELEMENTS = 16, VECTOR_LANES = 16, MOST_VECTORS = 4, GPU_BYTES = 1024, CPU_BYTES = 32768 };
+enum { BLOCKS_AHEAD = 4 };
 
 static ob_node *small(int64_t value, ob_where where) {
     return ob_integer(value, &ob_int, where);
@@ -167,7 +168,7 @@ static ob_node *over_side(const ob_blocker *b, const ob_side *s, bool cut, ob_no
     OB_EACH_NODE(node, vectors ? body : NULL)
         if (node->contributes)
             return ob_counting_loop(s->lane, small(0, where), cut ? lanes_there(s) : small(s->lanes, where),
-                                    small(1, where), body, "");
+                                    small(1, where), body, ob_contains(body, ST_FOR) ? "" : "OB_IN_TURN");
     return ob_counting_loop(s->lane, small(0, where),
                             cut && vectors ? lanes_there(s) : small(s->lanes, where), small(1, where), body,
                             !vectors ? "OB_UNROLL"
@@ -311,6 +312,28 @@ ob_node *ob_columns_there(const ob_blocker *b, ob_where where) {
     return b->partial ? lanes_there(&b->sides[1]) : small(b->shape.columns, where);
 }
 
+void ob_fetch_later_lanes(const ob_blocker *b, ob_node *body, ob_node *block) {
+    ob_node **fetched = NULL;
+    OB_EACH_OF(access, ob_accesses_in(body)) {
+        ob_node *address = access.place && access.place->kind == EX_DEREF ? access.place->kids[0] : NULL;
+        bool wanted =
+            address && !access.writes && !ob_contains(address, EX_DEREF) && has_unit_stride(b, address);
+        OB_EACH_OF(variable, wanted ? ob_free_variables(address) : NULL)
+            wanted &= !ob_declares(body, variable);
+        OB_EACH_OF(other, wanted ? fetched : NULL)
+            wanted &= ob_root_of(other) != ob_root_of(address);
+        if (!wanted)
+            continue;
+        arrput(fetched, address);
+        ob_node *call = ob_macro_of("ob_fetch_later_row", &ob_void, ob_clone(address),
+                                    small(b->shape.columns * access.place->type->bytes, body->where));
+        ob_substitute(call, b->sides[1].counter, b->sides[1].value);
+        ob_substitute(call, b->sides[1].lane, small(0, body->where));
+        arrput(call->kids, small(BLOCKS_AHEAD, body->where));
+        arrins(block->kids, 0, call);
+    }
+}
+
 static void store_for_lanes(ob_blocker *b, ob_node *store, ob_node *block) {
     const ob_where where = store->where;
     ob_variable *values = ob_declare_lanes(b, "value", store->type, block);
@@ -377,6 +400,20 @@ static void index_in_vectors(ob_blocker *b, ob_node *contribution, ob_node *bloc
     b->gains.works_in_vectors = true;
 }
 
+// Most often all lanes take part, and testing each would cost half as much again as its contribution.
+static void contribute_under_mask(ob_blocker *b, ob_node *contribution, ob_node *block) {
+    const ob_where where = contribution->where;
+    ob_mask *mask = b->mask;
+    ob_node *all = ob_leaf(ST_BLOCK, &ob_void, where), *some = ob_leaf(ST_BLOCK, &ob_void, where);
+    ob_for_each_lane(b, ob_clone(contribution), some);
+    b->mask = NULL;
+    ob_for_each_lane(b, contribution, all);
+    b->mask = mask;
+    arrput(block->kids,
+           ob_make(ST_IF, &ob_void, where,
+                   ob_macro_of("OB_ALL_LANES", &ob_int, ob_reference(mask->array, where), NULL), all, some));
+}
+
 void ob_run_in_lanes(ob_blocker *b, const ob_node *original, ob_node *block) {
     ob_node *statement = ob_clone(original);
     statement->parent = NULL;
@@ -387,6 +424,8 @@ void ob_run_in_lanes(ob_blocker *b, const ob_node *original, ob_node *block) {
         index_in_vectors(b, statement, block);
     if (statement->kind == ST_DECLARE)
         declare_for_lanes(b, statement, block);
+    else if (statement->contributes && b->mask && !b->partial)
+        contribute_under_mask(b, statement, block);
     else if (is_plain_store(b, statement))
         store_for_lanes(b, statement, block);
     else

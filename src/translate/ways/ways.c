@@ -149,11 +149,29 @@ static bool walks_down_columns(const ob_node *stage) {
     return false;
 }
 
+// With the deepest panels that fit.
+static bool add_crew_tile(const lister *l, int rows, int columns) {
+    for (int depth = 16; depth >= 4; depth /= 2)
+        if (add_blocks(l, (ob_block_shape){rows, columns, true, .packs = true, depth, true}).shares_loop)
+            return true;
+    return false;
+}
+
 // A thread of a crew has up to 64 registers of sums.
 static bool add_crew_tiles(const lister *l) {
-    const int columns = 32 / element_bytes(l->base.stage->kids[0]);
-    return (int)add_blocks(l, (ob_block_shape){4, 4, true, .packs = true, 16, true}).shares_loop |
-           add_blocks(l, (ob_block_shape){8, columns, true, .packs = true, 16, true}).shares_loop;
+    return (int)add_crew_tile(l, 4, 4) | add_crew_tile(l, 8, 32 / element_bytes(l->base.stage->kids[0]));
+}
+
+// A loop over a sparse matrix's row seldom reaches the eight iterations that Clang unrolls by, and the rest
+// then wait for their loads one by one.
+static void add_short_unrolling(const lister *l) {
+    const ob_draft draft = ob_copy_draft(l->base);
+    bool found = false;
+    OB_EACH_NODE(loop, draft.stage->kids[0])
+        if (ob_is_counted(loop) && ob_contains(loop->kids[1], EX_DEREF) && !ob_has_long_loop(loop->kids[3]))
+            loop->text = "OB_UNROLL_ON_GPU_BY(4)", found = true;
+    if (found)
+        add(l, draft, "4 turns of the inner loop at once");
 }
 
 static void list_for_gpu(lister *l) {
@@ -162,6 +180,8 @@ static void list_for_gpu(lister *l) {
     l->base = ob_copy_draft(l->base);
     if (ob_estimate_roots(l->base))
         add_words(l, "reciprocal square roots");
+    if (ob_store_changes_only(l->base))
+        add_words(l, "stores only what changes");
     if (l->base.stage->stage->sections)
         add_team_copies(l);
     const int loads =
@@ -169,6 +189,7 @@ static void list_for_gpu(lister *l) {
               : ob_hoist_loads(l->base, l->base.stage->kids[0], l->base.stage->stage->rank, &passed_store);
     if (l->words || passed_store)
         add(l, ob_copy_draft(l->base), l->words ? NULL : "loads before stores");
+    add_short_unrolling(l);
     const bool shares_loop = add_blocks(l, (ob_block_shape){flat ? 1 : 4, flat ? 4 : 1, true}).shares_loop;
     if (!loops && loads <= (flat ? 2 : 5)) // neighbouring rows share some of theirs
         (void)add_blocks(l, (ob_block_shape){flat ? 1 : 8, flat ? 8 : 1, true});

@@ -90,6 +90,8 @@ bool ob_collapse_loops(ob_draft draft);
 
 // forwarding.c: keeps what an iteration stores in a variable, for its later statements.
 void ob_forward_stores(ob_draft draft);
+// Leaves out the store of a minimum or the like where it changes nothing. Returns whether there was one.
+bool ob_store_changes_only(ob_draft draft);
 
 // roots.c: multiplies by a reciprocal square root where the body divides by a square root of floats, and
 // makes the tolerance allow for that. Returns whether there was such a place.

@@ -5,6 +5,8 @@
 
 #include "patch/quads.h"
 
+#include <offbench/launch/fetch.h>
+
 // The unfinished sums of four rows in one column: of[0] has had one row of taps, of[3] four.
 typedef struct stencil_sums {
     float of[4];
@@ -46,32 +48,12 @@ OB_INLINE int stencil_uniform(int value) {
 #endif
 }
 
-// stencil_fetch starts to copy 1 or 4 aligned cells from a grid to team memory. From sm_80 on that takes no
-// register, so any number can be in flight. STENCIL_AWAIT(pending) closes a batch of this thread's copies,
-// and waits for all but the last `pending` batches. stencil_close_batch only closes one.
-#if defined(OB_IN_PTX) && __CUDA_ARCH__ >= 800
+// Starts to copy 1 or 4 aligned cells from a grid to team memory.
 OB_INLINE void stencil_fetch(float *place, const float *cells, int count) {
-#ifdef OB_IN_CUDA
-    const uint32_t address = (uint32_t)__cvta_generic_to_shared(place);
-#else
-    const uint32_t address = (uint32_t)(uintptr_t)(__attribute__((address_space(3))) float *)place;
-#endif
     if (count == 4)
-        __asm__ volatile("cp.async.cg.shared.global [%0], [%1], 16;" ::"r"(address), "l"(cells) : "memory");
+        OB_START_FETCH((ob_vector4 *)place, (const ob_vector4 *)cells);
     else
-        __asm__ volatile("cp.async.ca.shared.global [%0], [%1], 4;" ::"r"(address), "l"(cells) : "memory");
+        OB_START_FETCH(place, cells);
 }
-OB_INLINE void stencil_close_batch(void) {
-    __asm__ volatile("cp.async.commit_group;" ::: "memory");
-}
-#define STENCIL_AWAIT(pending)                                                                               \
-    __asm__ volatile("cp.async.commit_group; cp.async.wait_group %0;" ::"n"(pending) : "memory")
-#else
-OB_INLINE void stencil_fetch(float *place, const float *cells, int count) {
-    stencil_load(place, cells, count);
-}
-OB_INLINE void stencil_close_batch(void) {}
-#define STENCIL_AWAIT(pending) ((void)0)
-#endif
 
 #endif

@@ -58,7 +58,7 @@ OB_INLINE void stencil_fetch_stretch(float *slot, const float *cells, int lane, 
 
 // Waits for the oldest stretch in the ring, and reads the lane's cells of it.
 OB_INLINE void stencil_take_stretch(const float *slot, float *own, int lane) {
-    STENCIL_AWAIT(STENCIL_STRIP_RING - 1);
+    OB_AWAIT_FETCHES(STENCIL_STRIP_RING - 1);
     ob_warp_barrier();
     OB_UNROLL_ON_GPU
     for (int i = 0; i < STENCIL_LANE_COLUMNS; i += 4)
@@ -131,7 +131,7 @@ OB_INLINE void stencil_diamond_strip(const stencil *s, const float *from, float 
     stencil_sums sums[STENCIL_STRIP_DEPTH][STENCIL_LANE_COLUMNS] = {{{{0}}}};
     for (int row = 0; row < AHEAD; row++, in += s->width) {
         stencil_fetch_stretch(stencil_slot(ring, row), in, lane, unit);
-        stencil_close_batch();
+        ob_close_fetches();
     }
     // A step has its first input four rows after the step before, so each number of steps has a loop.
     int row = 0;
@@ -170,7 +170,7 @@ OB_INLINE void stencil_line_strips(const stencil *s, const float *from, float *t
             stencil_fetch_stretch(stencil_slot(ring, turn + AHEAD),
                                   from + stencil_stretch_start(s, strips, coming), lane, 1);
         if (turn < 0) {
-            stencil_close_batch();
+            ob_close_fetches();
             continue;
         }
         float own[STENCIL_LANE_COLUMNS];

@@ -243,7 +243,7 @@ OB_INLINE void stencil_advance_window(const stencil *s, stencil_shape shape, con
     stencil_window w = {s, from, memory, stencil_window_pitch(x.length), y, x};
     stencil_window_copy(&w, team, stencil_begin(&y, 0), stencil_begin(&x, 0), stencil_end(&y, 0),
                         stencil_end(&x, 0), to, true);
-    STENCIL_AWAIT(0);
+    OB_AWAIT_FETCHES(0);
     for (int level = 0;; level++) {
         ob_team_barrier();
         stencil_window_mend(&w, team);
