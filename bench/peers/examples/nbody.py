@@ -1,4 +1,7 @@
-"""Steps of all pairs' attraction. A body is a row: its position, velocity and mass. No peer asks for rsqrt."""
+"""Steps of all pairs' attraction. A body is a row: its position, velocity and mass.
+
+Each peer may estimate the reciprocal square root, as offbench does.
+"""
 
 import math
 from typing import Any
@@ -21,15 +24,20 @@ example = Example(
 )
 
 
-def pulled(sums: Any, dx: Any, dy: Any, dz: Any, mass: Any) -> Any:
-    r2 = SOFT_32 + dx * dx + dy * dy + dz * dz
-    pull = mass / (r2 * math.sqrt(r2))
-    return sums[0] + pull * dx, sums[1] + pull * dy, sums[2] + pull * dz
+def pulling(rsqrt: Any) -> Any:
+    def pulled(sums: Any, dx: Any, dy: Any, dz: Any, mass: Any) -> Any:
+        nearness = rsqrt(SOFT_32 + dx * dx + dy * dy + dz * dz)
+        pull = mass * nearness * nearness * nearness
+        return sums[0] + pull * dx, sums[1] + pull * dy, sums[2] + pull * dz
+
+    return pulled
 
 
 @example.peer(Numba)
 def numba(lib: Numba, n: int) -> Ways:
-    prange, add, spare = lib.prange, lib.helper(pulled), lib.zeros((7, n), np.float32)
+    lib.freedoms |= {"afn", "arcp", "ninf", "nsz"}
+    add = lib.helper(pulling(lib.helper(lambda x: np.float32(1) / math.sqrt(x))))
+    prange, spare = lib.prange, lib.zeros((7, n), np.float32)
 
     @lib.helper
     def acceleration(columns: Any, i: int) -> Any:
@@ -63,7 +71,7 @@ def cupy(lib: CuPy, n: int) -> Ways:
             const float4 other = all[j];
             const float d[3] = {{other.x - mine.x, other.y - mine.y, other.z - mine.z}};
             const float r2 = {SOFTENING}f * {SOFTENING}f + d[0] * d[0] + d[1] * d[1] + d[2] * d[2];
-            const float pull = other.w / (r2 * sqrtf(r2));
+            const float nearness = rsqrtf(r2), pull = other.w * nearness * nearness * nearness;
             for (int k = 0; k < 3; k++)
                 sums[k] += pull * d[k];
         }}
@@ -84,10 +92,12 @@ def cupy(lib: CuPy, n: int) -> Ways:
 
 @example.peer(Torch, Jax)
 def compiled(lib: Compiler, n: int) -> Ways:
+    rsqrt = lib.jax.lax.rsqrt if isinstance(lib, Jax) else lib.xp.rsqrt
+
     def step(_: Any, columns: Any) -> Any:
         gaps = [columns[k] - columns[k][:, None] for k in range(3)]
-        r2 = sum((gap * gap for gap in gaps), SOFTENING**2)
-        pull = columns[6] / (r2 * lib.xp.sqrt(r2))
+        nearness = rsqrt(sum((gap * gap for gap in gaps), SOFTENING**2))
+        pull = columns[6] * nearness * nearness * nearness
         speeds = [columns[3 + k] + DT * (pull * gaps[k]).sum(1) / n for k in range(3)]
         return (*(columns[k] + DT * speeds[k] for k in range(3)), *speeds, columns[6])
 
@@ -97,7 +107,10 @@ def compiled(lib: Compiler, n: int) -> Ways:
 
 @example.peer(NumbaCuda)
 def numba_cuda(lib: NumbaCuda, n: int) -> Ways:
-    cuda, block, add, spare = lib.cuda, lib.block, lib.helper(pulled), lib.zeros((n, 7), np.float32)
+    from numba.cuda import libdevice
+
+    cuda, block, spare = lib.cuda, lib.block, lib.zeros((n, 7), np.float32)
+    add = lib.helper(pulling(libdevice.rsqrtf))
 
     @lib.over(n)
     def step(old: Any, bodies: Any) -> None:
