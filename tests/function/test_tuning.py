@@ -164,10 +164,25 @@ void f(int n, float a[n], float b[n], float c[n]) {
     }
 }
 """
-        if not self.backends()["omp-target"]["usable"]:
-            self.skipTest("omp-target can't run")
         self.write("f.c", source)
-        self.passes("f.c", *settings(n=777), "--variant=omp-target/tuned", *TUNED[2:], on=["omp-target"])
+        self.passes("f.c", *settings(n=777), "--variant=omp-target/tuned", *TUNED, on=["pthreads", "omp-target"])
+
+    def test_lanes_that_take_no_part_contribute_nothing(self):
+        source = """void f(int n, int m, const unsigned a[n], unsigned sums[9], unsigned most[5]) {
+#pragma omp parallel for reduction(+ : sums[2 : 7]) reduction(max : most[ : 5])
+    for (int i = 0; i < n; i++) {
+        if (a[i] % 3 == 0) continue;
+        sums[2 + a[i] % 7] += 1000 / (a[i] % 3);
+        if (m > 0) sums[2] += a[i + n / m];
+        if (a[i] > 20) most[a[i] % 5] = a[i] > most[a[i] % 5] ? a[i] : most[a[i] % 5];
+    }
+}
+void f_fill(int n, int m, unsigned a[n], unsigned sums[9], unsigned most[5]) {
+    for (int i = 0; i < n; i++) a[i] = i * 7919u % 101;
+}
+"""
+        self.assertIn("128 iterations at once", self.offbench("list", self.write("f.c", source)).stdout)
+        self.passes("f.c", *settings(n=777, m=0), *TUNED, on=["pthreads"])
 
     def test_loops_are_fused_only_if_each_iteration_keeps_to_itself(self):
         each = "\n#pragma omp parallel for reduction(+ : s)\nfor (int i = 0; i < n; i++)"

@@ -32,20 +32,19 @@
 
 #define OB_ALIGNED __attribute__((aligned(64)))
 
-// Of a multiple of 16 lanes, each 0 or 1.
-#define OB_ANY_LANE(mask) ob_some_lane_is_not(0, mask, sizeof(mask) / sizeof *(mask))
-#define OB_ALL_LANES(mask) (!ob_some_lane_is_not(1, mask, sizeof(mask) / sizeof *(mask)))
-OB_INLINE bool ob_some_lane_is_not(int value, const int *mask, int lanes) {
+// Of a multiple of 16 lanes.
+#define OB_ANY_LANE(mask) ob_any_lane(mask, sizeof(mask) / sizeof *(mask))
+OB_INLINE bool ob_any_lane(const int *mask, int lanes) {
 #ifdef __clang__
     typedef int __attribute__((vector_size(64), may_alias)) ob_flags;
     ob_flags any = {0};
     for (int lane = 0; lane < lanes; lane += 16)
-        any |= *(const ob_flags *)&mask[lane] ^ value;
+        any |= *(const ob_flags *)&mask[lane];
     return __builtin_reduce_or(any);
 #else
     int any = 0;
     for (int lane = 0; lane < lanes; lane++)
-        any |= mask[lane] ^ value;
+        any |= mask[lane];
     return any;
 #endif
 }
@@ -115,6 +114,25 @@ OB_INLINE void ob_fetch_later_row(const void *row, int64_t bytes, int64_t rows) 
         for (; ob_lane < (count); ob_lane++)                                                                 \
             values[ob_lane] = name(values[ob_lane], others[ob_lane]);                                        \
     } while (0)
+
+// The same for 1 / sqrtf(x). One step of Newton's method doubles the estimate's 14 bits, but fails for 0 and
+// infinity, where that is right already.
+OB_INLINE void ob_reciprocal_roots(float *values, int count) {
+#if defined(__clang__) && defined(__AVX512F__)
+    typedef float __attribute__((vector_size(64), may_alias)) ob_floats;
+    for (int lane = 0; lane < count; lane += 16) {
+        const ob_floats x = *(ob_floats *)&values[lane],
+                        rough = __builtin_ia32_rsqrt14ps512_mask(x, x, 0xFFFF);
+        const ob_floats lack = __builtin_elementwise_fma(-(x * rough), rough, (ob_floats){0} + 1);
+        *(ob_floats *)&values[lane] =
+            __builtin_ia32_selectps_512(__builtin_ia32_cmpps512_mask(lack, lack, 7 /* ordered */, 0xFFFF, 4),
+                                        __builtin_elementwise_fma(0.5F * rough, lack, rough), rough);
+    }
+#else
+    for (int lane = 0; lane < count; lane++)
+        values[lane] = 1 / sqrtf(values[lane]);
+#endif
+}
 
 // Stores whole cache lines past the cache, which saves reading them first. Other threads see them after a
 // fence.

@@ -20,6 +20,13 @@ OB_INLINE float ob_reciprocal_root(float x) {
 #endif
 }
 
+// One factor at a time, since the power alone could leave the range of floats.
+OB_INLINE float ob_times_power(float value, float base, int exponent) {
+    for (int i = 0; i < exponent; i++)
+        value *= base;
+    return value;
+}
+
 // A crew is the threads that work together on some iterations: a warp, or OB_CREW neighbours in a team. On a
 // device that isn't a GPU each thread works alone, and only if it has work of its own.
 enum { OB_CREW = 256 };
@@ -63,6 +70,14 @@ OB_INLINE void ob_crew_barrier(int threads) {
         __asm__ volatile("barrier.sync 3, 256;" : : : "memory");
     else
         __asm__ volatile("barrier.sync 4, 256;" : : : "memory");
+#endif
+}
+
+// Keeps the loads before this together. The assembler would save registers by waiting for each in turn, but
+// moves none past a barrier, even one for just the threads that are here.
+OB_INLINE void ob_end_of_loads(void) {
+#if defined(OB_IN_PTX) && __CUDA_ARCH__ >= 700
+    __asm__ volatile("{ .reg .b32 lanes; activemask.b32 lanes; bar.warp.sync lanes; }" : : : "memory");
 #endif
 }
 

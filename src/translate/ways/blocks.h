@@ -68,13 +68,21 @@ ob_variable *ob_declare_lanes(ob_blocker *b, const char *name, const ob_type *ty
 ob_node *ob_lane_place(const ob_blocker *b, ob_variable *array, ob_node *index, ob_where where);
 // How many of the block's columns exist.
 ob_node *ob_columns_there(const ob_blocker *b, ob_where where);
+// Runs a statement for each lane that exists and takes part.
+void ob_for_each_lane(ob_blocker *b, ob_node *statement, ob_node *block);
+// The same for a declaration; and for any statement of the user's.
+void ob_declare_for_lanes(ob_blocker *b, ob_node *declaration, ob_node *block);
+void ob_run_in_lanes(ob_blocker *b, const ob_node *statement, ob_node *block);
+
+// vectors.c: on a CPU.
+// Stores the lanes' values past the cache. False if the block doesn't, or can't.
+bool ob_stream_store(ob_blocker *b, ob_node *store, ob_variable *values, ob_node *block);
 // Prepends what starts to load a later block's part of the arrays that the body reads in order. A processor's
 // own prefetching rests while a block works on what it has.
 void ob_fetch_later_lanes(const ob_blocker *b, ob_node *body, ob_node *block);
-// Runs a statement for each lane that exists and takes part.
-void ob_for_each_lane(ob_blocker *b, ob_node *statement, ob_node *block);
-// The same for a declaration or any other statement of the user's.
-void ob_run_in_lanes(ob_blocker *b, const ob_node *statement, ob_node *block);
+// Makes the statement's calls of the maths library for all lanes at once, and leaves it their results.
+void ob_call_in_vectors(ob_blocker *b, ob_node *statement, ob_node *block);
+void ob_contribute_in_turn(ob_blocker *b, ob_node *contribution, ob_node *block);
 
 // masks.c: control flow.
 // Finds the variables that differ between lanes.

@@ -117,7 +117,7 @@ bool ob_has_long_loop(ob_node *root) {
 // A compiler does better with a square than any call.
 bool ob_has_vector_form(const ob_node *node) {
     if (node->kind != EX_LIBRARY || node->library != LIB_ROUNDED)
-        return false;
+        return ob_is(node, EX_LIBRARY, "ob_reciprocal_root");
     const char *stem =
         ob_string("%.*s", (int)strlen(node->text) - (node->type->bytes == sizeof(float)), node->text);
     const ob_node *last = ob_uncast(arrlast(node->kids));

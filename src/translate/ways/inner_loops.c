@@ -167,6 +167,7 @@ static ob_node *own_iterations(const sharer *s, const ob_axis *axis) {
         arrput(all->kids,
                ob_counting_loop(turn, ob_integer(0, &ob_int, where), ob_integer(at_once, &ob_int, where),
                                 ob_integer(1, &ob_int, where), parts[i], "OB_UNROLL_ON_GPU"));
+    arrins(all->kids, (size_t)loads + 1, ob_macro("ob_end_of_loads", &ob_void, where));
     return ob_counting_loop(number, ob_reference(s->lane, where), ob_clone(axis->count),
                             ob_times(threads, ob_integer(at_once, &ob_long, where)), all, "");
 }

@@ -6,7 +6,6 @@
 #include <offbench/kernel.h>
 
 enum { MOST_ELEMENTS = 16, VECTOR_LANES = 16, MOST_VECTORS = 4, GPU_BYTES = 1024, CPU_BYTES = 32768 };
-enum { BLOCKS_AHEAD = 4 };
 
 static ob_node *small(int64_t value, ob_where where) {
     return ob_integer(value, &ob_int, where);
@@ -199,7 +198,7 @@ static bool can_join(const ob_blocker *b, ob_node *statement) {
         const ob_variable *root = node->kind == EX_DEREF ? ob_root_of(node) : NULL;
         const bool own =
             root && root->type->kind == TY_ARRAY && (is_own_memory(b, node) || ob_find_varying(b, root));
-        if (node->kind == ST_FOR || node->kind == ST_DO || node->kind == EX_CALL ||
+        if (node->kind == ST_FOR || node->kind == ST_DO || node->kind == EX_CALL || node->contributes ||
             (node->kind == EX_LIBRARY && node->library >= LIB_ROUNDED) ||
             (node->kind == EX_DEREF && !own && ob_use_of(node) != USE_READ) ||
             (node->kind == EX_VARIABLE && ob_is_total(b->stage, node->variable)))
@@ -251,7 +250,7 @@ static void assign_lanes(ob_blocker *b, ob_node *place, ob_node *value, ob_node 
     b->mask = mask;
 }
 
-static void declare_for_lanes(ob_blocker *b, ob_node *declaration, ob_node *block) {
+void ob_declare_for_lanes(ob_blocker *b, ob_node *declaration, ob_node *block) {
     ob_variable *variable = declaration->variable;
     const ob_where where = declaration->where;
     ob_node *value = declaration->kids[0];
@@ -282,56 +281,8 @@ static bool is_plain_store(const ob_blocker *b, ob_node *node) {
            !ob_has_effects(node->kids[1]);
 }
 
-// Whether an index or an address goes up by one element from each column to the next.
-static bool has_unit_stride(const ob_blocker *b, ob_node *node) {
-    ob_node *const *kids = node->kids;
-    if (node->kind == EX_CAST)
-        return ob_is_integer(node->type) && node->type->bytes >= kids[0]->type->bytes &&
-               has_unit_stride(b, kids[0]);
-    if (node->kind == EX_OFFSET || ob_is(node, EX_BINARY, "+ -")) {
-        const int moving = ob_differs(b, kids[1]);
-        return !ob_differs(b, kids[!moving]) && has_unit_stride(b, kids[moving]) &&
-               (node->kind == EX_OFFSET ? moving && !kids[2] : !moving || *node->text == '+');
-    }
-    return node->kind == EX_VARIABLE && node->variable == b->sides[1].counter && b->sides[1].by_one;
-}
-
-// It pays only where the line isn't in the cache already.
-static bool can_stream(const ob_blocker *b, ob_node *store) {
-    ob_node *place = store->kids[0];
-    if (!b->shape.streams || b->mask || *store->text || place->kind != EX_DEREF ||
-        !has_unit_stride(b, place->kids[0]))
-        return false;
-    OB_EACH_NODE(node, b->stage->kids[0])
-        if (ob_use_of(node) & USE_READ && ob_alike(node, place))
-            return false;
-    return true;
-}
-
 ob_node *ob_columns_there(const ob_blocker *b, ob_where where) {
     return b->partial ? lanes_there(&b->sides[1]) : small(b->shape.columns, where);
-}
-
-void ob_fetch_later_lanes(const ob_blocker *b, ob_node *body, ob_node *block) {
-    ob_node **fetched = NULL;
-    OB_EACH_OF(access, ob_accesses_in(body)) {
-        ob_node *address = access.place && access.place->kind == EX_DEREF ? access.place->kids[0] : NULL;
-        bool wanted =
-            address && !access.writes && !ob_contains(address, EX_DEREF) && has_unit_stride(b, address);
-        OB_EACH_OF(variable, wanted ? ob_free_variables(address) : NULL)
-            wanted &= !ob_declares(body, variable);
-        OB_EACH_OF(other, wanted ? fetched : NULL)
-            wanted &= ob_root_of(other) != ob_root_of(address);
-        if (!wanted)
-            continue;
-        arrput(fetched, address);
-        ob_node *call = ob_macro_of("ob_fetch_later_row", &ob_void, ob_clone(address),
-                                    small(b->shape.columns * access.place->type->bytes, body->where));
-        ob_substitute(call, b->sides[1].counter, b->sides[1].value);
-        ob_substitute(call, b->sides[1].lane, small(0, body->where));
-        arrput(call->kids, small(BLOCKS_AHEAD, body->where));
-        arrins(block->kids, 0, call);
-    }
 }
 
 static void store_for_lanes(ob_blocker *b, ob_node *store, ob_node *block) {
@@ -342,90 +293,19 @@ static void store_for_lanes(ob_blocker *b, ob_node *store, ob_node *block) {
         arrins(work->kids, 0, ob_assign(ob_lane_place(b, values, NULL, where), change->kids[0]));
     change->kids[0] = ob_lane_place(b, values, NULL, where);
     ob_for_each_lane(b, work, block);
-    if (!can_stream(b, store)) {
+    if (!ob_stream_store(b, store, values, block))
         ob_for_each_lane(b, ob_assign(store->kids[0], ob_lane_place(b, values, NULL, where)), block);
-        return;
-    }
-    ob_node *call = ob_macro("OB_STREAM_LANES", &ob_void, where);
-    arrput(call->kids, store->kids[0]->kids[0]);
-    ob_substitute(call, b->sides[1].counter, b->sides[1].value);
-    ob_substitute(call, b->sides[1].lane, small(0, where));
-    arrput(call->kids, ob_reference(values, where));
-    arrput(call->kids, ob_columns_there(b, where));
-    arrput(block->kids, call);
-    b->gains.streams = true;
-}
-
-static bool is_vector_call(const ob_node *node, const void *blocker) {
-    return ob_has_vector_form(node) && ob_differs(blocker, (ob_node *)node) &&
-           !ob_has_effects(ob_make(ST_BLOCK, &ob_void, node->where, ob_clone(node)));
-}
-
-// The arguments of all lanes go to the maths library at once. A lane that doesn't take part gives it a 1.
-static void call_in_vectors(ob_blocker *b, ob_node *call, ob_node *block) {
-    const ob_where where = call->where;
-    ob_node *use =
-        ob_macro(arrlen(call->kids) == 1 ? "OB_CALL_IN_LANES" : "OB_CALL_IN_LANES_2", &ob_void, where);
-    arrput(use->kids, ob_word(call->text, where));
-    arrput(use->kids, ob_word(call->type->bytes == sizeof(float) ? "float" : "double", where));
-    ob_mask *mask = b->mask;
-    OB_EACH_OF(argument, call->kids) {
-        ob_variable *values = ob_declare_lanes(b, ob_string("%s_of", call->text), call->type, block);
-        ob_node *value =
-            !mask ? argument
-                  : ob_make(EX_CONDITIONAL, call->type, where, ob_lane_place(b, mask->array, NULL, where),
-                            argument, ob_convert(call->type, small(1, where)));
-        b->mask = NULL;
-        ob_for_each_lane(b, ob_assign(ob_lane_place(b, values, NULL, where), value), block);
-        b->mask = mask;
-        arrput(use->kids, ob_reference(values, where));
-    }
-    arrput(use->kids, ob_columns_there(b, where));
-    arrput(block->kids, use);
-    ob_replace(call, ob_lane_place(b, use->kids[2]->variable, NULL, where));
-    b->gains.works_in_vectors = true;
-}
-
-// Lanes may contribute to one element, so they do that in turn; but they work out which in vectors.
-static void index_in_vectors(ob_blocker *b, ob_node *contribution, ob_node *block) {
-    ob_node *address = contribution->kids[0]->kind == EX_DEREF ? contribution->kids[0]->kids[0] : NULL;
-    ob_node *index = address && address->kind == EX_OFFSET ? address->kids[1] : NULL;
-    if (!index || index->kind == EX_VARIABLE || !ob_differs(b, index) ||
-        ob_has_effects(contribution->kids[1]) || ob_has_effects(address))
-        return;
-    ob_variable *element = ob_make_variable(b->program, "element", index->type, index->where);
-    arrput(b->varying, ((ob_varying){element}));
-    declare_for_lanes(b, ob_declare(element, index), block);
-    address->kids[1] = ob_reference(element, index->where);
-    b->gains.works_in_vectors = true;
-}
-
-// Most often all lanes take part, and testing each would cost half as much again as its contribution.
-static void contribute_under_mask(ob_blocker *b, ob_node *contribution, ob_node *block) {
-    const ob_where where = contribution->where;
-    ob_mask *mask = b->mask;
-    ob_node *all = ob_leaf(ST_BLOCK, &ob_void, where), *some = ob_leaf(ST_BLOCK, &ob_void, where);
-    ob_for_each_lane(b, ob_clone(contribution), some);
-    b->mask = NULL;
-    ob_for_each_lane(b, contribution, all);
-    b->mask = mask;
-    arrput(block->kids,
-           ob_make(ST_IF, &ob_void, where,
-                   ob_macro_of("OB_ALL_LANES", &ob_int, ob_reference(mask->array, where), NULL), all, some));
 }
 
 void ob_run_in_lanes(ob_blocker *b, const ob_node *original, ob_node *block) {
     ob_node *statement = ob_clone(original);
     statement->parent = NULL;
-    for (ob_node *call; !b->shape.on_gpu && b->shape.rows == 1 &&
-                        (call = ob_find_unconditional(statement, is_vector_call, b));)
-        call_in_vectors(b, call, block);
-    if (statement->contributes && !b->shape.on_gpu)
-        index_in_vectors(b, statement, block);
+    if (!b->shape.on_gpu && b->shape.rows == 1)
+        ob_call_in_vectors(b, statement, block);
     if (statement->kind == ST_DECLARE)
-        declare_for_lanes(b, statement, block);
-    else if (statement->contributes && b->mask && !b->partial)
-        contribute_under_mask(b, statement, block);
+        ob_declare_for_lanes(b, statement, block);
+    else if (statement->contributes && !b->shape.on_gpu)
+        ob_contribute_in_turn(b, statement, block);
     else if (is_plain_store(b, statement))
         store_for_lanes(b, statement, block);
     else

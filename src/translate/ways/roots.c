@@ -1,5 +1,5 @@
 // A division by a square root, as in a force or a normal, is two slow operations. A GPU estimates the
-// reciprocal square root in one quick one, to within the last bits.
+// reciprocal square root in one quick one, to within the last bits, and so does AVX-512 in a few.
 #include "translate/ways/ways.h"
 
 // Whether the value is the same throughout the declaration's scope.
@@ -54,9 +54,9 @@ static bool rewrite(ob_node *quotient, ob_node *body) {
             others = others ? ob_binary("*", type, others, factor) : factor;
     }
     ob_node *value = others ? ob_binary("/", type, quotient->kids[0], others) : quotient->kids[0];
-    while (roots-- > 0)
-        value =
-            ob_binary("*", type, value, ob_macro_of("ob_reciprocal_root", type, ob_clone(radicand), NULL));
+    value = ob_macro_of("ob_times_power", type, value,
+                        ob_macro_of("ob_reciprocal_root", type, ob_clone(radicand), NULL));
+    arrput(value->kids, ob_integer(roots, &ob_int, quotient->where));
     quotient->original->estimated = true;
     ob_replace(quotient, value);
     return true;

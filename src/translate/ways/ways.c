@@ -93,12 +93,19 @@ static void list_for_shared_loops(const lister *l) {
     (void)add_blocks(l, flat ? (ob_block_shape){1, 256} : (ob_block_shape){4, 64});
 }
 
-static void list_for_cpu(const lister *l) {
+static void estimate_roots(lister *l) {
+    l->base = ob_copy_draft(l->base);
+    if (ob_estimate_roots(l->base))
+        add_words(l, "reciprocal square roots");
+}
+
+static void list_for_cpu(lister *l) {
     const ob_draft sums = ob_copy_draft(l->base);
     if (ob_vectorise_sums(sums))
         add(l, sums, "inner sums in vectors");
     else if (l->words)
         add(l, sums, NULL);
+    estimate_roots(l);
     const ob_block_gains gains = gains_of(l, (ob_block_shape){1, 16, .streams = true});
     if (gains.shares_loop) {
         list_for_shared_loops(l);
@@ -177,9 +184,7 @@ static void add_short_unrolling(const lister *l) {
 static void list_for_gpu(lister *l) {
     const bool flat = l->base.stage->stage->rank == 1, loops = ob_has_long_loop(l->base.stage->kids[0]);
     bool passed_store = false;
-    l->base = ob_copy_draft(l->base);
-    if (ob_estimate_roots(l->base))
-        add_words(l, "reciprocal square roots");
+    estimate_roots(l);
     if (ob_store_changes_only(l->base))
         add_words(l, "stores only what changes");
     if (l->base.stage->stage->sections)

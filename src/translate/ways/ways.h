@@ -58,7 +58,7 @@ bool ob_is_counted(ob_node *loop);
 bool ob_is_short(ob_node *loop);
 // Whether it has a loop that a compiler doesn't unroll.
 bool ob_has_long_loop(ob_node *root);
-// Whether it is a call that the maths library also has for vectors.
+// Whether it is a call that the maths library, or roots.c, also has for vectors.
 bool ob_has_vector_form(const ob_node *node);
 // Whether the host can work it out before the launch.
 bool ob_is_known_before(ob_node *value, const ob_node *stage);

@@ -173,14 +173,15 @@ enum { OB_STAGE_LANES = 256, OB_STAGE_PIECES_EACH = 16 };
 #define OB_LANE_GET(type, name, operator) lanes->name[lane],
 #define OB_LANE_SET(type, name, operator) lanes->name[lane] = t.name;
 
-// A thread's copy of a section is `bytes` after the previous thread's.
+// A thread's copy of a section is `bytes` after the previous thread's. They share no page, within which a
+// processor would prefetch its neighbour's lines.
 #define OB_SECTION_MEMBERS(type, name, operator, length)                                                     \
     char *name##_copies;                                                                                     \
     size_t name##_count, name##_bytes;
 #define OB_SECTION_ALLOCATE(type, name, operator, length)                                                    \
     j.name##_count = (size_t)ob_max((int64_t)(length), 0);                                                   \
-    j.name##_bytes = ob_size_add(ob_size_mul(j.name##_count, sizeof(type)), 128) & ~(size_t)63;              \
-    j.name##_copies = (char *)malloc(ob_size_mul(j.name##_bytes, threads));                                  \
+    j.name##_bytes = ob_size_add(ob_size_mul(j.name##_count, sizeof(type)), 4096) & ~(size_t)4095;           \
+    j.name##_copies = (char *)aligned_alloc(4096, ob_size_mul(j.name##_bytes, threads));                     \
     if (!j.name##_copies)                                                                                    \
         status = ob_fail(OB_TOO_BIG, "no memory for each thread's copy of " #name);
 #define OB_SECTION_COPY(type, name, thread) ((type *)(j->name##_copies + (size_t)(thread) * j->name##_bytes))
