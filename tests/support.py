@@ -98,11 +98,6 @@ class CommandTest(unittest.TestCase):
         self.offbench("run", *arguments, "--out", "run.json", code=code, env=env)
         return load_results(self.folder / "run.json")
 
-    def merged(self, *records):
-        """The name of a file that holds these of the recorded runs."""
-        self.offbench("merge", *(RECORDED[name] for name in records), "--out", "merged.json")
-        return self.folder / "merged.json"
-
     def save(self, name, run):
         (self.folder / name).write_text(json.dumps(run))
         return name

@@ -47,7 +47,7 @@ class Advise(CommandTest):
         self.assertEqual((advice["winner"], advice["gpu"]), ("cpu", None))
 
     def test_the_file_alone_gives_each_workloads_answer_in_few_short_lines(self):
-        record = self.merged("stencil", "deposit", "frontier", "records", "tasks")
+        record = RECORDED["quick-1"]
         printed = self.offbench("advise", record, "--price=cpu=1,gpu=4").stdout
         answers = printed.strip().split("\n\n")
         self.assertGreaterEqual(len(answers), 5)
@@ -65,7 +65,7 @@ class Advise(CommandTest):
         self.assertIn(f"up to n={largest:,} and, at n={n:,}, steps={steps}.", answer["lines"][0]["text"])
 
     def test_answers_are_ranked_and_quote_their_verdicts(self):
-        record = self.merged("stencil", "frontier", "tasks")
+        record = RECORDED["quick-1"]
         answers = json.loads(self.offbench("advise", record, "--json").stdout)["answers"]
         speedups = [answer["speedup"] for answer in answers]
         self.assertEqual(speedups, sorted(speedups, reverse=True))

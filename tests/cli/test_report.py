@@ -121,17 +121,20 @@ class Report(CommandTest):
     def test_several_workloads_open_with_their_ranking(self):
         def wanted(entry):
             setting = entry.get("scenario"), entry.get("host_memory"), entry.get("searched")
-            return setting == ("round-trip", "pageable", "scan")
+            return setting == ("round-trip", "pageable", "scan") and entry["workload"] in ("stencil", "tasks")
 
-        name = self.save("run.json", recorded(self.merged("stencil", "tasks"), wanted))
+        def factor(times):
+            return f"{times:.{int(times < 9.95)}f}×"
+
+        name = self.save("run.json", recorded(RECORDED["quick-1"], wanted))
         page, answers = self.report(name), self.answers(name)
         self.assertEqual(re.findall('<a href="#part.">(.*?)</a>', first_page(page)), ["tasks", "stencil"])
         self.assertEqual(titles(first_page(page)), ["What a port would gain"])
         self.assertIn("Share of the nearest ceiling", titles(page))
         for text in (
             "copies included, the GPU wins for 1 of 2. A port gains most for tasks.",
-            f"{answers[0]['speedup']:.1f}× faster",
-            f"{1 / answers[1]['speedup']:.1f}× slower",
+            f"{factor(answers[0]['speedup'])} faster",
+            f"{factor(1 / answers[1]['speedup'])} slower",
             *(answer["pays"] for answer in answers),
         ):
             self.assertIn(text, text_of(first_page(page)))
