@@ -1,7 +1,8 @@
 # OFFBENCH_SANITIZE, applied to offbench_settings.
 set(OFFBENCH_SANITIZE_FLAGS "")
 if(OFFBENCH_SANITIZE STREQUAL "address")
-  set(OFFBENCH_SANITIZE_FLAGS -fsanitize=address,undefined -fno-sanitize-recover=all)
+  # The check of C++ types needs a runtime that the C compiler, which links the worker, leaves out.
+  set(OFFBENCH_SANITIZE_FLAGS -fsanitize=address,undefined -fno-sanitize=vptr -fno-sanitize-recover=all)
 elseif(OFFBENCH_SANITIZE STREQUAL "thread")
   set(OFFBENCH_SANITIZE_FLAGS -fsanitize=thread)
 elseif(OFFBENCH_SANITIZE)
