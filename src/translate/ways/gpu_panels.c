@@ -80,10 +80,15 @@ static ob_node *copy_into(ob_node *place, const ob_node *load) {
     return ob_macro_of("OB_START_FETCH", &ob_void, place->kids[0], ob_clone(load->kids[0]));
 }
 
-// Fills the rows of a panel from `row` on with `steps` iterations of the loop, from the one numbered `first`.
-// Neighbouring threads load neighbouring elements. Beyond the range's edge, they repeat the last.
-static ob_node *fill(const ob_blocker *b, const ob_panel *panel, const ob_node *row, const ob_node *first,
-                     const ob_node *steps) {
+// The half of a panel that holds the iterations from `first` on starts at this row.
+static ob_node *row_for(const ob_blocker *b, const ob_node *first) {
+    return ob_convert(&ob_int, by("&", ob_clone(first), b->shape.depth));
+}
+
+// Fills a half of a panel with the loop's iterations from the one numbered `first`: with `steps` of them, or
+// for NULL the whole depth. Neighbouring threads load neighbouring elements. Beyond the range's edge, they
+// repeat the last.
+static ob_node *fill(const ob_blocker *b, const ob_panel *panel, const ob_node *first, const ob_node *steps) {
     const ob_where where = panel->load->where;
     const ob_side *s = &b->sides[panel->side];
     const int width = width_of(b, panel), depth = b->shape.depth;
@@ -101,7 +106,7 @@ static ob_node *fill(const ob_blocker *b, const ob_panel *panel, const ob_node *
     ob_node *entry = ob_keep(b->program, body, "entry",
                              ob_convert(&ob_int, by(by_step ? "/" : "%", item, by_step ? depth : width)));
     ob_node *copy =
-        copy_into(place_at(b, panel, with("+", ob_clone(row), ob_clone(step)),
+        copy_into(place_at(b, panel, with("+", row_for(b, first), ob_clone(step)),
                            panel->side ? ob_macro_of("ob_panel_column", &ob_int, entry, NULL) : entry),
                   panel->load);
     ob_node *counter = ob_clone(s->declaration);
@@ -124,11 +129,6 @@ static ob_node *steps_from(const ob_blocker *b, const ob_node *loop, const ob_no
     return ob_convert(&ob_int,
                       ob_macro_of("ob_min", &ob_long, with("-", ob_iterations_of(loop), ob_clone(first)),
                                   ob_integer(b->shape.depth, &ob_long, loop->where)));
-}
-
-// The half of a panel that holds the iterations from `first` on starts at this row.
-static ob_node *row_for(const ob_blocker *b, const ob_node *first) {
-    return ob_convert(&ob_int, by("&", ob_clone(first), b->shape.depth));
 }
 
 // The loop's body for the iterations from `first` on, which a half of the panels holds.
@@ -167,8 +167,8 @@ bool ob_share_panels(ob_blocker *b, const ob_panel *panels) {
         sides |= 1U << panel->side;
         if (panel->loop != loop)
             return false;
-        arrput(all->kids, fill(b, panel, row_for(b, next), next, NULL));
-        arrput(some->kids, fill(b, panel, row_for(b, next), next, coming));
+        arrput(all->kids, fill(b, panel, next, NULL));
+        arrput(some->kids, fill(b, panel, next, coming));
     }
     arrput(b->crew_filling->kids,
            ob_make(ST_IF, &ob_void, where, by("<", ob_clone(coming), depth), some, all));
